@@ -1,0 +1,66 @@
+"""Game AI as behavior trees.
+
+>>> import bt_ai
+>>> nodes = bt_ai.Nodes()
+>>> @nodes.condition
+... def hungry(cat) -> bool:
+...     return cat["hunger"] > 0.7
+>>> document = bt_ai.Document.parse('<root><BehaviorTree ID="cat"><Hungry/></BehaviorTree></root>')
+>>> bt_ai.load(document, nodes).spawn({"hunger": 0.9}).tick(1 / 60)
+<Status.SUCCESS: 'SUCCESS'>
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bt_ai.blackboard import Blackboard as Blackboard
+    from bt_ai.document.document import Document as Document
+    from bt_ai.engine.brain import Brain as Brain
+    from bt_ai.engine.tree import Tree as Tree
+    from bt_ai.engine.tree import load as load
+    from bt_ai.errors import Error as Error
+    from bt_ai.errors import TickError as TickError
+    from bt_ai.match.match import Match as Match
+    from bt_ai.match.scenario import Scenario as Scenario
+    from bt_ai.match.world import World as World
+    from bt_ai.nodes.context import Child as Child
+    from bt_ai.nodes.context import Context as Context
+    from bt_ai.nodes.ports import Expression as Expression
+    from bt_ai.nodes.ports import In as In
+    from bt_ai.nodes.ports import InOut as InOut
+    from bt_ai.nodes.ports import Out as Out
+    from bt_ai.nodes.registry import Nodes as Nodes
+    from bt_ai.plan.check import check as check
+    from bt_ai.status import SKIPPED as SKIPPED
+    from bt_ai.status import Status as Status
+
+# Names load on first use, so that `bt-ai --help` does not wait for py_trees.
+_NAMES = {
+    "blackboard": ["Blackboard"],
+    "document.document": ["Document"],
+    "engine.brain": ["Brain"],
+    "engine.tree": ["Tree", "load"],
+    "errors": ["Error", "TickError"],
+    "match.match": ["Match"],
+    "match.scenario": ["Scenario"],
+    "match.world": ["World"],
+    "nodes.context": ["Child", "Context"],
+    "nodes.ports": ["Expression", "In", "InOut", "Out"],
+    "nodes.registry": ["Nodes"],
+    "plan.check": ["check"],
+    "status": ["SKIPPED", "Status"],
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'bt_ai' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"bt_ai.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Tree files as they stand on disk, byte for byte."""

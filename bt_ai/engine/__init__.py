@@ -1,0 +1,1 @@
+"""The two engines that tick a plan."""

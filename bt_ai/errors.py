@@ -1,0 +1,76 @@
+"""What bt-ai says when something is wrong, and where."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A spot in a file. Lines and columns count from 1; 0 means that it is not known."""
+
+    file: str = ""
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+
+
+NOWHERE = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One mistake, or one likely mistake."""
+
+    message: str
+    place: Place = NOWHERE
+    hint: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        parts = (str(self.place), "warning" if self.severity == "warning" else "", self.message)
+        return ": ".join(part for part in parts if part) + (f"; {self.hint}" if self.hint else "")
+
+
+class Error(Exception):
+    """Anything that a user can cause. `problems` has all that was found; the other attributes describe the first."""
+
+    def __init__(self, message: str, place: Place = NOWHERE, hint: str = "", others: Iterable[Problem] = ()) -> None:
+        self.message, self.place, self.hint = message, place, hint
+        self.file, self.line, self.column = place.file, place.line, place.column
+        self.problems = [Problem(message, place, hint), *others]
+        super().__init__("\n".join(map(str, self.problems)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.message, self.place, self.hint, self.problems[1:])
+
+
+class TickError(Error):
+    """A node failed while it ran. Where the user's own code raised, `__cause__` is that exception."""
+
+
+def raise_errors(problems: Iterable[Problem]) -> None:
+    """Raise one `Error` for all the errors among `problems`, if there are any."""
+    if errors := [problem for problem in problems if problem.severity == "error"]:
+        raise Error(errors[0].message, errors[0].place, errors[0].hint, errors[1:])
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint that names the nearest known word.
+
+    >>> suggest("doge", ["Dodge", "Drive"])
+    'did you mean Dodge?'
+    """
+    by_lower_case = {name.lower(): name for name in known}
+    nearest = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.7)
+    return f"did you mean {by_lower_case[nearest[0]]}?" if nearest else otherwise
+
+
+def choices(word: str, known: Iterable[str], what: str = "the choices") -> str:
+    """A hint that names the nearest known word, or else lists them."""
+    names = list(known)
+    listing = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
+    return suggest(word, names, f"{what} are {listing}" if names else "there are none")

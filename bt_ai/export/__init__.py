@@ -1,0 +1,1 @@
+"""Trees as pictures, and node declarations as reference material."""

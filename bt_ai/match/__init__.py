@@ -1,0 +1,1 @@
+"""Worlds, scenarios and the matches that are played in them."""

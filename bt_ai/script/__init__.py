@@ -1,0 +1,1 @@
+"""The script language of Script nodes and of pre- and post-conditions."""

@@ -1,0 +1,11 @@
+"""The results of a tick, as plain names: reading one is several times quicker than `Status.SUCCESS`."""
+
+from typing import Final
+
+from py_trees.common import Status as Status
+
+SUCCESS: Final = Status.SUCCESS
+FAILURE: Final = Status.FAILURE
+RUNNING: Final = Status.RUNNING
+SKIPPED: Final = Status.INVALID
+"""The node stood aside. py_trees has no such status, so it borrows the one that py_trees never returns."""

@@ -1,0 +1,1 @@
+"""The studio: a window on trees and on the matches that they play."""
