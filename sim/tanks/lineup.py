@@ -1,0 +1,83 @@
+"""Sets a scenario's tanks, obstacles and bonuses on the field, and refuses what does not fit."""
+
+from collections.abc import Iterable
+from math import atan2, cos, pi, radians, remainder, sin, tau
+
+from bt_ai.match.world import SetupError
+
+from .arena import Arena, Bonus
+from .geometry import Solid
+from .scenario import TankSetup
+from .tank import Tank
+
+MOST_OF_A_KIND = 200
+"""Of tanks, obstacles or bonuses. Sensing compares each with each, so its cost grows with the square of this."""
+
+
+def line_up(setup: TankSetup) -> Arena:
+    for key, tables in (("unit", setup.unit), ("obstacle", setup.obstacle), ("bonus", setup.bonus)):
+        if len(tables) > MOST_OF_A_KIND:
+            message = f"there are {len(tables)} [[{key}]] tables"
+            raise SetupError((key, MOST_OF_A_KIND), message, f"the tank world takes at most {MOST_OF_A_KIND}")
+    arena = Arena(setup.rules)
+    for index, placed in enumerate(setup.obstacle):
+        obstacle = Solid("an obstacle", *placed.position, *placed.size)
+        _check_room(arena, obstacle, (), ("obstacle", index, "position"))
+        arena.obstacles.append(obstacle)
+    for index in range(len(setup.unit)):
+        arena.tanks.append(_tank(arena, setup, index))
+    for index, crate in enumerate(setup.bonus):
+        bonus = Bonus(crate.type, *crate.position, setup.rules, tick=0)
+        _check_room(arena, bonus, arena.obstacles, ("bonus", index, "position"))
+        arena.bonuses.append(bonus)
+    arena.scores = {tank.team: 0 for tank in arena.tanks}
+    arena.regroup()
+    return arena
+
+
+def _tank(arena: Arena, setup: TankSetup, index: int) -> Tank:
+    unit, rules = setup.unit[index], setup.rules
+    centre_x, centre_y = rules.width / 2, rules.height / 2
+    if unit.position:
+        x, y = unit.position
+        angle = atan2(centre_y - y, centre_x - x)
+    else:
+        bearing = _bearing(setup, index)
+        x, y = centre_x + rules.start_radius * cos(bearing), centre_y + rules.start_radius * sin(bearing)
+        angle = bearing + pi
+    if unit.heading is not None:
+        angle = radians(unit.heading)
+    tank = Tank(arena, unit.name, unit.team or unit.name, unit.type, float(x), float(y), remainder(angle, tau))
+
+    for key, given, most in (("crew", unit.crew, tank.crew), ("hull", unit.hull, tank.hull)):
+        if given is not None and given > most:
+            raise SetupError(("unit", index, key), f"{key} is {given}", f"a {unit.type} tank has at most {most}")
+    tank.set_health(tank.crew if unit.crew is None else unit.crew, tank.hull if unit.hull is None else unit.hull)
+    tank.premium_shells = unit.premium_shells
+
+    others = (*arena.obstacles, *arena.tanks)
+    if unit.position:
+        _check_room(arena, tank, others, ("unit", index, "position"))
+    else:
+        _check_room(arena, tank, others, ("unit", index), "the starting circle has no room for it: give it a position")
+    return tank
+
+
+def _bearing(setup: TankSetup, index: int) -> float:
+    """Where on the starting circle a unit stands."""
+    team_of = [unit.team or unit.name for unit in setup.unit]
+    teams, team = list(dict.fromkeys(team_of)), team_of[index]
+    from_middle = team_of[:index].count(team) - (team_of.count(team) - 1) / 2
+    return tau * teams.index(team) / len(teams) + from_middle * radians(setup.rules.start_spacing)
+
+
+def _check_room(
+    arena: Arena, solid: Solid, others: Iterable[Solid], path: tuple[str | int, ...], hint: str = ""
+) -> None:
+    width, height = arena.rules.width, arena.rules.height
+    subject = f"{solid.name} at ({solid.x:.6g}, {solid.y:.6g})"
+    if not solid.within(width, height):
+        raise SetupError(path, f"{subject} is off the field", hint or f"all of it must lie in {width:g} x {height:g}")
+    for other in others:
+        if solid.overlaps(other):
+            raise SetupError(path, f"{subject} overlaps {other.name}", hint or "move one of them")

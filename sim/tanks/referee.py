@@ -1,0 +1,77 @@
+"""Damage, deaths and score, and the events that tell of them."""
+
+from math import floor, hypot
+
+from bt_ai.match.world import Event
+
+from .arena import Arena
+from .rules import TICKS_PER_SECOND
+from .tank import Tank
+
+
+class Referee:
+    def __init__(self, arena: Arena) -> None:
+        self._arena = arena
+        self._events: list[Event] = []
+        self._contested = len(arena.scores) > 1
+        self._rams: list[tuple[Tank, Tank, int]] = []
+        self.alive = [tank.alive for tank in arena.tanks]
+
+    def report(self, kind: str, text: str, *tanks: Tank) -> None:
+        self._events.append(Event(kind, tuple(dict.fromkeys(tank.name for tank in tanks)), text))
+
+    def hurt(self, victim: Tank, attacker: Tank, crew: int, hull: int, kind: str, how: str) -> None:
+        """Take crew and hull from a live tank, and credit the attacker's team unless it is the victim's too."""
+        rules = self._arena.rules
+        crew, hull = min(crew, victim.crew), min(hull, victim.hull)
+        victim.set_health(victim.crew - crew, victim.hull - hull)
+        self.report(kind, f"{how}: hull -{hull}" + (f", crew -{crew}" if crew else ""), victim, attacker)
+        points = (crew + hull) * rules.damage_score
+        if not victim.alive:
+            points += rules.kill_score
+            self.report("kill", f"{attacker.name} destroys {victim.name}", victim, attacker)
+            self._count_the_living()
+        if attacker.team != victim.team:
+            self._arena.scores[attacker.team] += points
+
+    def heal(self, tank: Tank, crew: int, hull: int) -> None:
+        was_alive = tank.alive
+        tank.set_health(tank.crew + crew, tank.hull + hull)
+        if tank.alive and not was_alive:
+            self._arena.scores[tank.team] += self._arena.rules.revive_score
+            self.report("revive", f"{tank.name} is back in the fight", tank)
+            self._count_the_living()
+
+    def note_collision(self, one: Tank, other: Tank) -> None:
+        """Weigh up two tanks that have just come into contact."""
+        rules = self._arena.rules
+        x, y = other.x - one.x, other.y - one.y
+        scale = TICKS_PER_SECOND / (hypot(x, y) or 1.0)
+        (vx, vy), (other_vx, other_vy) = one.opening_velocity, other.opening_velocity
+        approach, other_approach = (vx * x + vy * y) * scale, -(other_vx * x + other_vy * y) * scale
+        closing = approach + other_approach
+        if closing > rules.ram_speed:
+            for victim, rammer, speed in ((one, other, other_approach), (other, one, approach)):
+                self._rams.append((victim, rammer, floor(rules.ram_damage * rammer.type.mass * (closing + speed))))
+
+    def settle_rams(self) -> None:
+        """Deal the damage of the collisions that were noted while pymunk stepped."""
+        if self._rams:
+            for victim, rammer, damage in self._rams:
+                if victim.alive and damage > 0:
+                    self.hurt(victim, rammer, 0, damage, "ram", f"{victim.name} collides with {rammer.name}")
+            self._rams.clear()
+
+    def close_tick(self) -> list[Event]:
+        """Reward the last team alive, once, and hand over the tick's events."""
+        events, self._events = self._events, []
+        if self._contested and (events or not self._arena.tick):
+            teams = {tank.team for tank in self._arena.tanks if tank.alive}
+            if len(teams) == 1:
+                self._arena.scores[teams.pop()] += self._arena.rules.survival_score
+                self._contested = False
+        return events
+
+    def _count_the_living(self) -> None:
+        self.alive = [tank.alive for tank in self._arena.tanks]
+        self._arena.regroup()

@@ -1,0 +1,41 @@
+"""The tables of a tank scenario."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from bt_ai.match.world import Setup, Table, Unit
+
+from .rules import BonusKind, Count, TankKind, TankRules
+
+Heading = Annotated[float, Meta(ge=-3600, le=3600)]
+Side = Annotated[float, Meta(ge=1, le=20_000)]
+
+
+class TankUnit(Unit, kw_only=True):
+    type: TankKind = "medium"
+    position: tuple[float, float] | None = None
+    """Without one the tank starts on the circle."""
+    heading: Heading | None = None
+    """In degrees. Without one the tank faces the centre."""
+    crew: Count | None = None
+    hull: Count | None = None
+    premium_shells: Count = 0
+
+
+class PlacedBonus(Table, kw_only=True):
+    type: BonusKind
+    position: tuple[float, float]
+
+
+class PlacedObstacle(Table, kw_only=True):
+    position: tuple[float, float]
+    size: tuple[Side, Side] = (150.0, 150.0)
+
+
+class TankSetup(Setup, kw_only=True):
+    rules: TankRules = field(default_factory=TankRules)
+    unit: Sequence[TankUnit] = ()
+    bonus: Sequence[PlacedBonus] = ()
+    obstacle: Sequence[PlacedObstacle] = ()

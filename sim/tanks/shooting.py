@@ -1,0 +1,141 @@
+"""Leaves that choose a target, aim and fire."""
+
+from math import atan2, cos, hypot, inf, radians, remainder, sin, tau
+
+from bt_ai.nodes.context import Context
+from bt_ai.nodes.ports import Out
+from bt_ai.nodes.registry import Nodes
+from bt_ai.shapes import Circle
+from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
+
+from .geometry import Solid, first_in_line
+from .picture import DANGER, PLAN, SAFE, outline, stroke
+from .rules import ShellType
+from .shell import flight_ticks
+from .tank import Ammunition, Tank
+
+nodes = Nodes()
+
+
+@nodes.condition(label="Nearest enemy")
+def nearest_enemy(tank: Tank, enemy: Out[Tank]) -> bool:
+    """Find the nearest live enemy, whatever is in between. It fails if there is none."""
+    if tank.enemies:
+        enemy.set(min(tank.enemies, key=tank.distance))
+    return bool(tank.enemies)
+
+
+@nodes.condition(label="Nearest enemy in the open")
+def nearest_open_enemy(tank: Tank, context: Context, enemy: Out[Tank], distance: Out[float]) -> bool:
+    """Find the nearest live enemy with no bonus, wreck, obstacle or friend in the line of fire.
+
+    Args:
+        distance: In pixels, between centres.
+    """
+    x, y, padding = tank.x, tank.y, tank.arena.rules.regular.width / 2
+    for candidate in sorted(tank.enemies, key=tank.distance):
+        cover = first_in_line(tank.cover, x, y, candidate.x, candidate.y, padding)
+        if cover is None:
+            enemy.set(candidate)
+            distance.set(hypot(candidate.x - x, candidate.y - y))
+            return True
+        context.because("{enemy} is behind {cover}", enemy=candidate, cover=cover)
+    return False
+
+
+@nodes.action(label="Aim ahead of {target}")
+def aim_at(tank: Tank, context: Context, target: Tank, shell: Ammunition = "regular") -> Status:
+    """Give the turret this tick's turn towards where the shell would meet the target. It fails if that is out of range.
+
+    Args:
+        shell: The shell whose flight time to allow for.
+    """
+    x, y, ticks = lead(tank, target, _shell_type(tank, shell))
+    if ticks == inf:
+        context.because("{target} is out of range", target=target)
+        return FAILURE
+    # The next shot leaves after this tick's move, by when the hull has carried the gun along and round.
+    bearing = atan2(y + target.vy - tank.y - tank.vy, x + target.vx - tank.x - tank.vx) - tank.angle - tank.spin
+    if tank.type.turret_arc < 180:
+        tank.turn_turret(remainder(bearing, tau) - tank.turret)
+    else:
+        tank.turn_turret(remainder(bearing - tank.turret, tau))
+    if context.watched:
+        context.because("the shell would reach {target} in {ticks} ticks", target=target, ticks=round(ticks))
+        context.draw(stroke(PLAN, target.x, target.y, x, y), Circle(round(x, 1), round(y, 1), 9, stroke=DANGER))
+    return SUCCESS
+
+
+@nodes.condition(label="A shot would hit {target}")
+def shot_would_hit(
+    tank: Tank, context: Context, target: Tank, shell: Ammunition = "regular", margin: float = 0.0
+) -> bool:
+    """Whether a shell fired now would hit a target that keeps its velocity, and nothing else on the way.
+
+    Args:
+        margin: How many pixels inside the target's outline the shell must pass.
+    """
+    model = _shell_type(tank, shell)
+    x, y, ticks = lead(tank, target, model)
+    dx, dy = cos(tank.angle + tank.turret), sin(tank.angle + tank.turret)
+    ahead, aside = (x - tank.x) * dx + (y - tank.y) * dy, abs((y - tank.y) * dx - (x - tank.x) * dy)
+    if ticks == inf or ahead < 0:
+        context.because("{target} is out of range, or behind the gun", target=target)
+        return False
+    extent = target.extent(-dy, dx)
+    # However small the target, its middle is good enough.
+    on_target = aside <= max(extent - margin, extent / 4)
+    end_x, end_y = tank.x + dx * ahead, tank.y + dy * ahead
+    cover = first_in_line(tank.cover, tank.x, tank.y, end_x, end_y, model.width / 2) if on_target else None
+    if context.watched:
+        color = SAFE if on_target and not cover else DANGER
+        there = Solid(target.name, x, y, target.type.length, target.type.width, target.angle)
+        context.draw(outline(there, color), stroke(color, tank.x, tank.y, end_x, end_y))
+        if cover:
+            context.because("{cover} is in the way", cover=cover)
+        else:
+            context.because("the shell would pass {aside} px from the centre", aside=round(aside))
+    return on_target and not cover
+
+
+@nodes.action(label="Fire {shell}")
+def fire(tank: Tank, shell: Ammunition = "regular") -> Status:
+    """Fire whenever the gun is loaded. It runs for as long as it is ticked.
+
+    Args:
+        shell: `premium` holds fire if the tank has none, and `best` then fires a regular one.
+    """
+    tank.fire(shell)
+    return RUNNING
+
+
+@nodes.action(label="Turn turret {degrees}°")
+def turn_turret(tank: Tank, degrees: float) -> Status:
+    """Turn the turret on the hull. It runs for as long as it is ticked.
+
+    Args:
+        degrees: Clockwise, in each tick. The turret's own speed is the limit.
+    """
+    tank.turn_turret(radians(degrees))
+    return RUNNING
+
+
+def lead(tank: Tank, target: Tank, shell: ShellType) -> tuple[float, float, float]:
+    """Where a shell meets a target that keeps its velocity up to the walls, and in how many ticks: inf out of range."""
+    x, y, vx, vy = target.x, target.y, target.vx, target.vy
+    rules, edge = tank.arena.rules, target.half_width
+    unflown = tank.type.gun_length + edge
+    ticks = 0.0
+    for _ in range(3):
+        distance, before = hypot(x - tank.x, y - tank.y) - unflown, ticks
+        ticks = flight_ticks(distance, shell.muzzle_speed, shell.speed_factor) if distance > 0 else 0.0
+        if ticks == inf or (abs(vx) + abs(vy)) * abs(ticks - before) < 3:
+            break
+        x = min(max(target.x + vx * ticks, edge), rules.width - edge)
+        y = min(max(target.y + vy * ticks, edge), rules.height - edge)
+    return x, y, ticks if shell.muzzle_speed * shell.speed_factor**ticks >= rules.least_shell_speed else inf
+
+
+def _shell_type(tank: Tank, shell: Ammunition) -> ShellType:
+    premium = shell == "premium" or (shell == "best" and tank.premium_shells)
+    return tank.arena.rules.premium if premium else tank.arena.rules.regular

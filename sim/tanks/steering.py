@@ -1,0 +1,43 @@
+"""Track commands that take a tank to a place or a heading."""
+
+from math import copysign, hypot
+
+from .geometry import Solid, Spot, first_in_line
+from .tank import Tank
+
+_SPIN_LEAD = 13.0
+"""A hull keeps turning long after its tracks stop, so steer by where it will point in this many ticks."""
+_TURN_GAIN = 6.0
+"""Track power for each radian of error."""
+_THROTTLE_ARC = 0.9
+"""With more error than this, in radians, the tank turns on the spot."""
+_BERTH = 8.0
+
+
+def steer(tank: Tank, error: float, throttle: float) -> None:
+    """Turn clockwise by `error` radians, and move at `throttle` (-1 to 1) as far as the hull points the right way."""
+    turn = _TURN_GAIN * (error - _SPIN_LEAD * tank.spin)
+    throttle *= max(0.0, 1 - (error / _THROTTLE_ARC) ** 2)
+    left, right = throttle + turn, throttle - turn
+    tank.drive(1.0 if left > 1 else -1.0 if left < -1 else left, 1.0 if right > 1 else -1.0 if right < -1 else right)
+
+
+def waypoint(tank: Tank, goal: Spot) -> tuple[float, float]:
+    """The goal, or a point beside the first obstacle or tank that is in the way."""
+    arena = tank.arena
+    solids: list[Solid] = [*arena.obstacles, *arena.tanks]
+    solids.remove(tank)
+    block = first_in_line(solids, tank.x, tank.y, goal.x, goal.y, tank.half_width)
+    if block is None or block is goal:
+        return goal.x, goal.y
+    x, y = block.x - tank.x, block.y - tank.y
+    if x * (goal.x - tank.x) + y * (goal.y - tank.y) <= 0:
+        return goal.x, goal.y
+    side = copysign(1.0, x * (goal.y - tank.y) - y * (goal.x - tank.x))
+    scale = side * (block.radius + tank.radius + _BERTH) / (hypot(x, y) or 1.0)
+    for way in (scale, -scale):
+        beside_x, beside_y = block.x - y * way, block.y + x * way
+        edge = tank.half_width
+        if edge < beside_x < arena.rules.width - edge and edge < beside_y < arena.rules.height - edge:
+            return beside_x, beside_y
+    return goal.x, goal.y
