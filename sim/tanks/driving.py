@@ -11,7 +11,7 @@ from bt_ai.status import RUNNING, SUCCESS, Status
 from .arena import Bonus
 from .geometry import Spot
 from .picture import PLAN, outline, stroke
-from .steering import steer, waypoint
+from .steering import as_near_as_it_gets, roadblock, steer, way_round
 from .tank import Tank
 
 nodes = Nodes()
@@ -50,6 +50,8 @@ def drive_to(
 ) -> Status:
     """Drive to a place, a bonus or a tank, steering round what is in the way. It succeeds on arrival.
 
+    Where something stands on the goal, the tank has arrived when it is next to that.
+
     Args:
         gear: `either` takes whichever needs less turning.
         within: How near, in pixels between centres, counts as there. With 0 it drives on through the goal.
@@ -57,7 +59,11 @@ def drive_to(
     distance = hypot(goal.x - tank.x, goal.y - tank.y)
     if distance < within:
         return SUCCESS
-    x, y = waypoint(tank, goal)
+    block = roadblock(tank, goal)
+    if block and within > 0 and as_near_as_it_gets(tank, goal, block):
+        context.because("{block} stands on the goal", block=block)
+        return SUCCESS
+    x, y = way_round(tank, goal, block) if block else (goal.x, goal.y)
     error = remainder(atan2(y - tank.y, x - tank.x) - tank.angle, tau)
     throttle = 1.0
     if gear == "reverse" or (gear == "either" and abs(error) > _REVERSE_BEYOND):
@@ -92,6 +98,13 @@ def point(tank: Tank, x: float, y: float, spot: Out[Spot]) -> bool:
         return False
     spot.set(Spot(f"({x:.0f}, {y:.0f})", x, y))
     return True
+
+
+@nodes.action(label="Note this spot")
+def here(tank: Tank, spot: Out[Spot]) -> Status:
+    """Make a goal out of where the tank is now."""
+    spot.set(Spot(f"({tank.x:.0f}, {tank.y:.0f})", tank.x, tank.y))
+    return SUCCESS
 
 
 @nodes.action(label="Find the nearest corner")

@@ -7,7 +7,7 @@ from .rules import BonusKind, ShellKind, ShellType
 from .tank import Tank
 
 GROUND = "#1b212b"
-WRECK = "#59606b"
+WRECK = "#737b88"
 CREW_COLOR = "#6fdc9a"
 HULL_COLOR = "#7fb8f5"
 SHELL_COLORS: dict[ShellKind, str] = {"regular": "#ffe2a1", "premium": "#ff7ad9"}

@@ -22,17 +22,26 @@ def steer(tank: Tank, error: float, throttle: float) -> None:
     tank.drive(1.0 if left > 1 else -1.0 if left < -1 else left, 1.0 if right > 1 else -1.0 if right < -1 else right)
 
 
-def waypoint(tank: Tank, goal: Spot) -> tuple[float, float]:
-    """The goal, or a point beside the first obstacle or tank that is in the way."""
-    arena = tank.arena
-    solids: list[Solid] = [*arena.obstacles, *arena.tanks]
+def roadblock(tank: Tank, goal: Spot) -> Solid | None:
+    """The first obstacle or tank that is in the way."""
+    solids: list[Solid] = [*tank.arena.obstacles, *tank.arena.tanks]
     solids.remove(tank)
     block = first_in_line(solids, tank.x, tank.y, goal.x, goal.y, tank.half_width)
     if block is None or block is goal:
-        return goal.x, goal.y
+        return None
+    ahead = (block.x - tank.x) * (goal.x - tank.x) + (block.y - tank.y) * (goal.y - tank.y)
+    return block if ahead > 0 else None
+
+
+def as_near_as_it_gets(tank: Tank, goal: Spot, block: Solid) -> bool:
+    """Whether the tank is up against something that stands on the goal."""
+    return block.distance(goal) < block.radius and block.distance(tank) < block.radius + tank.radius + 3 * _BERTH
+
+
+def way_round(tank: Tank, goal: Spot, block: Solid) -> tuple[float, float]:
+    """A point beside the block, on the goal's side of it unless a wall is there."""
+    arena = tank.arena
     x, y = block.x - tank.x, block.y - tank.y
-    if x * (goal.x - tank.x) + y * (goal.y - tank.y) <= 0:
-        return goal.x, goal.y
     side = copysign(1.0, x * (goal.y - tank.y) - y * (goal.x - tank.x))
     scale = side * (block.radius + tank.radius + _BERTH) / (hypot(x, y) or 1.0)
     for way in (scale, -scale):
