@@ -1,7 +1,9 @@
 """Values as a trace keeps them: plain, bounded, and beyond the reach of later changes."""
 
+import re
 import reprlib
 from collections import deque
+from collections.abc import Mapping
 from enum import Enum
 from itertools import islice
 from numbers import Integral, Real
@@ -9,6 +11,7 @@ from typing import Any
 
 PLAIN = frozenset({bool, int, float, str, type(None)})
 _MOST_ITEMS = 32
+_FIELD = re.compile(r"\{(\w+)(?::([+,]?(?:\.\d)?[dfg%]?))?\}")
 _repr = reprlib.Repr()
 _repr.maxother = 120
 
@@ -43,3 +46,21 @@ def show(value: Any) -> str:
     if isinstance(value, tuple | list):
         return f"({', '.join(map(show, value))})"
     return "none" if value is None else str(value)
+
+
+def fill(template: str, values: Mapping[str, Any]) -> str:
+    """Fill in `{name}` and `{name:.1f}`. Unlike `str.format` it is safe on a template from a file, and cannot fail.
+
+    >>> fill("{near} at {angle:.0f}, {unknown}", {"near": True, "angle": 59.7})
+    'true at 60, {unknown}'
+    """
+
+    def filled(field: re.Match[str]) -> str:
+        if field[1] not in values:
+            return field[0]
+        try:
+            return format(values[field[1]], field[2]) if field[2] else show(values[field[1]])
+        except (ValueError, TypeError):
+            return show(values[field[1]])
+
+    return _FIELD.sub(filled, template)

@@ -1,0 +1,134 @@
+"""The nodes that the compiler writes out, and that the py-trees engine takes from py_trees' stock.
+
+The code here runs only where stock cannot serve: under the py-trees engine, at a node that has a pre- or
+post-condition or a child that can be skipped.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from bt_ai.nodes.context import Child
+from bt_ai.nodes.declaration import Flow, NodeType, declare
+from bt_ai.nodes.ports import Port
+from bt_ai.nodes.registry import Nodes
+from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
+
+nodes = Nodes()
+
+
+class InOrder:
+    """Ticks children from where it left off, for as long as they give `proceed`."""
+
+    proceed = SUCCESS
+    pauses = False
+    """After a child that took no time, leave the next one to the next tick."""
+    keeps_place = False
+    index = skipped = 0
+
+    def tick(self, children: Sequence[Child]) -> Status:
+        count = len(children)
+        while self.index < count:
+            child = children[self.index]
+            pause = self.pauses and not child.running
+            status = child.tick()
+            if status is self.proceed:
+                self.index += 1
+                if pause and self.index < count:
+                    return RUNNING
+            elif status is SKIPPED:
+                self.index += 1
+                self.skipped += 1
+            else:
+                if status is not RUNNING:
+                    self.skipped, self.index = 0, self.index if self.keeps_place else 0
+                return status
+        status = SKIPPED if self.skipped == count else self.proceed
+        self.index = self.skipped = 0
+        return status
+
+    def halt(self) -> None:
+        self.skipped, self.index = 0, self.index if self.keeps_place else 0
+
+
+def first_to_decide(children: Sequence[Child], proceed: Status) -> Status:
+    """Tick from the first child on. One that runs takes over from any other that was running."""
+    result = SKIPPED
+    for child in children:
+        status = child.tick()
+        if status is proceed:
+            result = proceed
+        elif status is not SKIPPED:
+            for other in children:
+                if other is not child:
+                    other.halt()
+            return status
+    return result
+
+
+def _flow(tag: str, flow: Flow, icon: str, description: str) -> None:
+    def reactive(children: Sequence[Child]) -> Status:
+        return first_to_decide(children, flow.proceed)
+
+    node = declare(type(tag, (InOrder,), {"proceed": flow.proceed}) if flow.memory else reactive, "control", tag)
+    node.flow, node.icon, node.description, node.may_run = flow, icon, description, False
+    nodes.add(node)
+
+
+def renaming(tag: str, mapping: Mapping[Status, Status], icon: str, description: str) -> NodeType:
+    def rename(child: Child) -> Status:
+        status = child.tick()
+        return mapping.get(status, status)
+
+    node = declare(rename, "decorator", tag)
+    node.mapping, node.icon, node.description, node.may_run = mapping, icon, description, False
+    return node
+
+
+_flow(
+    "Sequence",
+    Flow(SUCCESS, memory=True),
+    "→",
+    "Runs its children in order until one fails. It resumes at the child that is running, and does not check "
+    "earlier ones again.",
+)
+_flow(
+    "ReactiveSequence",
+    Flow(SUCCESS, memory=False),
+    "→",
+    "Runs its children in order until one fails, from the first on every tick. A condition that turns false halts "
+    "the action after it.",
+)
+_flow(
+    "Fallback",
+    Flow(FAILURE, memory=True),
+    "?",
+    "Tries its children in order until one succeeds. It resumes at the child that is running, and does not try "
+    "earlier ones again.",
+)
+_flow(
+    "ReactiveFallback",
+    Flow(FAILURE, memory=False),
+    "?",
+    "Tries its children in order until one succeeds, from the first on every tick. An earlier child has priority, "
+    "and takes over from a later one.",
+)
+nodes.add(renaming("Inverter", {SUCCESS: FAILURE, FAILURE: SUCCESS}, "!", "Swaps its child's SUCCESS and FAILURE."))
+nodes.add(renaming("ForceSuccess", {FAILURE: SUCCESS}, "✓", "Succeeds when its child ends, whatever the result."))
+nodes.add(renaming("ForceFailure", {SUCCESS: FAILURE}, "✗", "Fails when its child ends, whatever the result."))
+
+SUBTREE = renaming(
+    "SubTree",
+    {},
+    "▣",
+    'Runs the tree that `ID` names, with a blackboard of its own. `a="{k}"` makes its key `a` another name for the '
+    'caller\'s `k`; `b="3"` gives it a value; `_autoremap="true"` shares all other keys with the caller.',
+)
+SUBTREE.kind, SUBTREE.children = "subtree", (0, 0)
+nodes.add(SUBTREE)
+
+_CODE = {"code": Port("code", form="script", help="The script.")}
+SCRIPT = NodeType("Script", "action", "inline", ports=_CODE, label="{code}", may_run=False, icon="=")
+SCRIPT.description = "Runs a script, and succeeds."
+SCRIPT_CONDITION = NodeType("ScriptCondition", "condition", "inline", ports=_CODE, label="{code}", may_run=False)
+SCRIPT_CONDITION.description = "Succeeds if its script is true, and else fails."
+nodes.add(SCRIPT)
+nodes.add(SCRIPT_CONDITION)

@@ -1,0 +1,81 @@
+"""BehaviorTree.CPP's leaves, other than the scripts."""
+
+from typing import Any
+
+from bt_ai.builtin.decorators import Lookout, Milliseconds, Timer
+from bt_ai.nodes.context import Context
+from bt_ai.nodes.ports import Entry, In, Key
+from bt_ai.nodes.registry import Nodes
+from bt_ai.script.values import kept
+from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
+
+nodes = Nodes()
+
+
+@nodes.action(icon="✓", may_run=False)
+def always_success(_: object) -> Status:
+    """Succeeds."""
+    return SUCCESS
+
+
+@nodes.action(icon="✗", may_run=False)
+def always_failure(_: object) -> Status:
+    """Fails."""
+    return FAILURE
+
+
+@nodes.action(icon="◷", label="Sleep {msec} ms")
+class Sleep(Timer):
+    """Runs until the time is up, and then succeeds.
+
+    Args:
+        msec: Milliseconds of game time.
+    """
+
+    def tick(self, _: object, context: Context, msec: Milliseconds) -> Status:
+        if left := self.left(context, msec / 1000):
+            if context.watched:
+                context.because("it sleeps {left:.2f} s more", left=left)
+            return RUNNING
+        self.deadline = None
+        return SUCCESS
+
+
+@nodes.action(icon="✎", label="Set {output_key} to {value}", may_run=False)
+def set_blackboard(_: object, value: In[Any], output_key: Key) -> Status:
+    """Writes a value to a key. It fails if the value is a key that holds nothing.
+
+    Args:
+        value: A literal or a {key}. A literal takes the type of the number that it replaces.
+        output_key: The name of the key, without braces.
+    """
+    if not value.version:
+        return FAILURE
+    new = value.get()
+    if not value.connected and output_key.version and not isinstance(old := output_key.get(), str):
+        new = kept("output_key", old, new)
+    output_key.set(new)
+    return SUCCESS
+
+
+@nodes.action(icon="✎", label="Unset {key}", may_run=False)
+def unset_blackboard(_: object, key: Key) -> Status:
+    """Removes a key, and succeeds.
+
+    Args:
+        key: The name of the key, without braces.
+    """
+    key.unset()
+    return SUCCESS
+
+
+@nodes.condition(label="{entry} was updated")
+class WasEntryUpdated(Lookout):
+    """Succeeds if a key was written since it last looked, and else fails.
+
+    Args:
+        entry: The key.
+    """
+
+    def tick(self, _: object, entry: Entry) -> bool:
+        return self.updated(entry)

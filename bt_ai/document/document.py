@@ -1,0 +1,291 @@
+"""A tree file, and the undoable edits on it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from bt_ai import files
+from bt_ai.document import layout
+from bt_ai.document.dialect import Dialect, dialect_of, spell
+from bt_ai.document.element import ATTRIBUTE, Element, escape, require_name
+from bt_ai.document.matching import carry_ids
+from bt_ai.document.reader import MAX_NESTING, OUTER_LEVELS, decode_xml, read_elements
+from bt_ai.errors import Error, Place
+
+
+@dataclass
+class _Step:
+    label: str
+    states: dict[Element, dict[str, Any]] = field(default_factory=dict)
+
+    def swap(self) -> None:
+        """Exchange the stored states with the present ones, which undoes the step or does it again."""
+        for element, state in self.states.items():
+            self.states[element] = element.state()
+            element.restore(state)
+
+
+class Document:
+    """A tree file that keeps every byte. It needs no node definitions, and opening it runs no code.
+
+    >>> document = Document.parse('<root><BehaviorTree ID="a"><Sleep msec="5"/></BehaviorTree></root>')
+    >>> document.set(document.trees[0].children[0], "msec", "20")
+    >>> document.text
+    '<root><BehaviorTree ID="a"><Sleep msec="20"/></BehaviorTree></root>'
+    """
+
+    def __init__(self, text: str, path: Path | None = None, encoding: str = "utf-8") -> None:
+        self.path = path
+        self.encoding = encoding
+        self.text = self.saved_text = text
+        self._top = _read_file(text, self.file)
+        self._dialect: Dialect | None = None
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+        self._step: _Step | None = None
+
+    @classmethod
+    def open(cls, source: files.PathLike) -> "Document":
+        """Read a file, or the shipped tree of that name."""
+        path = files.find_tree(source)
+        return cls.parse(files.read_bytes(path), path)
+
+    @classmethod
+    def parse(cls, content: str | bytes, path: files.PathLike | None = None) -> "Document":
+        """Read XML from memory. Includes are looked for beside `path`."""
+        where = None if path is None else Path(path)
+        text, encoding = (content, "utf-8") if isinstance(content, str) else decode_xml(content, str(where or "<text>"))
+        return cls(text, where, encoding)
+
+    @classmethod
+    def new(cls, tree: str = "main") -> "Document":
+        name = escape(tree)
+        return cls(
+            '<?xml version="1.0" encoding="UTF-8"?>\n'
+            f'<root BTCPP_format="4" main_tree_to_execute="{name}">\n  <BehaviorTree ID="{name}"/>\n</root>\n'
+        )
+
+    @property
+    def file(self) -> str:
+        return str(self.path or "<text>")
+
+    @property
+    def root(self) -> Element:
+        return self._top.children[0]
+
+    @property
+    def trees(self) -> list[Element]:
+        return [child for child in self.root.children if child.tag == "BehaviorTree"]
+
+    @property
+    def dialect(self) -> Dialect:
+        if self._dialect is None:
+            self._dialect = dialect_of(self.root)
+        return self._dialect
+
+    @property
+    def modified(self) -> bool:
+        return self.text != self.saved_text
+
+    def place(self, element: Element, attribute: str = "") -> Place:
+        """Where an element, or one of its attributes, stands."""
+        for found in ATTRIBUTE.finditer(element.attribute_text.rstrip()) if attribute else ():
+            if found[2] == attribute:
+                lines = f"<{element.tag}{element.attribute_text[: found.start(2)]}".split("\n")
+                column = len(lines[-1]) + (element.column if len(lines) == 1 else 1)
+                return Place(self.file, element.line + len(lines) - 1, column)
+        return Place(self.file, element.line, element.column)
+
+    def to_bytes(self) -> bytes:
+        return self.text.encode(self.encoding, "xmlcharrefreplace")
+
+    def save(self, path: files.PathLike | None = None) -> None:
+        """Write the file in one step, so that a failure leaves the old one whole. With a `path`, write a copy there."""
+        target = self.path if path is None else Path(path)
+        if target is None:
+            raise Error("this document has no file yet", hint="give save() a path")
+        files.write_bytes(target, self.to_bytes())
+        if self.path is None or target.resolve() == self.path.resolve():
+            self.path, self.saved_text = self.path or target, self.text
+
+    def reload(self) -> bool:
+        """Take in what is on disk now, as one undoable edit that keeps IDs. Tell whether the file had changed."""
+        if self.path is None:
+            return False
+        text, encoding = decode_xml(files.read_bytes(self.path), self.file)
+        if changed := text != self.saved_text:
+            self.replace_text(text, "Reload")
+            self.encoding, self.saved_text = encoding, text
+        return changed
+
+    @contextmanager
+    def edit(self, label: str) -> Iterator[None]:
+        """Make all edits in the block one undo step. If the block raises, none of them has happened."""
+        if self._step is not None:
+            yield
+            return
+        step = self._step = _Step(label)
+        try:
+            yield
+        except BaseException:
+            step.swap()
+            raise
+        finally:
+            self._step = None
+        if step.states:
+            self._done.append(step)
+            self._undone.clear()
+            self._refresh()
+
+    @property
+    def undo_labels(self) -> list[str]:
+        return [step.label for step in self._done]
+
+    def undo(self) -> bool:
+        """Take back the last edit, and tell whether there was one."""
+        return self._travel(self._done, self._undone)
+
+    def redo(self) -> bool:
+        return self._travel(self._undone, self._done)
+
+    def replace_text(self, text: str, label: str = "Edit text") -> None:
+        top = _read_file(text, self.file)
+        carry_ids(self.root, top.children[0])
+        with self.edit(label):
+            self._touch(self._top)
+            self._top.children, self._top.inside = top.children, top.inside
+            self.root.parent = self._top
+
+    def set(self, element: Element, name: str, value: str | None) -> None:
+        """Set an attribute, or remove it with None."""
+        if element.attributes.get(name) == value:
+            return
+        with self.edit(f"Set {name}"):
+            self._touch(element)
+            element.attribute_text = layout.with_attribute(element, self._storable(name), value)
+            merged = {**element.attributes, name: value}
+            element.attributes = {key: text for key, text in merged.items() if text is not None}
+
+    def rename_attribute(self, element: Element, old: str, new: str) -> None:
+        if new in element.attributes:
+            raise Error(f"<{element.tag}> already has '{new}'", self.place(element, new))
+        with self.edit(f"Rename {old}"):
+            self._touch(element)
+            element.attribute_text = layout.with_attribute_renamed(element, old, self._storable(new))
+            element.attributes = {new if key == old else key: text for key, text in element.attributes.items()}
+
+    def retag(self, element: Element, tag: str) -> None:
+        if element is self.root:
+            raise Error("the top element must stay <root>")
+        with self.edit(f"Change to {tag}"):
+            self._touch(element)
+            element.tag = self._storable(require_name(tag))
+            element.closing = element.closing and f"</{tag}>"
+
+    def add(
+        self, parent: Element, tag: str, attributes: Mapping[str, str] | None = None, index: int | None = None
+    ) -> Element:
+        """Add a node, given in v4 terms and written in the file's own dialect. It goes last by default."""
+        tag, values = spell(tag, attributes or {}, self.dialect)
+        element = Element(self._storable(require_name(tag)))
+        with self.edit(f"Add {tag}"):
+            for name, value in values.items():
+                self.set(element, name, value)
+            self._attach(element, parent, index)
+        return element
+
+    def paste(self, parent: Element, text: str, index: int | None = None) -> list[Element]:
+        """Add the elements that `text` holds, with their comments."""
+        elements = read_elements(text, "<pasted text>").children
+        if not elements:
+            raise Error("the text holds no node")
+        with self.edit("Paste"):
+            for offset, element in enumerate(elements):
+                for inner in element.walk():
+                    self._storable(inner.tag + "".join(inner.attributes))
+                self._attach(element, parent, None if index is None else index + offset)
+        return elements
+
+    def remove(self, element: Element) -> None:
+        """Remove an element with its children and comments."""
+        if element.parent is None or element is self.root:
+            raise Error(f"<{element.tag}> cannot be removed")
+        with self.edit(f"Remove {element.tag}"):
+            self._touch(element, element.parent)
+            element.parent.children.remove(element)
+            element.parent = None
+
+    def move(self, element: Element, parent: Element, index: int | None = None) -> None:
+        """Move an element with its comments, so that it becomes child number `index` of `parent`."""
+        if element is parent or element in parent.ancestors():
+            raise Error("a node cannot move into itself", self.place(element))
+        with self.edit(f"Move {element.tag}"):
+            self.remove(element)
+            self._attach(element, parent, index)
+
+    def _attach(self, element: Element, parent: Element, index: int | None) -> None:
+        if sum(1 for _ in parent.ancestors()) + element.height() > MAX_NESTING + OUTER_LEVELS:
+            raise Error(f"nodes would be nested beyond the limit of {MAX_NESTING} levels", self.place(parent))
+        self._touch(parent, *element.walk())
+        newline, indent = layout.newline_of(self.text), layout.child_indent(parent, self.root)
+        old_indent = layout.indent_of(element)
+        if old_indent is None:
+            element.before = element.before.strip() + newline if element.before.strip() else ""
+        if not element.before.lstrip(" \t").startswith(("\r", "\n")):
+            element.before = newline + element.before
+        for inner in element.walk():
+            layout.shift(inner, old_indent or "", indent, newline)
+        if not parent.closing:
+            parent.closing, parent.attribute_text = f"</{parent.tag}>", parent.attribute_text.rstrip()
+        if "\n" not in parent.inside and "\r" not in parent.inside:
+            parent.inside += newline + (layout.indent_of(parent) or "")
+        parent.children.insert(len(parent.children) if index is None else index, element)
+        element.parent = parent
+
+    def _storable(self, name: str) -> str:
+        try:
+            name.encode(self.encoding)
+        except UnicodeEncodeError:
+            raise Error(f"'{name}' cannot be a name in a file that is saved as {self.encoding}") from None
+        return name
+
+    def _touch(self, *elements: Element) -> None:
+        assert self._step is not None
+        for element in elements:
+            if element not in self._step.states:
+                self._step.states[element] = element.state()
+
+    def _travel(self, source: list[_Step], target: list[_Step]) -> bool:
+        if not source:
+            return False
+        target.append(source.pop())
+        target[-1].swap()
+        self._refresh()
+        return True
+
+    def _refresh(self) -> None:
+        pieces, line, column = [], 1, 1
+        for element, text in self.root.pieces():
+            if element is not None:
+                element.line, element.column = line, column
+            if lines := text.count("\n"):
+                line, column = line + lines, len(text) - text.rfind("\n")
+            else:
+                column += len(text)
+            pieces.append(text)
+        self.text = "".join(pieces) + self._top.inside
+        self._dialect = None
+
+
+def _read_file(text: str, file: str) -> Element:
+    top = read_elements(text, file)
+    hint = 'a tree file starts with <root BTCPP_format="4">'
+    if not top.children:
+        raise Error("the file holds no XML", Place(file, 1), hint)
+    for element in top.children:
+        if element.tag != "root" or element is not top.children[0]:
+            message = f"the file must have one top element, <root>, but has <{element.tag}> here"
+            raise Error(message, Place(file, element.line, element.column), hint)
+    return top

@@ -1,0 +1,214 @@
+"""One agent's run of a tree."""
+
+import copy
+import inspect
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from bt_ai.blackboard import Blackboard
+from bt_ai.engine import lifecycle
+from bt_ai.engine.behaviours import HostedBehaviour
+from bt_ai.engine.faults import blame, nodes_in_traceback
+from bt_ai.errors import Error, TickError
+from bt_ai.nodes.context import Child, Context
+from bt_ai.plan.plan import Plan, PlanNode
+from bt_ai.status import FAILURE, SUCCESS, Status
+from bt_ai.trace import Trace
+
+if TYPE_CHECKING:
+    from bt_ai.engine.program import Program
+    from bt_ai.engine.tree import Tree
+
+_NOTHING: Any = ()
+
+
+class Brain(Context):
+    """The state of one agent: which nodes run, its blackboard and its clock. `Tree.spawn` makes one."""
+
+    __slots__ = (
+        "__weakref__",
+        "_behaviours",
+        "_board",
+        "_forced",
+        "_last_log",
+        "_local",
+        "_program",
+        "_setup",
+        "_state",
+        "_top",
+        "tree",
+    )
+
+    def __init__(self, tree: "Tree", agent: Any, name: str, seed: int, blackboard: Blackboard) -> None:
+        self.agent, self.name, self.seed = agent, name, seed
+        self.dt = self.time = 0.0
+        self.ticks = 0
+        self.watched = False
+        self._random = None
+        self._log = self._last_log = _NOTHING
+        self._setup: Mapping[str, Any] | None = None
+        self._top, self._board, self._local = blackboard, blackboard.entries, Blackboard()
+        self._start(tree)
+
+    def _start(self, tree: "Tree") -> None:
+        self.tree = tree
+        self._program: Program = tree.plain
+        self._state: list[Any] = [0] * tree.slots.count
+        self._forced: dict[int, tuple[Status, bool]] = _NOTHING
+        self._local.entries.update(tree.local_values)
+        for key, value in tree.top_values.items():
+            self._board.setdefault(key, value)
+        self._behaviours: Sequence[HostedBehaviour] = (
+            [HostedBehaviour(self, node) for node in tree.behaviours] if tree.behaviours else ()
+        )
+
+    def __repr__(self) -> str:
+        return f"<Brain of {self.name!r} at tick {self.ticks}>"
+
+    def tick(self, dt: float) -> Status:
+        """Advance this agent's game clock by `dt` seconds, and make one pass from the root.
+
+        A skipped root gives `Status.INVALID`. If a node raises, all that runs is halted, and the next tick starts afresh.
+        """
+        raise Error(f"the brain of {self.name} is closed")
+
+    @property
+    def blackboard(self) -> Blackboard:
+        """The top blackboard."""
+        return self._top
+
+    def values(self) -> dict[str, Any]:
+        """All keys, with those of subtree calls under their paths, as traces name them."""
+        return {**self._board, **self._local.entries}
+
+    def write(self, key: str, value: Any) -> None:
+        """Set a key by the name that traces give it."""
+        if key in self.tree.plan.declared.senses:
+            raise Error(f"'{key}' is a sense, and cannot be written")
+        (self._local if "/" in key and key not in self._board else self._top)[key] = value
+
+    def halt(self) -> None:
+        """Stop whatever runs, with its clean-up. The next tick starts from the top."""
+        self._require_between_ticks("halted")
+        try:
+            self._halt(self._program.nodes[0])
+        except Exception as error:
+            self._fail(error)
+
+    def reload(self, tree: "Tree") -> None:
+        """Halt, and go on with another tree of the same engine. The blackboard and the clock stay."""
+        if tree.engine != self.tree.engine:
+            raise Error(f"a brain on the {self.tree.engine} engine cannot take a tree for {tree.engine}")
+        self.halt()
+        self._shut_down()
+        for key in self.tree.local_values:
+            self._local.pop(key, None)
+        for key, value in self.tree.top_values.items():
+            if key not in self._top.writes and self._board.get(key) is value:
+                del self._board[key]
+        self._start(tree)
+        self._log = [] if self.watched else _NOTHING  # what was logged since the last tick counts the old tree's nodes
+        self._last_log = _NOTHING
+        self._switch()
+        if self._setup is not None:
+            self.setup(**self._setup)
+
+    def setup(self, **kwargs: Any) -> None:
+        """Call `setup` on the py_trees Behaviours among the leaves."""
+        self._setup = kwargs
+        for behaviour in self._behaviours:
+            behaviour.setup(kwargs)
+
+    def close(self) -> None:
+        """Halt, call `shutdown` on the py_trees Behaviours among the leaves, and free their blackboard keys."""
+        self._require_between_ticks("closed")
+        try:
+            self.halt()
+        finally:
+            self._shut_down()
+            self.__class__, self._program = self.tree.base, copy.copy(self._program)  # no compiled tick accepts it
+
+    def watch(self, on: bool = True) -> None:
+        """Start or stop making a trace of each tick, also in the middle of an action. It changes no decision."""
+        if on != self.watched:
+            self._require_between_ticks("watched")
+            self.watched, self._log, self._last_log, self._forced = on, [] if on else _NOTHING, _NOTHING, _NOTHING
+            self._switch()
+
+    @property
+    def trace(self) -> Trace:
+        """What the last tick did, if the agent was watched."""
+        return Trace(self._last_log)
+
+    def force(self, node: int, status: Status | None, once: bool = False) -> None:
+        """Dictate the result of the node at that index of the outline, or release it with None. It starts watching."""
+        if status not in (SUCCESS, FAILURE, None) or not 0 <= node < len(self._program.nodes):
+            raise Error("only a node of the tree can be forced, and only to SUCCESS or FAILURE")
+        self.watch()
+        self._forced = {index: result for index, result in dict(self._forced).items() if index != node}
+        if status is not None:
+            self._forced[node] = status, once
+        self._switch()
+
+    @property
+    def forced(self) -> dict[int, Status]:
+        return {index: status for index, (status, _) in dict(self._forced).items()}
+
+    def _switch(self) -> None:
+        if type(self) is self.tree.base:
+            return
+        self._program = self.tree.program(self.watched, frozenset(self._forced))
+        self.__class__ = self._program.brain_type
+        for (_, purpose), slot in self.tree.slots.own.items():
+            if purpose == "_children" and (handles := self._state[slot]):
+                for handle in handles if isinstance(handles, tuple) else [handles]:
+                    handle.rebind()
+
+    def _shut_down(self) -> None:
+        behaviours, self._behaviours = self._behaviours, ()
+        for behaviour in behaviours:
+            behaviour.close()
+
+    def _require_between_ticks(self, what: str) -> None:
+        """Look for this brain's own tick on the stack, so that ticks need not keep a flag."""
+        frame = inspect.currentframe()
+        while frame := frame and frame.f_back:
+            if "__listing__" in frame.f_globals and frame.f_locals.get("brain") is self:
+                raise Error(f"a brain cannot be {what} from inside its own tick", hint="do it once tick() has returned")
+
+    def _redirect(self, dt: float) -> Status:
+        """Reached by a bad `dt`, or through a `brain.tick` that was looked up before the brain changed its code."""
+        if not 0 <= dt < 1e300:
+            raise Error(f"dt must be a number of seconds, 0 or more, and not {dt}")
+        return self.tick(dt)
+
+    def _fail(self, error: BaseException) -> NoReturn:
+        """Halt all that an exception left running. A node that was cut short in its first tick is halted too."""
+        log, self._log = self._log, []
+        for node in nodes_in_traceback(self, error):
+            if node.children and (node.index, "_instance") in self.tree.slots.own:
+                self._state[node.index] = 1
+        for node in reversed(self._program.nodes):
+            with suppress(TickError):
+                self._halt(node)
+        self._last_log, self._log = log, [] if self.watched else _NOTHING
+        blame(self, error)
+
+    # What follows is what the two engines do differently.
+
+    @classmethod
+    def _hosted(cls, plan: Plan, forced: Collection[int]) -> Sequence[PlanNode] | None:
+        return None
+
+    def _child(self, node: PlanNode) -> Child:
+        return lifecycle.ChildHandle(self, node)
+
+    def _halt(self, node: PlanNode) -> None:
+        lifecycle.halt(self, node.index)
+
+    def _halt_children(self, node: PlanNode) -> None:
+        state, slots = self._state, self._program.slots.running
+        for child in node.children:
+            if state[slots[child.index]]:
+                lifecycle.halt(self, child.index)

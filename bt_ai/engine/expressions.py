@@ -1,0 +1,101 @@
+"""The Python expressions for a node's scripts, its ports and the call of its code."""
+
+import copy
+from typing import Any
+
+from bt_ai.engine.handles import port_converter
+from bt_ai.engine.listing import Listing
+from bt_ai.engine.slots import Slots
+from bt_ai.nodes.conversion import bare, converter
+from bt_ai.nodes.declaration import Sense
+from bt_ai.nodes.ports import Port
+from bt_ai.plan.plan import PlanNode
+from bt_ai.plan.scope import Address, Constant, Source
+from bt_ai.script.source import Code, Known, as_truth, literal, translate
+from bt_ai.script.syntax import Script
+from bt_ai.trace import READ
+
+# A sense that is declared as float may return an int, so it counts as a number of either kind.
+_SENSE_TYPES: dict[Any, Known] = {bool: "bool", int: "int", float: "number"}
+
+
+class Expressions:
+    def __init__(self, node: PlanNode, listing: Listing, slots: Slots, probed: bool) -> None:
+        self._node, self._listing, self._slots, self._probed = node, listing, slots, probed
+
+    def script(self, script: Script) -> Code:
+        return translate(script.term, self)
+
+    def test(self, script: Script) -> str:
+        return as_truth(self.script(script))
+
+    def call(self) -> str:
+        """The call of the node's own code, with the agent or the children, and then its ports."""
+        node, declared = self._node, self._node.type
+        if declared.style == "behaviour":
+            return f"state[{self._slots.own[node.index, '_instance']}]()"
+        arguments = [self._kept("_children", "children") if node.children else "agent"]
+        ports = {port.parameter: port for port in declared.ports.values()}
+        for name, by_keyword in declared.parameters:
+            value = self._port(ports[name]) if name in ports else "brain"
+            arguments.append(f"{name}={value}" if by_keyword else value)
+        if declared.style == "class":
+            return f"{self._kept('_instance', 'instance')}({', '.join(arguments)})"
+        return (
+            f"{self._listing.constant(declared.code, getattr(declared.code, '__name__', ''))}({', '.join(arguments)})"
+        )
+
+    def _kept(self, purpose: str, maker: str, extra: str = "") -> str:
+        return f"(state[{self._slots.own[self._node.index, purpose]}] or {maker}(brain, {self._node.index}{extra}))"
+
+    def _port(self, port: Port) -> str:
+        if port.form != "value":
+            return self._kept(port.name, "handle", f", {self.constant(port.name)}")
+        binding = self._node.bindings.get(port.name)
+        if binding is None:
+            return literal(port.default, self).text
+        assert isinstance(binding, Constant | Address | Sense)
+        value = self._source(binding).text
+        if isinstance(binding, Constant):
+            flat = type(binding.value) is list and not any(isinstance(item, list | dict) for item in binding.value)
+            copier = "list" if flat else self._listing.constant(copy.deepcopy, "deepcopy")
+            return f"{copier}({value})" if binding.mutable else value
+        if converter(port.type) is converter(Any):
+            return value
+        convert = self._listing.constant(port_converter(port), "convert")
+        if not isinstance(bare(port.type), type) or bare(port.type) is not port.type:
+            return f"{convert}({value})"
+        kind = self._listing.constant(port.type, port.type.__name__)
+        return f"(value if type(value := {value}) is {kind} else {convert}(value))"
+
+    def _source(self, source: Source) -> Code:
+        if isinstance(source, Constant):
+            return literal(source.value, self)
+        if isinstance(source, Sense):
+            name, known = source.name, _SENSE_TYPES.get(source.type, "any")
+            text = f"{self._listing.constant(source.code, name)}(agent)"
+        else:
+            name, known = source.key, "any"
+            text = f"{'board' if source.top else 'local'}[{self.constant(name)}]"
+        if self._probed:
+            kept = f"value if type(value := {text}) in PLAIN else snapshot(value)"
+            text = f"(log.append(({READ}, {self.constant(name)}, {kept})) or value)"
+        return Code(text, known)
+
+    def read(self, name: str) -> Code:
+        return self._source(self._node.scope.find_in_script(name))
+
+    def assign(self, name: str, value: str, create: bool) -> str:
+        address = self._node.scope.find(name)
+        assert isinstance(address, Address)
+        store = "brain._top" if address.top else "brain._local"
+        return f"assign(brain, {store}, {self.constant(address.key)}, {value}, {create})"
+
+    def constant(self, value: Any) -> str:
+        return "None" if value is None else self._listing.constant(value)
+
+    def extract(self, expression: str) -> str:
+        name = f"part_{len(self._listing.lines)}"
+        with self._listing.function(name):
+            self._listing.line(f"return {expression}")
+        return f"{name}(brain)"

@@ -1,0 +1,162 @@
+"""What compiled code calls when a node starts, ends or is halted. Both engines share it."""
+
+import inspect
+import math
+from types import MethodType
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from bt_ai.engine.faults import blame
+from bt_ai.engine.handles import connect
+from bt_ai.errors import Error
+from bt_ai.nodes.context import Child
+from bt_ai.plan.plan import PlanNode
+from bt_ai.script.values import describe, number
+from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
+from bt_ai.trace import FORCED, HALTED, HALTING, STRIDE
+
+if TYPE_CHECKING:
+    from bt_ai.engine.brain import Brain
+
+
+class ChildHandle(Child):
+    """A child in compiled code."""
+
+    __slots__ = ("_brain", "_node", "_slot", "_state")
+
+    def __init__(self, brain: "Brain", node: PlanNode) -> None:
+        self._brain, self._node = brain, node
+        self._state, self._slot = brain._state, brain._program.slots.running[node.index]
+        self.rebind()
+
+    def rebind(self) -> None:
+        """Follow the brain from plain code to watched code, or back."""
+        self.tick = MethodType(self._brain._program.names[f"node_{self._node.index}"], self._brain)
+
+    @property
+    def running(self) -> bool:
+        return self._state[self._slot] != 0  # type: ignore[no-any-return]
+
+    @property
+    def name(self) -> str:
+        return self._node.name
+
+    def halt(self) -> None:
+        if self._state[self._slot]:
+            halt(self._brain, self._node.index)
+
+    def rating(self) -> float | None:
+        node = self._node
+        if not node.parent or not (script := self._brain._program.scripts.get((node.index, node.parent.type.rated_by))):
+            return None
+        if math.isnan(value := number(script(self._brain))):
+            raise Error(f"{node.parent.type.rated_by} of {node.name} is not a number")
+        return value
+
+
+def children(brain: "Brain", index: int) -> Any:
+    node = brain._program.nodes[index]
+    handles = tuple([brain._child(child) for child in node.children])
+    return _keep(brain, index, "_children", handles if node.type.kind == "control" else handles[0])
+
+
+def instance(brain: "Brain", index: int) -> Any:
+    return _keep(brain, index, "_instance", brain._program.nodes[index].type.code().tick)
+
+
+def handle(brain: "Brain", index: int, port: str) -> Any:
+    node = brain._program.nodes[index]
+    return _keep(brain, index, port, connect(brain, node, node.type.ports[port], node.bindings.get(port)))
+
+
+def _keep(brain: "Brain", index: int, purpose: str, value: Any) -> Any:
+    brain._state[brain._program.slots.own[index, purpose]] = value
+    return value
+
+
+def settle(brain: "Brain", index: int, result: Any) -> Status:
+    """Make a status of what a node's code returned, and do what its end calls for."""
+    node = brain._program.nodes[index]
+    status = result if result is SUCCESS or result is FAILURE or result is RUNNING else _status_of(node, result)
+    brain._state[index] = 1 if status is RUNNING else 0
+    if node.children and status is not RUNNING:
+        brain._halt_children(node)
+    return status
+
+
+def _status_of(node: PlanNode, result: Any) -> Status:
+    if result is True or result is False:
+        return SUCCESS if result else FAILURE
+    if result is SKIPPED and node.children:
+        if not node.can_skip:
+            raise Error("it returned SKIPPED, although no child did", hint="declare it with may_skip=True")
+        return SKIPPED
+    pending = inspect.isgenerator(result) or inspect.isawaitable(result)
+    truthful = node.type.kind == "condition" or type(result).__name__ == "bool"
+    if truthful and not pending and result is not None and result is not SKIPPED:
+        return SUCCESS if result else FAILURE
+    wanted = "True or False" if node.type.kind == "condition" else "Status.SUCCESS, FAILURE or RUNNING"
+    if node.type.style == "generator":
+        wanted = "Status.SUCCESS or FAILURE"
+    what = "ended without returning a status" if result is None else f"returned {describe(result)}, which is no status"
+    raise Error(f"it {what}", hint=f"return {wanted}")
+
+
+def yielded(_: "Brain", __: int, value: Any) -> NoReturn:
+    raise Error(f"it yielded {describe(value)}", hint="a bare yield means RUNNING; use return for a result")
+
+
+def returned_running(_: "Brain", __: int) -> NoReturn:
+    raise Error("the generator returned RUNNING, but it has ended", hint="use yield to keep running")
+
+
+def displace(brain: "Brain", index: int) -> None:
+    """Halt the child that a reactive node was running, since an earlier one has decided."""
+    halt(brain, brain._program.nodes[index].children[brain._state[index] - 1].index)
+
+
+def halt(brain: "Brain", index: int) -> None:
+    """Halt a node if it runs: first its children, then its own code, then its `_onHalted` script."""
+    program, state = brain._program, brain._state
+    slot, below, cleans_up = program.halts[index]
+    if not (running := state[slot]):
+        return
+    if brain.watched:
+        brain._log.append(index * STRIDE + HALTING)
+    if below is not None:
+        if below:
+            halt(brain, below[running - 1 if slot == index else 0])
+        state[slot] = 0
+    else:
+        brain._halt_children(program.nodes[index])
+        state[slot] = 0
+    if cleans_up:
+        _clean_up(brain, program.nodes[index], running)
+    if brain.watched:
+        brain._log.append(index * STRIDE + HALTED)
+
+
+def _clean_up(brain: "Brain", node: PlanNode, running: Any) -> None:
+    try:
+        if node.type.style == "generator":
+            running.close()
+        elif (slot := brain._program.slots.own.get((node.index, "_instance"))) and (tick := brain._state[slot]):
+            if hook := getattr(tick.__self__, "halt", None):
+                hook()
+        if node.children and not brain._program.slots.inlines(node.type):
+            brain._halt_children(node)  # the clean-up may have ticked one
+        if script := brain._program.scripts.get((node.index, "_onHalted")):
+            script(brain)
+    except Exception as error:
+        blame(brain, error, node)
+
+
+def force(brain: "Brain", index: int) -> Status | None:
+    """The result that a debugger dictates for a node, if any."""
+    if index not in brain._forced:
+        return None
+    status, once = brain._forced[index]
+    if once:
+        del brain._forced[index]
+    brain._log.append((FORCED, "", None))
+    brain._halt(brain._program.nodes[index])
+    return status

@@ -1,0 +1,82 @@
+"""Python source in the making: lines that remember their node, and the table of constants."""
+
+import itertools
+import linecache
+import re
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from bt_ai.plan.plan import PlanNode
+
+_LOCALS = {
+    "agent": "brain.agent",
+    "state": "brain._state",
+    "board": "brain._board",
+    "local": "brain._local.entries",
+    "log": "brain._log",
+}
+_USES = {name: re.compile(rf"\b{name}\b") for name in _LOCALS}
+_serial = itertools.count(1)
+
+
+class Listing:
+    """No text from a tree file is ever put into a line. It goes through `constant`."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names = dict(names)
+        self.node: PlanNode | None = None
+        self.indent = self.loops = 0
+        self.lines: list[tuple[str, PlanNode | None]] = []
+        self._body: list[tuple[str, PlanNode | None]] = []
+        self._constants: dict[Any, str] = {}
+
+    def line(self, text: str) -> None:
+        self._body.append(("    " * self.indent + text, self.node))
+
+    def block(self, header: str) -> "Listing":
+        self.line(header + ":")
+        return self
+
+    def __enter__(self) -> None:
+        self.indent += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.indent -= 1
+
+    @contextmanager
+    def function(self, name: str, parameters: str = "brain") -> Iterator[None]:
+        """Write a function, also in the middle of another. It starts by fetching the locals that it uses."""
+        outer = self._body, self.indent, self.loops, self.node
+        self._body, self.indent, self.loops = [], 1, 0
+        yield
+        text = "\n".join([line for line, _ in self._body])
+        self.lines.append((f"def {name}({parameters}):", None))
+        for local, value in _LOCALS.items():
+            if local in text and _USES[local].search(text):
+                self.lines.append((f"    {local} = {value}", None))
+        self.lines += [*self._body, ("", None)]
+        self._body, self.indent, self.loops, self.node = outer
+
+    def constant(self, value: Any, stem: str = "constant") -> str:
+        """A global name for `value`. `stem` comes from the code, never from a file."""
+        identity = value if type(value) is str else id(value)
+        if identity not in self._constants:
+            name = f"{stem if stem.isidentifier() and stem.isascii() else 'code'}_{len(self._constants)}_"
+            self._constants[identity], self.names[name] = name, value
+        return self._constants[identity]
+
+    def annotated(self) -> list[str]:
+        """The source for people to read: each line says which node it belongs to. It is never compiled."""
+        return [f"{text}  # {node.place} {node.name!r}\n" if node else f"{text}\n" for text, node in self.lines]
+
+    def run(self, title: str) -> dict[str, Any]:
+        """Compile the lines, and let tracebacks find the annotated ones."""
+        filename = f"tree {title} (compiled, #{next(_serial)})"
+        exec(compile("\n".join([text for text, _ in self.lines]), filename, "exec"), self.names)
+        self.names["__listing__"] = self
+        reference = weakref.ref(self)
+        linecache.cache[filename] = (lambda: "".join(listing.annotated()) if (listing := reference()) else "",)
+        weakref.finalize(self, linecache.cache.pop, filename, None)
+        return self.names

@@ -1,0 +1,46 @@
+"""A plan's compiled code, in one of its variants: plain, or with probes for a watched agent."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+from bt_ai.engine import lifecycle
+from bt_ai.engine.compiler import Compiler
+from bt_ai.engine.handles import assign
+from bt_ai.engine.listing import Listing
+from bt_ai.engine.slots import Slots
+from bt_ai.plan.plan import Plan, PlanNode
+from bt_ai.script.source import RUNTIME
+from bt_ai.snapshot import PLAIN, snapshot
+from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS
+
+if TYPE_CHECKING:
+    from bt_ai.engine.brain import Brain
+
+_SHARED = "children displace force halt handle instance returned_running settle yielded"
+_NAMES: dict[str, Any] = RUNTIME | {name: getattr(lifecycle, name) for name in _SHARED.split()}
+_NAMES |= {"SUCCESS": SUCCESS, "FAILURE": FAILURE, "RUNNING": RUNNING, "SKIPPED": SKIPPED}
+_NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign}
+
+
+class Program:
+    def __init__(self, plan: Plan, slots: Slots, base: type["Brain"], probed: bool, forced: Collection[int]) -> None:
+        self.nodes, self.slots = plan.nodes, slots
+        script_names: dict[tuple[int, str], str] = {}
+        own = {"program": self, "script_names": script_names, "redirect": base._redirect, "fail": base._fail}
+        self.listing = Listing(_NAMES | own)
+        Compiler(plan, slots, self.listing, probed, forced).write(base._hosted(plan, forced))
+        self.names = self.listing.run(plan.definition.document.file)
+        self.scripts: dict[tuple[int, str], Callable[[Brain], Any]] = {
+            which: self.names[name] for which, name in script_names.items()
+        }
+        self.halts = [self._halting(node) for node in plan.nodes]
+        # The compiled function is the method itself, so that nothing stands between the caller and the first leaf.
+        self.names["tick"].__doc__ = base.tick.__doc__
+        self.brain_type: type[Brain] = type("Brain", (base,), {"__slots__": (), "tick": self.names["tick"]})
+
+    def _halting(self, node: PlanNode) -> tuple[int, Sequence[int] | None, bool]:
+        """Its slot; its children, or None where any of them may be running; whether it has code to run on a halt."""
+        inlined = self.slots.inlines(node.type)
+        below = [child.index for child in node.children] if inlined or not node.children else None
+        has_code = not inlined and node.type.style in ("generator", "class", "behaviour")
+        return self.slots.running[node.index], below, has_code or "_onHalted" in node.scripts

@@ -1,0 +1,34 @@
+"""Where each node keeps its state. An agent's whole state is one list, the same for plain and for watched code."""
+
+from bt_ai.nodes.declaration import NodeType
+from bt_ai.plan.plan import Plan, PlanNode
+
+
+class Slots:
+    """Slot `running[i]` is truthy exactly while node i runs. A sequence or a fallback keeps there which child runs,
+    counted from 1, and a generator keeps itself. What else a node needs is made on first use, in slots of its own."""
+
+    def __init__(self, plan: Plan, inlining: bool) -> None:
+        self.inlining = inlining
+        self.running = list(range(len(plan.nodes)))
+        self.own: dict[tuple[int, str], int] = {}
+        for node in reversed(plan.nodes):
+            if inlining and node.type.mapping is not None:
+                self.running[node.index] = self.running[node.index + 1]
+            for purpose in self._purposes(node):
+                self.own[node.index, purpose] = len(plan.nodes) + len(self.own)
+        self.count = len(plan.nodes) + len(self.own)
+
+    def inlines(self, node: NodeType) -> bool:
+        return self.inlining and (node.flow is not None or node.mapping is not None)
+
+    def _purposes(self, node: PlanNode) -> list[str]:
+        declared = node.type
+        if self.inlines(declared) or declared.style == "inline":
+            return ["_acted"] if declared.flow and node.can_skip else []
+        purposes = [name for name, port in declared.ports.items() if port.form != "value"]
+        if node.children:
+            purposes.append("_children")
+        if declared.style in ("class", "behaviour"):
+            purposes.append("_instance")
+        return purposes

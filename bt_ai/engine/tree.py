@@ -1,0 +1,103 @@
+"""A checked and compiled tree, which any number of agents share."""
+
+import sys
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from bt_ai.blackboard import Blackboard
+from bt_ai.document.document import Document
+from bt_ai.engine.brain import Brain
+from bt_ai.engine.program import Program
+from bt_ai.engine.py_trees_engine import PyTreesBrain
+from bt_ai.engine.slots import Slots
+from bt_ai.errors import Error, Problem, choices, raise_errors
+from bt_ai.files import PathLike
+from bt_ai.nodes.registry import Nodes
+from bt_ai.outline import Outline
+from bt_ai.plan.builder import build_plan
+from bt_ai.plan.describe import outline_of
+from bt_ai.plan.library import Library, Opener
+from bt_ai.plan.plan import Plan
+
+ENGINES: dict[str, type[Brain]] = {"compiled": Brain, "py-trees": PyTreesBrain}
+_FRAMES_PER_LEVEL = 8
+
+
+def load(
+    source: PathLike | Document,
+    nodes: Nodes | None = None,
+    engine: str = "compiled",
+    tree: str | None = None,
+    opener: Opener = Document.open,
+) -> "Tree":
+    """Check and compile a tree file, a shipped tree or a `Document`. `tree` picks one by ID in place of the main one.
+
+    The `Error` lists every mistake that was found.
+    """
+    library = Library(source if isinstance(source, Document) else Document.open(source), opener)
+    raise_errors(library.problems)
+    return Tree(build_plan(library, library.main(tree), nodes or Nodes()), engine)
+
+
+class Tree:
+    def __init__(self, plan: Plan, engine: str = "compiled") -> None:
+        if engine not in ENGINES:
+            raise Error(f"unknown engine '{engine}'", hint=choices(engine, ENGINES, "the engines"))
+        without_code = {
+            Problem(f"{node.type.tag} is described in a TreeNodesModel, but has no code", node.place, "declare it"): 0
+            for node in plan.nodes
+            if node.type.style == "declared"
+        }
+        raise_errors([*plan.problems, *without_code])
+        _allow_recursion(plan)
+        self.plan, self.engine, self.base = plan, engine, ENGINES[engine]
+        self.slots = Slots(plan, inlining=engine == "compiled")
+        self.behaviours = [node for node in plan.nodes if node.type.style == "behaviour"]
+        self.top_values = {address.key: value for address, value in plan.initial.items() if address.top}
+        self.local_values = {address.key: value for address, value in plan.initial.items() if not address.top}
+        self._programs: dict[tuple[bool, frozenset[int]], Program] = {}
+        self._anonymous = 0
+        self.plain = self.program(False, frozenset())
+
+    def spawn(
+        self,
+        agent: Any,
+        name: str | None = None,
+        seed: int | None = None,
+        blackboard: Mapping[str, Any] | None = None,
+    ) -> Brain:
+        """Give an agent a brain.
+
+        A `Blackboard` is shared with whoever else has it; any other mapping is copied. The random stream depends on
+        `seed` and `name` alone. Agents that have neither are seeded 0, 1, 2 ... so that they do not act as one.
+        """
+        if name is None and seed is None:
+            seed, self._anonymous = self._anonymous, self._anonymous + 1
+        if blackboard and (shadowed := self.plan.declared.senses.keys() & blackboard.keys()):
+            raise Error(f"'{min(shadowed)}' is a sense, and cannot be a key of the blackboard too")
+        board = blackboard if type(blackboard) is Blackboard else Blackboard(blackboard)
+        return self.plain.brain_type(self, agent, "agent" if name is None else name, seed or 0, board)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The nodes as plain data, in the order by which traces number them."""
+        return outline_of(self.plan)
+
+    @property
+    def source(self) -> str:
+        """The Python that an unwatched agent runs."""
+        return "".join(self.plain.listing.annotated())
+
+    def program(self, probed: bool, forced: frozenset[int]) -> Program:
+        if (probed, forced) not in self._programs:
+            self._programs[probed, forced] = Program(self.plan, self.slots, self.base, probed, forced)
+        return self._programs[probed, forced]
+
+
+def _allow_recursion(plan: Plan) -> None:
+    """Ticks and halts nest as deeply as the tree does, which near the limit is more than Python allows by default."""
+    depths = [0] * len(plan.nodes)
+    for node in plan.nodes:
+        depths[node.index] = depths[node.parent.index] + 1 if node.parent else 0
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 600 + _FRAMES_PER_LEVEL * max(depths)))

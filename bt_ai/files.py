@@ -1,0 +1,104 @@
+"""Reading and writing users' files, and finding the shipped ones."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+
+from bt_ai.errors import Error, Place, suggest
+
+MAX_FILE_BYTES = 16 * 2**20
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise Error(f"cannot read this file: {_reason(error)}", Place(str(path))) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise Error(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", Place(str(path)))
+    return data
+
+
+def decode(data: bytes, encoding: str, file: str, hint: str = "save it as UTF-8") -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Error(f"the text is not valid {encoding.removesuffix('-sig').upper()}", Place(file, line), hint) from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Give a scratch file that takes the place of `path` in one step, and only if the block succeeds."""
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".bt-ai-{secrets.token_hex(6)}.tmp")
+    try:
+        if target.exists() and not target.is_file():
+            raise OSError("it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError("it is read-only")
+        scratch.touch(exist_ok=False)
+        try:
+            if target.exists():
+                shutil.copymode(target, scratch)
+            yield scratch
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise Error(f"cannot write this file: {_reason(error)}", Place(str(path))) from None
+
+
+def write_bytes(path: PathLike, data: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(data)
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def shipped_folder() -> Path:
+    return Path(str(resources.files("bt_ai.trees"))).resolve()
+
+
+def shipped_trees() -> dict[str, Path]:
+    """The shipped trees by name, such as `tank/classic`."""
+    return {f"{path.parent.name}/{path.stem}": path for path in sorted(shipped_folder().glob("*/*.xml"))}
+
+
+def shipped_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(shipped_folder().glob("scenarios/*.toml"))}
+
+
+def find_tree(name: PathLike, folder: Path = Path(), place: Place | None = None) -> Path:
+    """The tree file at `name`, seen from `folder`, or else the shipped tree of that name."""
+    return _find(name, folder, place, "tree", ".xml")
+
+
+def find_scenario(name: PathLike) -> Path:
+    return _find(name, Path(), None, "scenario", ".toml")
+
+
+def _find(name: PathLike, folder: Path, place: Place | None, what: str, ending: str) -> Path:
+    written = os.fspath(name)
+    portable = written.replace("\\", "/")  # a path typed on Windows must work for the rest of the team
+    for path in (folder / written, folder / portable):
+        if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long
+            return path
+    shipped = shipped_trees() if what == "tree" else shipped_scenarios()
+    if found := shipped.get(portable.removesuffix(ending)):
+        return found
+    beside = Path(portable).parent
+    searchable = os.path.isdir(folder / beside)  # noqa: PTH112 - as above
+    nearby = [(beside / path.name).as_posix() for path in (folder / beside).glob(f"*{ending}")] if searchable else []
+    hint = suggest(portable, [*shipped, *nearby], f"give a file, or a shipped name: {', '.join(shipped)}")
+    raise Error(f"there is no {what} '{written}'", place or Place(), hint)

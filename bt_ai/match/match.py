@@ -1,0 +1,126 @@
+"""Playing a scenario: a pure function of the scenario, the trees and the seed."""
+
+import copy
+import hashlib
+import time
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from bt_ai.document.document import Document
+from bt_ai.engine.brain import Brain
+from bt_ai.engine.tree import Tree, load
+from bt_ai.errors import Error
+from bt_ai.match.scenario import Scenario
+from bt_ai.match.world import MAX_TICKS, Event
+from bt_ai.plan.library import Opener
+
+
+class Result(Struct):
+    ticks: int
+    winner: str | None
+    scores: dict[str, float]
+    digest: str
+    """Of the final state. Equal matches have equal digests, on either engine and in any process."""
+    seconds: float
+    """Spent on ticking alone."""
+
+
+class Match:
+    """`trees` gives some units, by name, another tree file than the scenario does."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int | None = None,
+        ticks: int | None = None,
+        engine: str = "compiled",
+        trees: Mapping[str, Path] | None = None,
+        opener: Opener = Document.open,
+    ) -> None:
+        self.scenario, self.engine = scenario, engine
+        self.seed = scenario.setup.seed if seed is None else seed
+        self.ticks = scenario.setup.ticks if ticks is None else ticks
+        if not 0 <= self.ticks <= MAX_TICKS:
+            raise Error(f"a match has from 0 to {MAX_TICKS:,} ticks, not {self.ticks:,}")
+        setup = structs.replace(copy.deepcopy(scenario.setup), seed=self.seed, ticks=self.ticks)
+        self.world = scenario.build_world(setup)
+        self.tick = 0
+        """How many ticks have been played, which is also the number of the next one."""
+        self.seconds = 0.0
+        self.trees: dict[Path, Tree] = {}
+        self.brains: dict[str, Brain] = {}
+        paths = {id(unit): scenario.tree_path(index) for index, unit in enumerate(setup.unit)}
+        by_name = {unit.tree: paths[id(unit)] for unit in setup.unit}
+        real: dict[Path, Path] = {}
+        for member in self.world.members:
+            if path := (trees or {}).get(member.name) or by_name[member.unit.tree]:
+                if path not in real:
+                    real[path] = path.resolve()
+                if real[path] not in self.trees:
+                    self.trees[real[path]] = load(opener(path), scenario.nodes, engine, opener=opener)
+                board = copy.deepcopy(member.unit.blackboard) if member.unit.blackboard else None
+                self.brains[member.name] = self.trees[real[path]].spawn(member.agent, member.name, self.seed, board)
+                self.brains[member.name].setup()
+        self._dt = 1 / self.world.rate
+        self._seats = [self.brains.get(member.name) for member in self.world.members]
+        self._teams = [member.team for member in self.world.members]
+        self._ends_early = not setup.rules.play_on and len(set(self._teams)) > 1
+        self._alive = [True] * len(self._seats)
+        self._take_roll(self.world.alive())
+
+    @property
+    def over(self) -> bool:
+        return self._decided or self.tick >= self.ticks
+
+    def step(self) -> Sequence[Event]:
+        """Let every living unit think, and then move the world on."""
+        self.think()
+        return self.advance()
+
+    def think(self) -> None:
+        """The first half of a step."""
+        began, dt = time.perf_counter(), self._dt
+        for brain in self.thinking:
+            brain.tick(dt)
+        self.seconds += time.perf_counter() - began
+
+    def advance(self) -> Sequence[Event]:
+        """The second half of a step."""
+        began = time.perf_counter()
+        events = self.world.step()
+        self.tick += 1
+        if (alive := self.world.alive()) is not self._alive and alive != self._alive:
+            self._take_roll(alive)
+        self.seconds += time.perf_counter() - began
+        return events
+
+    def _take_roll(self, alive: list[bool]) -> None:
+        for brain, was, now in zip(self._seats, self._alive, alive, strict=True):
+            if was and not now and brain:
+                brain.halt()
+        self._alive = alive
+        self.thinking: list[Brain] = [brain for brain in compress(self._seats, alive) if brain]
+        self._decided = self._ends_early and len(set(compress(self._teams, alive))) <= 1
+
+    def run(self, before_tick: Callable[["Match"], object] | None = None) -> Result:
+        """Play to the end."""
+        while not self.over:
+            if before_tick:
+                before_tick(self)
+            self.step()
+        return self.result()
+
+    def digest(self) -> str:
+        state = self.tick, [tuple(row) for row in self.world.states()], sorted(self.world.scores().items())
+        return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+
+    def result(self) -> Result:
+        return Result(self.tick, self.world.winner(), dict(self.world.scores()), self.digest(), self.seconds)
+
+    def close(self) -> None:
+        """Halt and close every brain."""
+        for brain in self.brains.values():
+            brain.close()

@@ -1,0 +1,54 @@
+"""`bt-ai.toml`: the world and the nodes that the files of a folder use by default."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bt_ai.errors import Place
+from bt_ai.match.tables import TomlFile
+from bt_ai.match.world import Table
+
+PROJECT_FILE = "bt-ai.toml"
+
+
+class _Keys(Table, kw_only=True):
+    world: str = ""
+    nodes: list[str] = []
+
+
+@dataclass(frozen=True)
+class Imports:
+    """What a scenario or a project names. Nothing has been imported yet."""
+
+    world: str = ""
+    world_folder: Path = Path()
+    world_place: Place | None = None
+    nodes: tuple[Path, ...] = ()
+    nodes_place: Place | None = None
+
+    @property
+    def python_files(self) -> list[Path]:
+        """The user's files that would run."""
+        file = self.world.rpartition(":")[0]
+        return [*([self.world_folder / file] if file else []), *self.nodes]
+
+
+def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
+    """The `world` and `nodes` of a file, and where it has none, those of `defaults`."""
+    keys = file.convert({key: file.data[key] for key in ("world", "nodes") if key in file.data}, _Keys)
+    folder, other = file.path.parent, defaults or Imports()
+    world = keys.world, folder, file.place(("world",))
+    nodes = tuple(folder / name.replace("\\", "/") for name in keys.nodes), file.place(("nodes",))
+    return Imports(
+        *(world if keys.world else (other.world, other.world_folder, other.world_place)),
+        *(nodes if "nodes" in file.data else (other.nodes, other.nodes_place)),
+    )
+
+
+def project_imports(folder: Path) -> Imports:
+    """What the nearest `bt-ai.toml` in or above `folder` names."""
+    for parent in (folder, *folder.resolve().parents):
+        if (parent / PROJECT_FILE).is_file():
+            file = TomlFile.open(parent / PROJECT_FILE)
+            file.convert(file.data, _Keys)
+            return imports_of(file)
+    return Imports()

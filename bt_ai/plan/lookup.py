@@ -1,0 +1,83 @@
+"""Which node type an element means, in any of the dialects."""
+
+from collections.abc import Iterator
+
+from bt_ai.builtin import BUILTIN, VARIANTS
+from bt_ai.builtin.core import SUBTREE
+from bt_ai.document.dialect import EXPLICIT_TAGS, Dialect, is_call, type_name
+from bt_ai.document.element import Element
+from bt_ai.errors import Error, suggest
+from bt_ai.nodes.conversion import converter
+from bt_ai.nodes.declaration import CHILD_COUNTS, NodeType
+from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.library import Library
+from bt_ai.plan.models import KINDS
+
+_OLD_TAGS = {"RetryUntilSuccesful": "RetryUntilSuccessful", "Selector": "Fallback"}
+_OLD_PORTS = {"success_threshold": "success_count", "failure_threshold": "failure_count", "threshold": "success_count"}
+_PY_TREES_TAGS = {
+    tag.lower(): tag
+    for tag in ["Sequence", "Selector", "Fallback", "Inverter", *VARIANTS]
+    + [tag for tag, node in BUILTIN.items() if node.group == "From py_trees"]
+}
+
+
+class Lookup:
+    """The user's nodes come first, so that a new built-in node never breaks a program that has one of that name."""
+
+    def __init__(self, nodes: Nodes, library: Library) -> None:
+        self._nodes, self._library = nodes, library
+        self._hints: dict[str, str] = {}
+
+    def known(self) -> Iterator[NodeType]:
+        yield from {**self._library.models, **BUILTIN, **self._nodes.types}.values()
+
+    def find(self, element: Element, dialect: Dialect) -> tuple[NodeType, dict[str, str]]:
+        """The type, and the element's attributes under the names of that type's ports. Errors have no place yet."""
+        if is_call(element):
+            return SUBTREE, element.attributes
+        tag, attributes = type_name(element), element.attributes
+        if tag != element.tag:
+            attributes = {name: value for name, value in attributes.items() if name != "ID"}
+        if tag in self._nodes.types:
+            return self._nodes.types[tag], attributes
+        if tag not in BUILTIN and tag not in self._library.models and Dialect.PY_TREES in dialect:
+            tag = _PY_TREES_TAGS.get(tag.lower(), tag)
+        tag = _OLD_TAGS.get(tag, tag)
+        if tag in ("Sequence", "Fallback") and "memory" in attributes:
+            attributes = dict(attributes)
+            tag = tag if converter(bool)(attributes.pop("memory").lower()) else f"Reactive{tag}"
+        if tag in VARIANTS and self._is_py_trees(tag, attributes, dialect):
+            return VARIANTS[tag], attributes
+        if tag == "Parallel":
+            attributes = {_OLD_PORTS.get(name, name): value for name, value in attributes.items()}
+        if node := BUILTIN.get(tag) or self._library.models.get(tag):
+            return node, attributes
+        if tag in EXPLICIT_TAGS:
+            raise Error(f"<{tag}> names no node", hint='add ID="NodeName"')
+        raise Error(f"unknown node {tag}", hint=self._hint(tag))
+
+    def _is_py_trees(self, tag: str, attributes: dict[str, str], dialect: Dialect) -> bool:
+        if attributes.keys() & VARIANTS[tag].ports.keys():
+            return True
+        if tag not in BUILTIN or attributes.keys() & {*BUILTIN[tag].ports, *_OLD_PORTS}:
+            return False
+        if tag == "Parallel" and Dialect.PY_TREES in dialect and dialect is not Dialect.PY_TREES:
+            raise Error(
+                "this Parallel waits for all children in BehaviorTree.CPP, but for one in py_trees",
+                hint='settle it with BTCPP_format="4" on <root>, or with success_count or policy here',
+            )
+        return dialect is Dialect.PY_TREES
+
+    def _hint(self, tag: str) -> str:
+        if tag in self._library.trees:
+            return f'that is a tree: write <SubTree ID="{tag}"/>'
+        if tag not in self._hints and len(self._hints) < 200:  # each search takes a millisecond
+            self._hints[tag] = suggest(tag, (node.tag for node in self.known()))
+        return self._hints.get(tag) or "declare it in Python, or describe it in a TreeNodesModel"
+
+
+def placeholder(element: Element) -> NodeType:
+    """Stands in for a type that is not known, so that the rest of the tree can still be checked and drawn."""
+    kind = KINDS[element.tag] if element.tag in EXPLICIT_TAGS else "unknown"
+    return NodeType(type_name(element), kind, "missing", children=CHILD_COUNTS["unknown"])

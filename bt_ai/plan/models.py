@@ -1,0 +1,61 @@
+"""TreeNodesModel: nodes that a file describes without code. Read from files, and written for Groot2."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from bt_ai.document.document import Document
+from bt_ai.document.element import Element, escape
+from bt_ai.nodes.conversion import bare, options, type_text, value_text
+from bt_ai.nodes.declaration import CHILD_COUNTS, Kind, NodeType
+from bt_ai.nodes.ports import REQUIRED, Form, Port
+
+MODEL_TAGS: dict[Kind, str] = {
+    "action": "Action",
+    "condition": "Condition",
+    "control": "Control",
+    "decorator": "Decorator",
+    "subtree": "SubTree",
+}
+KINDS = {tag: kind for kind, tag in MODEL_TAGS.items()}
+_FORMS: dict[str, Form] = {"input_port": "value", "output_port": "out", "inout_port": "inout"}
+_FORMS["bidirectional_port"] = "inout"
+_CPP_TYPES: dict[Any, str] = {float: "double", int: "int", bool: "bool", str: "std::string"}
+_TYPES = {text: kind for kind, text in _CPP_TYPES.items()} | {"float": float, "string": str}
+_TYPES |= dict.fromkeys(["unsigned", "unsigned int", "long", "size_t", "int32_t", "uint32_t", "uint16_t"], int)
+
+
+def model_entries(document: Document) -> Iterator[Element]:
+    for section in document.root.children:
+        if section.tag == "TreeNodesModel":
+            yield from (entry for entry in section.children if entry.tag in KINDS and entry.get("ID"))
+
+
+def read_models(document: Document) -> Iterator[NodeType]:
+    """A port's default is the text that the file gives, or else REQUIRED."""
+    for entry in model_entries(document):
+        kind = KINDS[entry.tag]
+        node = NodeType(entry.get("ID"), kind, children=CHILD_COUNTS.get(kind, (0, 0)), may_run=kind != "condition")
+        for part in entry.walk():
+            if part.tag in _FORMS and (name := part.get("name")):
+                default = part.attributes.get("default", REQUIRED)
+                node.ports[name] = Port(name, _TYPES.get(part.get("type"), Any), default, _FORMS[part.tag], part.text)
+            elif part.tag == "Metadata" and part.get("description"):
+                node.description = part.get("description")
+        yield node
+
+
+def write_models(nodes: Iterable[NodeType]) -> str:
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<root BTCPP_format="4">', "  <TreeNodesModel>"]
+    for node in nodes:
+        lines.append(f'    <{MODEL_TAGS[node.kind]} ID="{escape(node.tag)}">')
+        for port in node.ports.values():
+            kind = "std::string" if options(port.type) else _CPP_TYPES.get(bare(port.type), type_text(port.type))
+            attributes = f'name="{escape(port.name)}"' + ("" if kind == "any" else f' type="{escape(kind)}"')
+            if port.default is not REQUIRED and port.default is not None:
+                attributes += f' default="{escape(value_text(port.default))}"'
+            tag = f"{port.direction}_port"
+            lines.append(f"      <{tag} {attributes}>{escape(port.help).replace('>', '&gt;')}</{tag}>")
+        if node.description:
+            lines.append(f'      <MetadataFields><Metadata description="{escape(node.description)}"/></MetadataFields>')
+        lines.append(f"    </{MODEL_TAGS[node.kind]}>")
+    return "\n".join([*lines, "  </TreeNodesModel>", "</root>", ""])

@@ -1,0 +1,66 @@
+"""A tree with its subtrees expanded and every name resolved: what the engines run and the checker reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from bt_ai.document.document import Document
+from bt_ai.document.element import Element
+from bt_ai.errors import Place, Problem
+from bt_ai.nodes.declaration import NodeType
+from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.library import Definition, Library
+from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope, Source
+from bt_ai.script.syntax import Script
+
+
+@dataclass(eq=False, slots=True)
+class PlanNode:
+    index: int
+    """Its position in `Plan.nodes`, where each node comes just before its descendants."""
+    type: NodeType
+    element: Element
+    document: Document
+    scope: Scope
+    calls: tuple[int, ...]
+    """The element IDs of the SubTree calls that lead here. With its own ID, they identify a node through edits."""
+    parent: "PlanNode | None"
+    children: list["PlanNode"] = field(default_factory=list)
+    bindings: dict[str, Binding] = field(default_factory=dict)
+    scripts: dict[str, Script] = field(default_factory=dict)
+    """Its pre- and post-conditions, and the script by which its parent rates it."""
+    can_skip: bool = False
+
+    @property
+    def place(self) -> Place:
+        return self.document.place(self.element)
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return self.element.get("name") or (self.type.kind == "subtree" and self.element.get("ID")) or self.type.tag
+
+    def accesses(self) -> Iterator[tuple[str, str, Source, bool]]:
+        """Each name that it uses: the attribute, the name, where that leads, and whether it is written."""
+        for attribute, binding in (*self.bindings.items(), *self.scripts.items()):
+            if isinstance(binding, Script):
+                yield from ((attribute, name, self.scope.find_in_script(name), False) for name in binding.reads)
+                yield from ((attribute, name, self.scope.find_in_script(name), True) for name in binding.writes)
+            elif isinstance(binding, Indirect):
+                yield attribute, self.element.get(attribute).strip("{} "), binding.holder, False
+            elif not isinstance(binding, Constant):
+                written = self.type.ports[attribute].writes
+                yield attribute, self.element.get(attribute).strip("{=} ") or attribute, binding, written
+
+
+@dataclass(eq=False)
+class Plan:
+    """A plan with errors among its `problems` cannot run, but can still be checked and drawn."""
+
+    library: Library
+    definition: Definition
+    declared: Nodes
+    nodes: list[PlanNode] = field(default_factory=list)
+    initial: dict[Address, Any] = field(default_factory=dict)
+    """The values that subtree calls and port defaults give to keys."""
+    problems: list[Problem] = field(default_factory=list)

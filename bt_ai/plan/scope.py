@@ -1,0 +1,72 @@
+"""Where a name leads. Remapping is settled at load, so a tick finds any key in one look-up."""
+
+from collections import deque
+from dataclasses import dataclass, is_dataclass
+from typing import Any
+
+from bt_ai.nodes.declaration import Sense
+from bt_ai.nodes.registry import Nodes
+from bt_ai.script.syntax import Script
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    value: Any
+
+    @property
+    def mutable(self) -> bool:
+        """Such a value is copied for each use, so that no agent changes it for the others."""
+        return isinstance(self.value, list | dict | deque) or is_dataclass(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """A key of the top blackboard, or one that belongs to a subtree call and starts with its path: `dodge/shell`."""
+
+    key: str
+    top: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Indirect:
+    """The key whose name stands in `holder`."""
+
+    holder: "Source"
+
+
+Source = Constant | Address | Sense
+Binding = Source | Script | Indirect
+
+
+class Scope:
+    """The blackboard of one subtree call, or the top one."""
+
+    def __init__(self, nodes: Nodes, parent: "Scope | None" = None, path: str = "", autoremap: bool = False) -> None:
+        self.nodes = nodes
+        self.parent = parent
+        self.path = path
+        self.autoremap = autoremap
+        self.given: dict[str, Source] = {}
+        """What the call gives by name: an alias, or a key of this scope's own that starts with a value."""
+        self._calls: dict[str, int] = {}
+
+    def call(self, name: str, autoremap: bool) -> "Scope":
+        count = self._calls[name] = self._calls.get(name, 0) + 1
+        return Scope(self.nodes, self, f"{self.path}{name}{f'#{count}' if count > 1 else ''}/", autoremap)
+
+    def own(self, name: str) -> Address:
+        return Address(self.path + name, self.parent is None)
+
+    def find(self, name: str) -> Source:
+        scope = self
+        if name.startswith("@"):
+            name = name[1:]
+            while scope.parent:
+                scope = scope.parent
+        while name not in scope.given and scope.parent and scope.autoremap and not name.startswith("_"):
+            scope = scope.parent
+        return scope.given.get(name) or self.nodes.senses.get(name) or scope.own(name)
+
+    def find_in_script(self, name: str) -> Source:
+        constants = self.nodes.constants
+        return Constant(constants[name]) if name in constants else self.find(name)

@@ -1,0 +1,147 @@
+"""Terms to one Python expression. Where types are known it is the expression that a person would write."""
+
+import math
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple, Protocol
+
+from bt_ai.script import values
+from bt_ai.script.syntax import Term
+
+_DEEPEST = 12
+"""Deeper expressions move into functions of their own, as CPython's parser stops at 200 brackets."""
+
+Known = Literal["bool", "int", "float", "number", "text", "any"]
+_NUMERIC = ("bool", "int", "float", "number")
+_KNOWN: dict[Any, Known] = {bool: "bool", int: "int", float: "float", str: "text"}
+
+RUNTIME: dict[str, Any] = {
+    name: getattr(values, name)
+    for name in ("REALS", "add", "bitwise", "compare", "compare_all", "divide", "equal", "join", "number", "truth")
+}
+"""The names that the expressions use."""
+
+
+class Code(NamedTuple):
+    text: str
+    known: Known = "any"
+    depth: int = 0
+    literal: Any = None
+
+
+class Names(Protocol):
+    """How the surrounding code reaches keys, senses and constants."""
+
+    def read(self, name: str) -> Code: ...
+    def assign(self, name: str, value: str, create: bool) -> str: ...
+    def constant(self, value: Any) -> str: ...
+    def extract(self, expression: str) -> str: ...
+
+
+def literal(value: Any, names: Names) -> Code:
+    plain = type(value) in values.REALS and math.isfinite(value)
+    return Code(repr(value) if plain else names.constant(value), _KNOWN.get(type(value), "any"), 0, value)
+
+
+def as_truth(code: Code) -> str:
+    """An expression that is fit for an `if`."""
+    if code.known in _NUMERIC:
+        return code.text
+    return f"(value if type(value := {code.text}) in REALS else truth(value))"
+
+
+def _as_number(code: Code) -> str:
+    if code.known in _NUMERIC:
+        return code.text
+    return f"(value if type(value := {code.text}) in REALS else number(value))"
+
+
+def _as_float(code: Code) -> str:
+    if code.known == "float":
+        return code.text
+    if code.known in _NUMERIC:
+        return repr(float(code.literal)) if code.literal is not None else f"(1.0 * {code.text})"
+    return f"(1.0 * {_as_number(code)})"
+
+
+def translate(term: Term, names: Names) -> Code:
+    """Translate without recursion, which scripts at the nesting limit would exhaust."""
+    done: dict[int, Code] = {}
+    for inner in reversed(list(term.walk())):
+        done[id(inner)] = _translate(inner, [done[id(part)] for part in inner.parts], names)
+    return done[id(term)]
+
+
+def _translate(term: Term, parts: list[Code], names: Names) -> Code:
+    def made(text: str, known: Known, *inputs: Code) -> Code:
+        depth = 1 + max(code.depth for code in inputs or parts)
+        return Code(text, known, depth) if depth < _DEEPEST else Code(names.extract(text), known)
+
+    match term.form:
+        case "literal":
+            return literal(term.value, names)
+        case "name":
+            return names.read(term.value)
+        case "statements":
+            return made(f"({', '.join(part.text for part in parts)})[-1]", parts[-1].known)
+        case "assignment":
+            name, sign = term.value
+            value = parts[0].text if sign in (":=", "=") else _arithmetic(sign[0], names.read(name), parts[0])[0]
+            return made(names.assign(name, value, sign == ":="), "any")
+        case "choice":
+            known = parts[1].known if parts[1].known == parts[2].known else "any"
+            return made(f"({parts[1].text} if {as_truth(parts[0])} else {parts[2].text})", known)
+        case "either" | "both":
+            tests = [as_truth(part) for part in parts]
+            if any(inner.form == "assignment" for part in term.parts[1:] for inner in part.walk()):
+                return made(f"{'any' if term.form == 'either' else 'all'}(({', '.join(tests)}))", "bool")
+            joined = (" or " if term.form == "either" else " and ").join(tests)
+            exact = all(part.known == "bool" for part in parts)
+            return made(f"({joined})" if exact else f"(True if {joined} else False)", "bool")
+        case "compare":
+            return made(_comparison(term.value, parts, names), "bool")
+        case "unary" if term.value == "!":
+            return made(f"(not {as_truth(parts[0])})", "bool")
+        case "unary":
+            text = f"(-{_as_float(parts[0])})" if term.value == "-" else f"bitwise('^', {parts[0].text}, -1)"
+            return made(text, "float")
+    result = parts[0]
+    for sign, part in zip(term.value, parts[1:], strict=True):
+        result = made(*_arithmetic(sign, result, part), result, part)
+    return result
+
+
+def _arithmetic(sign: str, left: Code, right: Code) -> tuple[str, Known]:
+    if sign == "..":
+        return f"join({left.text}, {right.text})", "text"
+    if sign in "|^&":
+        return f"bitwise({sign!r}, {left.text}, {right.text})", "float"
+    if sign == "+":
+        if left.known in _NUMERIC and right.known in _NUMERIC:
+            return f"({_as_float(left)} + {right.text})", "float"
+        if right.known in _NUMERIC and right.literal is not None:
+            quick = f"value + {_as_float(right)} if type(value := {left.text}) in REALS"
+            return f"({quick} else add(value, {right.text}))", "float"
+        return f"add({left.text}, {right.text})", "float" if left.known in _NUMERIC else "any"
+    if sign == "/" and not (right.known in _NUMERIC and right.literal):
+        return f"divide({_as_float(left)}, {_as_float(right)})", "float"
+    return f"({_as_float(left)} {sign} {_as_number(right)})", "float"
+
+
+def _comparison(signs: tuple[str, ...], parts: list[Code], names: Names) -> str:
+    if not {"==", "!="} & set(signs) and all(
+        left.known in _NUMERIC or right.known in _NUMERIC for left, right in pairwise(parts)
+    ):
+        rest = "".join(f" {sign} {_as_number(part)}" for sign, part in zip(signs, parts[1:], strict=True))
+        return f"({_as_number(parts[0])}{rest})"
+    if len(signs) > 1:
+        return f"compare_all({names.constant(signs)}, {', '.join(part.text for part in parts)})"
+    sign, (left, right) = signs[0], parts
+    if sign not in ("==", "!="):
+        return f"compare({sign!r}, {left.text}, {right.text})"
+    if {left.known, right.known} <= {"bool", "int"}:
+        return f"({left.text} {sign} {right.text})"
+    same = f"equal({left.text}, {right.text})"
+    if type(right.literal) in (str, int, bool):
+        exact = f"type(value := {left.text}) is {type(right.literal).__name__}"
+        same = f"(value == {right.text} if {exact} else equal(value, {right.text}))"
+    return same if sign == "==" else f"(not {same})"

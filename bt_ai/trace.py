@@ -1,0 +1,88 @@
+"""What one tick did. Everything that shows or explains a run reads this, whichever engine made it."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Final, NamedTuple
+
+from bt_ai.snapshot import fill
+
+
+class Happening(IntEnum):
+    START = 0
+    RESUME = 1
+    SUCCESS = 2
+    FAILURE = 3
+    RUNNING = 4
+    SKIPPED = 5
+    HALTING = 6
+    """A running node is told to stop. What its children and its clean-up do follows, and then HALTED."""
+    HALTED = 7
+    READ = 8
+    WRITE = 9
+    UNSET = 10
+    REASON = 11
+    DRAWING = 12
+    GUARD = 13
+    """The precondition in `key` decided the result."""
+    FORCED = 14
+
+
+# Engines log plain numbers, which is what keeps watching cheap: `node * STRIDE + happening` for the happenings up to
+# HALTED, and `(happening, key, value)` for the rest, which belong to the innermost open node.
+STRIDE: Final = 8
+START, RESUME, SUCCEEDED, FAILED, STILL_RUNNING, STOOD_ASIDE, HALTING, HALTED = range(STRIDE)
+READ, WRITE, UNSET, REASON, DRAWING, GUARD, FORCED = range(STRIDE, len(Happening))
+_HAPPENINGS = tuple(Happening)
+RESULTS = _HAPPENINGS[SUCCEEDED : STOOD_ASIDE + 1]
+ENTRIES = (Happening.START, Happening.RESUME)
+NO_NODE: Final = -1
+
+
+class Step(NamedTuple):
+    """`node` indexes the tree's outline. It is NO_NODE for what was done from outside the tree."""
+
+    happening: Happening
+    node: int
+    key: str = ""
+    value: Any = None
+
+    @property
+    def reason(self) -> str:
+        """The text of a REASON."""
+        return fill(self.key, self.value)
+
+
+class Trace:
+    """The steps of one tick, in order. Values are snapshots. Halts that came since the tick before stand first."""
+
+    def __init__(self, log: Sequence[Any]) -> None:
+        self.log = log
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        steps, open_nodes = [], [NO_NODE]
+        for entry in self.log:
+            if type(entry) is int:
+                node, happening = divmod(entry, STRIDE)
+                steps.append(Step(_HAPPENINGS[happening], node))
+                if happening in (START, RESUME, HALTING):
+                    open_nodes.append(node)
+                elif len(open_nodes) > 1:
+                    open_nodes.pop()
+            else:
+                steps.append(Step(_HAPPENINGS[entry[0]], open_nodes[-1], entry[1], entry[2]))
+        return steps
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Trace) and self.steps == other.steps
+
+    def __repr__(self) -> str:
+        return f"Trace({self.steps})"
+
+    def statuses(self, upto: int | None = None) -> dict[int, Happening]:
+        """What last became of each node that was touched: a result, HALTED, or START or RESUME if it is still open."""
+        return {step.node: step.happening for step in self.steps[:upto] if step.happening <= HALTED}
