@@ -157,12 +157,13 @@ def best_bonus(
             need = ammo_need
         else:
             health = tank.crew / tank.type.crew if candidate.kind == "medikit" else tank.hull / tank.type.hull
-            need = max(1 - health, least_need)
+            need = 1 - health if 1 - health > least_need else least_need
         distance = hypot(candidate.x - tank.x, candidate.y - tank.y)
         if need > 0 and distance < need * reach and distance / need < least_cost:
             best, least_cost = candidate, distance / need
     if best is None:
-        context.because("none of {count} bonuses is needed enough for its distance", count=len(tank.arena.bonuses))
+        if context.watched:
+            context.because("none of {count} bonuses is needed enough for its distance", count=len(tank.arena.bonuses))
         return False
     bonus.set(best)
     if context.watched:

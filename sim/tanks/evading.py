@@ -28,12 +28,15 @@ def shell_incoming(tank: Tank, context: Context, shell: Out[Shell], margin: floa
         shell: The first such shell.
         margin: A miss by fewer pixels than this counts as a hit.
     """
-    met = soonest_hit(tank, 0.0, 0.0, margin)
-    left, right = tank.tracks
-    if met is None and (left or right):
-        met = soonest_hit(tank, left, right, margin)
+    met = None
+    if tank.arena.shells:
+        met = soonest_hit(tank, 0.0, 0.0, margin)
+        left, right = tank.tracks
+        if met is None and (left or right):
+            met = soonest_hit(tank, left, right, margin)
     if met is None:
-        context.because("no shell is on course to hit")
+        if context.watched:
+            context.because("no shell is on course to hit")
         return False
     shell.set(met.shell)
     if context.watched:

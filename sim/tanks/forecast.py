@@ -102,9 +102,17 @@ def _forecast(tank: Tank, shell: Shell, left: float, right: float) -> Encounter 
     ahead = (tank.x - shell.x) * shell.cos + (tank.y - shell.y) * shell.sin
     if ahead < -tank.radius or shell.leaving is tank or not shell.flying:
         return None
-    distance = max(0.0, ahead - tank.half_width)
-    ticks = flight_ticks(distance, shell.speed, shell.type.speed_factor)
-    return None if ticks == inf else Encounter(shell, Ghost(tank, left, right, ticks), ticks, distance)
+    # A tank that moves along the shell's path meets it sooner or later than it would where it stands.
+    for _ in range(2):
+        distance = max(0.0, ahead - tank.half_width)
+        ticks = flight_ticks(distance, shell.speed, shell.type.speed_factor)
+        if ticks == inf:
+            return None
+        ghost = Ghost(tank, left, right, ticks)
+        before, ahead = ahead, (ghost.x - shell.x) * shell.cos + (ghost.y - shell.y) * shell.sin
+        if abs(ahead - before) < tank.radius:
+            break
+    return Encounter(shell, ghost, ticks, distance)
 
 
 def soonest_hit(tank: Tank, left: float, right: float, margin: float) -> Encounter | None:
@@ -115,12 +123,12 @@ def soonest_hit(tank: Tank, left: float, right: float, margin: float) -> Encount
         ahead = x * dx + y * dy
         if ahead < -tank.radius:
             continue
-        # A bound on how far the tank can get spares most shells the forecast.
+        # A generous guess at how far the tank can get spares most shells the forecast.
         carry = tank.speed_factor / (1 - tank.speed_factor)
         reach = tank.radius + shell.radius + margin + abs(tank.vy * dx - tank.vx * dy) * carry
         if left or right:
-            ticks = flight_ticks(max(ahead, 0.0), shell.speed, shell.type.speed_factor)
-            reach += 2 * tank.thrust * carry * ticks
+            ticks = flight_ticks(ahead, shell.speed, shell.type.speed_factor)
+            reach += 2 * tank.thrust * carry * (ticks - carry / 2 if ticks > carry else carry / 2)
         if abs(y * dx - x * dy) > reach:
             continue
         met = forecast(tank, shell, left, right)

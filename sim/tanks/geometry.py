@@ -60,7 +60,10 @@ class Solid(Spot):
         x, y, c, s = x - self.x, y - self.y, self.cos, self.sin
         enters, leaves = _span(x * c + y * s, dx * c + dy * s, self.half_length + padding)
         enters_across, leaves_across = _span(y * c - x * s, dy * c - dx * s, self.half_width + padding)
-        enters = max(enters, enters_across, 0.0)
+        if enters < enters_across:
+            enters = enters_across
+        if enters < 0.0:
+            enters = 0.0
         return enters if enters <= leaves and enters <= leaves_across else inf
 
 
@@ -81,7 +84,8 @@ def first_in_line(solids: list[Solid], x: float, y: float, to_x: float, to_y: fl
     dx, dy = (to_x - x) / nearest, (to_y - y) / nearest
     found = None
     for solid in solids:
-        if abs((solid.y - y) * dx - (solid.x - x) * dy) < solid.radius + padding:
+        off_x, off_y, reach = solid.x - x, solid.y - y, solid.radius + padding
+        if -reach < off_y * dx - off_x * dy < reach and -reach < off_x * dx + off_y * dy < nearest + reach:
             distance = solid.entry(x, y, dx, dy, padding)
             if distance < nearest:
                 found, nearest = solid, distance

@@ -16,6 +16,10 @@ from .tank import Ammunition, Tank
 
 nodes = Nodes()
 
+_LEAD_ROUNDS = 4
+_LEAD_SETTLED = 15.0
+"""Each round moves the lead point about a quarter as far as the last. After a move this small, it is near enough."""
+
 
 @nodes.condition(label="Nearest enemy")
 def nearest_enemy(tank: Tank, enemy: Out[Tank]) -> bool:
@@ -32,14 +36,21 @@ def nearest_open_enemy(tank: Tank, context: Context, enemy: Out[Tank], distance:
     Args:
         distance: In pixels, between centres.
     """
-    x, y, padding = tank.x, tank.y, tank.arena.rules.regular.width / 2
-    for candidate in sorted(tank.enemies, key=tank.distance):
-        cover = first_in_line(tank.cover, x, y, candidate.x, candidate.y, padding)
+    x, y, candidates = tank.x, tank.y, tank.enemies
+    while candidates:
+        nearest, least = candidates[0], inf
+        for other in candidates:
+            if (away := hypot(other.x - x, other.y - y)) < least:
+                nearest, least = other, away
+        cover = first_in_line(tank.cover, x, y, nearest.x, nearest.y, tank.arena.rules.regular.width / 2)
         if cover is None:
-            enemy.set(candidate)
-            distance.set(hypot(candidate.x - x, candidate.y - y))
+            enemy.set(nearest)
+            distance.set(least)
             return True
-        context.because("{enemy} is behind {cover}", enemy=candidate, cover=cover)
+        if context.watched:
+            context.because("{enemy} is behind {cover}", enemy=nearest, cover=cover)
+        candidates = candidates.copy()
+        candidates.remove(nearest)
     return False
 
 
@@ -122,18 +133,20 @@ def turn_turret(tank: Tank, degrees: float) -> Status:
 
 def lead(tank: Tank, target: Tank, shell: ShellType) -> tuple[float, float, float]:
     """Where a shell meets a target that keeps its velocity up to the walls, and in how many ticks: inf out of range."""
-    x, y, vx, vy = target.x, target.y, target.vx, target.vy
-    rules, edge = tank.arena.rules, target.half_width
-    unflown = tank.type.gun_length + edge
-    ticks = 0.0
-    for _ in range(3):
+    x, y, rules, edge = target.x, target.y, tank.arena.rules, target.half_width
+    muzzle_speed, factor = shell.muzzle_speed, shell.speed_factor
+    unflown, speed = tank.type.gun_length + edge, hypot(target.vx, target.vy)
+    ticks, rounds = 0.0, _LEAD_ROUNDS
+    while rounds:
         distance, before = hypot(x - tank.x, y - tank.y) - unflown, ticks
-        ticks = flight_ticks(distance, shell.muzzle_speed, shell.speed_factor) if distance > 0 else 0.0
-        if ticks == inf or (abs(vx) + abs(vy)) * abs(ticks - before) < 3:
-            break
-        x = min(max(target.x + vx * ticks, edge), rules.width - edge)
-        y = min(max(target.y + vy * ticks, edge), rules.height - edge)
-    return x, y, ticks if shell.muzzle_speed * shell.speed_factor**ticks >= rules.least_shell_speed else inf
+        if distance * (1 - factor) > muzzle_speed * factor - rules.least_shell_speed:
+            return x, y, inf
+        ticks = flight_ticks(distance, muzzle_speed, factor) if distance > 0.0 else 0.0
+        x, y = target.x + target.vx * ticks, target.y + target.vy * ticks
+        x = edge if x < edge else rules.width - edge if x > rules.width - edge else x
+        y = edge if y < edge else rules.height - edge if y > rules.height - edge else y
+        rounds = rounds - 1 if speed * abs(ticks - before) > _LEAD_SETTLED else 0
+    return x, y, ticks
 
 
 def _shell_type(tank: Tank, shell: Ammunition) -> ShellType:

@@ -17,9 +17,20 @@ _BERTH = 8.0
 def steer(tank: Tank, error: float, throttle: float) -> None:
     """Turn clockwise by `error` radians, and move at `throttle` (-1 to 1) as far as the hull points the right way."""
     turn = _TURN_GAIN * (error - _SPIN_LEAD * tank.spin)
-    throttle *= max(0.0, 1 - (error / _THROTTLE_ARC) ** 2)
+    if -_THROTTLE_ARC < error < _THROTTLE_ARC and throttle:
+        throttle *= 1 - error * error / _THROTTLE_ARC**2
+    elif throttle := _off_the_walls(tank):
+        turn = max(-1.0, min(1.0, turn))
     left, right = throttle + turn, throttle - turn
     tank.drive(1.0 if left > 1 else -1.0 if left < -1 else left, 1.0 if right > 1 else -1.0 if right < -1 else right)
+
+
+def _off_the_walls(tank: Tank) -> float:
+    """The throttle that makes room to turn. Tracks turn a hull far more weakly than they press it flat to a wall."""
+    rules, room = tank.arena.rules, tank.radius
+    away_x = (tank.x < room) - (tank.x > rules.width - room)
+    away_y = (tank.y < room) - (tank.y > rules.height - room)
+    return away_x * tank.cos + away_y * tank.sin
 
 
 def roadblock(tank: Tank, goal: Spot) -> Solid | None:

@@ -18,11 +18,10 @@ class Supplies:
 
     def step(self) -> None:
         arena = self._arena
-        gone = [bonus for bonus in arena.bonuses if arena.tick >= bonus.expires or self._is_taken(bonus)]
-        for bonus in gone:
-            arena.bonuses.remove(bonus)
-        if gone:
-            arena.regroup()
+        for bonus in arena.bonuses.copy():
+            if arena.tick >= bonus.expires or self._is_taken(bonus):
+                arena.bonuses.remove(bonus)
+                arena.regroup()
         if arena.rules.bonuses and arena.tick % arena.rules.bonus_period == 0:
             self._schedule()
         while self._due and self._due[-1][0] <= arena.tick:

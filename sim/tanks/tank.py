@@ -26,10 +26,11 @@ class Tank(Solid):
     """
 
     __slots__ = (
-        *("_ammunition", "_left", "_right", "_turret_turn", "alive", "arena", "cover", "crew", "efficiency"),
-        *("enemies", "hull", "kind", "premium_shells", "reload_left", "reload_time", "speed_factor", "spin"),
-        *("spin_factor", "team", "thrust", "torque", "tracks", "turret", "turret_arc", "turret_speed", "type"),
-        *("vx", "vy", "forecasts", "opening_velocity"),
+        *("arena", "team", "kind", "type", "speed_factor", "spin_factor", "turret_arc"),
+        *("vx", "vy", "spin", "opening_velocity", "tracks", "turret", "premium_shells", "reload_left"),
+        *("crew", "hull", "alive", "efficiency", "thrust", "torque", "turret_speed", "reload_time"),
+        *("enemies", "cover", "forecasts"),
+        *("_left", "_right", "_turret_turn", "_ammunition"),
     )
 
     def __init__(self, arena: "Arena", name: str, team: str, kind: TankKind, x: float, y: float, angle: float) -> None:
@@ -117,10 +118,14 @@ class Tank(Solid):
             self.reload_left -= 1
 
         self.tracks = left, right
-        thrust, torque = self.accelerations(left, right) if left or right else (0.0, 0.0)
-        self.vx = (self.vx + thrust * self.cos) * self.speed_factor
-        self.vy = (self.vy + thrust * self.sin) * self.speed_factor
-        self.spin = (self.spin + torque) * self.spin_factor
+        if left or right:
+            thrust, torque = self.accelerations(left, right)
+            self.vx += thrust * self.cos
+            self.vy += thrust * self.sin
+            self.spin += torque
+        self.vx *= self.speed_factor
+        self.vy *= self.speed_factor
+        self.spin *= self.spin_factor
 
         if turn:
             most, arc = self.turret_speed, self.turret_arc
