@@ -1,6 +1,6 @@
 """What bt-ai says when something is wrong, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
@@ -58,15 +58,26 @@ def raise_errors(problems: Iterable[Problem]) -> None:
         raise Error(errors[0].message, errors[0].place, errors[0].hint, errors[1:])
 
 
-def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A hint that names the nearest known word.
+def suggest(word: str, known: Iterable[str], otherwise: str = "", likeness: float = 0.7) -> str:
+    """A hint that names the nearest known word, if one has that much likeness, from 0 to 1.
 
     >>> suggest("doge", ["Dodge", "Drive"])
     'did you mean Dodge?'
     """
     by_lower_case = {name.lower(): name for name in known}
-    nearest = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.7)
+    nearest = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=likeness)
     return f"did you mean {by_lower_case[nearest[0]]}?" if nearest else otherwise
+
+
+class Speller:
+    """`suggest` for a whole file. It gives up after a while, so that thousands of mistakes are still listed quickly."""
+
+    def __init__(self) -> None:
+        self._comparisons_left = 100_000
+
+    def suggest(self, word: str, known: Collection[str], likeness: float = 0.7) -> str:
+        self._comparisons_left -= len(known)
+        return suggest(word, known, likeness=likeness) if self._comparisons_left >= 0 else ""
 
 
 def choices(word: str, known: Iterable[str], what: str = "the choices") -> str:

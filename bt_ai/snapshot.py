@@ -28,6 +28,10 @@ def snapshot(value: Any, depth: int = 3) -> Any:
         return value.name
     if isinstance(value, Real):
         return int(value) if isinstance(value, Integral) else float(value)
+    if type(value).__module__ == "numpy" and getattr(value, "size", _MOST_ITEMS + 1) <= _MOST_ITEMS:
+        value = value.tolist()
+        if type(value) in PLAIN:
+            return value
     if depth and isinstance(value, list | tuple | deque):
         items = tuple([snapshot(item, depth - 1) for item in islice(value, _MOST_ITEMS)])
         return items if len(value) <= _MOST_ITEMS else (*items, "...")

@@ -9,10 +9,22 @@ from typing import Any
 from bt_ai import files
 from bt_ai.document import layout
 from bt_ai.document.dialect import Dialect, dialect_of, spell
-from bt_ai.document.element import ATTRIBUTE, Element, escape, require_name
+from bt_ai.document.element import ATTRIBUTE, Element, escape, require_characters, require_name
 from bt_ai.document.matching import carry_ids
-from bt_ai.document.reader import MAX_NESTING, OUTER_LEVELS, decode_xml, read_elements
+from bt_ai.document.reader import (
+    MARKS,
+    MAX_NESTING,
+    OUTER_LEVELS,
+    declared_encoding,
+    decode_xml,
+    line_end,
+    read_elements,
+)
 from bt_ai.errors import Error, Place
+
+
+class NotATreeFile(Error):
+    """The file is empty, or XML of another kind."""
 
 
 @dataclass
@@ -38,7 +50,7 @@ class Document:
 
     def __init__(self, text: str, path: Path | None = None, encoding: str = "utf-8") -> None:
         self.path = path
-        self.encoding = encoding
+        self._read_as = encoding
         self.text = self.saved_text = text
         self._top = _read_file(text, self.file)
         self._dialect: Dialect | None = None
@@ -70,6 +82,13 @@ class Document:
     @property
     def file(self) -> str:
         return str(self.path or "<text>")
+
+    @property
+    def encoding(self) -> str:
+        """What the text's own mark or declaration names, so that the saved file always reads back the same."""
+        if self.text.startswith("\ufeff"):
+            return self._read_as if self._read_as in MARKS.values() else "utf-8"
+        return declared_encoding(self.text[:300].encode("ascii", "replace"), self.file)
 
     @property
     def root(self) -> Element:
@@ -117,24 +136,25 @@ class Document:
         text, encoding = decode_xml(files.read_bytes(self.path), self.file)
         if changed := text != self.saved_text:
             self.replace_text(text, "Reload")
-            self.encoding, self.saved_text = encoding, text
+            self._read_as, self.saved_text = encoding, text
         return changed
 
     @contextmanager
     def edit(self, label: str) -> Iterator[None]:
         """Make all edits in the block one undo step. If the block raises, none of them has happened."""
-        if self._step is not None:
-            yield
-            return
-        step = self._step = _Step(label)
+        outer, step = self._step, _Step(label)
+        self._step = step
         try:
             yield
         except BaseException:
             step.swap()
             raise
         finally:
-            self._step = None
-        if step.states:
+            self._step = outer
+        if outer is not None:
+            for element, state in step.states.items():
+                outer.states.setdefault(element, state)
+        elif step.states:
             self._done.append(step)
             self._undone.clear()
             self._refresh()
@@ -198,13 +218,14 @@ class Document:
 
     def paste(self, parent: Element, text: str, index: int | None = None) -> list[Element]:
         """Add the elements that `text` holds, with their comments."""
-        elements = read_elements(text, "<pasted text>").children
+        elements = read_elements(require_characters(text) + "\n", "<pasted text>").children
         if not elements:
             raise Error("the text holds no node")
         with self.edit("Paste"):
             for offset, element in enumerate(elements):
                 for inner in element.walk():
                     self._storable(inner.tag + "".join(inner.attributes))
+                    layout.make_well_formed(inner)
                 self._attach(element, parent, None if index is None else index + offset)
         return elements
 
@@ -266,16 +287,17 @@ class Document:
         return True
 
     def _refresh(self) -> None:
-        pieces, line, column = [], 1, 1
-        for element, text in self.root.pieces():
+        line, column = 1, 1
+        written = list(self.root.pieces())
+        self.text = "".join([text for _, text in written]) + self._top.inside
+        newline = line_end(self.text)
+        for element, text in written:
             if element is not None:
                 element.line, element.column = line, column
-            if lines := text.count("\n"):
-                line, column = line + lines, len(text) - text.rfind("\n")
+            if lines := text.count(newline):
+                line, column = line + lines, len(text) - text.rfind(newline)
             else:
                 column += len(text)
-            pieces.append(text)
-        self.text = "".join(pieces) + self._top.inside
         self._dialect = None
 
 
@@ -283,9 +305,10 @@ def _read_file(text: str, file: str) -> Element:
     top = read_elements(text, file)
     hint = 'a tree file starts with <root BTCPP_format="4">'
     if not top.children:
-        raise Error("the file holds no XML", Place(file, 1), hint)
+        raise NotATreeFile("the file holds no XML", Place(file, 1), hint)
     for element in top.children:
         if element.tag != "root" or element is not top.children[0]:
             message = f"the file must have one top element, <root>, but has <{element.tag}> here"
-            raise Error(message, Place(file, element.line, element.column), hint)
+            kind = Error if top.children[0].tag in ("root", "BehaviorTree") else NotATreeFile
+            raise kind(message, Place(file, element.line, element.column), hint)
     return top

@@ -122,9 +122,14 @@ def _resolve(reference: re.Match[str]) -> str:
 
 
 def escape(value: str, quote: str = '"') -> str:
-    if found := _FORBIDDEN.search(value):
+    escapes = {**_ESCAPES, quote: "&quot;" if quote == '"' else "&apos;"}
+    return require_characters(value).translate(str.maketrans(escapes))
+
+
+def require_characters(text: str) -> str:
+    if found := _FORBIDDEN.search(text):
         raise Error(f"XML cannot hold the character U+{ord(found[0]):04X}")
-    return value.translate(str.maketrans({**_ESCAPES, quote: "&quot;" if quote == '"' else "&apos;"}))
+    return text
 
 
 def require_name(name: str) -> str:

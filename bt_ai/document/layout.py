@@ -5,6 +5,7 @@ import re
 from bt_ai.document.element import ATTRIBUTE, Element, escape, require_name
 
 _LAST_LINE = re.compile(r"[\r\n]([ \t]*)\Z")
+_DECLARATION = re.compile(r"\A\ufeff?(<\?xml.*?\?>)?", re.DOTALL)
 _NEW_LINE = re.compile(r"\r\n|\r|\n")
 
 
@@ -64,6 +65,19 @@ def with_attribute(element: Element, name: str, value: str | None) -> str:
         return text
     end, gap, quote = (written[-1].end(), written[-1][1] or " ", written[-1][3][0]) if written else (0, " ", '"')
     return f"{text[:end]}{gap}{require_name(name)}={quote}{escape(value, quote)}{quote}{text[end:]}"
+
+
+def make_well_formed(element: Element) -> None:
+    """Mend what the reader lets pass and other XML tools do not, in an element that comes from elsewhere."""
+
+    def mended(found: re.Match[str]) -> str:
+        quote, value = found[3][0], found[3][1:-1]
+        if "<" in value or "&" in value:
+            value = escape(element.attributes[found[2]], quote)
+        return f"{found[1] or ' '}{require_name(found[2])}={quote}{value}{quote}"
+
+    element.attribute_text = ATTRIBUTE.sub(mended, element.attribute_text)
+    element.before = _DECLARATION.sub("", element.before)
 
 
 def with_attribute_renamed(element: Element, old: str, new: str) -> str:

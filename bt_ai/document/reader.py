@@ -24,22 +24,35 @@ _ASIDE = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!DOCTYPE[^\[>]*+>"
 _BETWEEN = re.compile(rf"(?:[^<]++|{_ASIDE})*+", re.DOTALL)
 _TRAILING = re.compile(r"(?:[ \t]*+(?><!--.*?-->))++(?=[ \t]*+[\r\n])", re.DOTALL)
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+def declared_encoding(data: bytes, file: str) -> str:
+    encoding = declared[1].decode() if (declared := _DECLARED.match(data)) else "utf-8"
+    try:
+        "<".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise Error(f"unknown encoding '{encoding}'", Place(file, 1), "save it as UTF-8") from None
+    return encoding
+
+
+def line_end(text: str) -> str:
+    """The character by which lines are counted."""
+    return "\n" if "\n" in text else "\r"
 
 
 def decode_xml(data: bytes, file: str) -> tuple[str, str]:
     """The text, and the encoding that its byte order mark or declaration names. A mark stays in the text."""
-    declared = _DECLARED.match(data)
-    marked = next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
-    encoding = marked or (declared[1].decode() if declared else "utf-8")
+    marked = next((encoding for mark, encoding in MARKS.items() if data.startswith(mark)), None)
+    encoding = marked or declared_encoding(data, file)
     try:
         if not marked and "<?xml".encode(encoding) != b"<?xml":
             raise Error(f"the file declares {encoding} but is not saved in it", Place(file, 1), 'write "UTF-8" there')
         text = decode(data, encoding, file, "save it as UTF-8, or name its encoding in the <?xml ...?> line")
         if text.encode(encoding) != data:
             raise Error(f"the file cannot be saved again unchanged in {encoding}", Place(file, 1), "save it as UTF-8")
-    except (LookupError, UnicodeError):
-        raise Error(f"unknown encoding '{encoding}'", Place(file, 1), "save it as UTF-8") from None
+    except UnicodeError:
+        raise Error(f"the file cannot be read as {encoding}", Place(file, 1), "save it as UTF-8") from None
     if "\0" in text:
         raise Error("the file is not text, or is UTF-16 without a byte order mark", Place(file, 1), "save it as UTF-8")
     return text, encoding
@@ -48,7 +61,7 @@ def decode_xml(data: bytes, file: str) -> tuple[str, str]:
 def read_elements(text: str, file: str) -> Element:
     """A nameless element that holds all of `text`."""
     top = parent = Element("")
-    newline = "\r" if "\n" not in text else "\n"
+    newline = line_end(text)
     position = counted = line_start = depth = count = 0
     line = 1
     while True:

@@ -1,7 +1,8 @@
 """py_trees Behaviours as leaves: one instance for each agent, with blackboard keys of its own."""
 
 import inspect
-from collections.abc import Mapping
+import itertools
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from py_trees.behaviour import Behaviour
@@ -19,27 +20,35 @@ from bt_ai.status import RUNNING, Status
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
 
+_serial = itertools.count(1)
+
+
+def host(brain: "Brain", nodes: Sequence[PlanNode]) -> list["HostedBehaviour"]:
+    namespace = f"/bt_ai/{next(_serial)}"
+    return [HostedBehaviour(brain, node, namespace) for node in nodes]
+
 
 class _Namespaced(dict[str, str]):
     """A client's table of remappings, which leads every key that it registers into one agent's namespace."""
 
-    def __init__(self, namespace: str) -> None:
-        self.namespace = namespace
+    def __init__(self, namespace: str, on_register: Callable[[str], None]) -> None:
+        self._namespace, self._on_register = namespace, on_register
 
     def __setitem__(self, key: str, target: str) -> None:
-        super().__setitem__(key, self.namespace + target)
+        super().__setitem__(key, self._namespace + target)
+        self._on_register(self[key])
 
 
 class HostedBehaviour:
     """py_trees' blackboard is global, so each agent's keys move under a namespace. Around each call they are kept in
     step with the agent's own blackboard, where `/hp` is `hp`, and with whatever the file connects to the ports."""
 
-    def __init__(self, brain: "Brain", node: PlanNode) -> None:
-        self._brain, self._node = brain, node
-        self._namespace = f"/bt_ai/{id(brain):x}"
+    def __init__(self, brain: "Brain", node: PlanNode, namespace: str) -> None:
+        self._brain, self._node, self._namespace = brain, node, namespace
         self._clients: dict[int, Client] = {}
         self._links: dict[str, tuple[Any, bool, bool]] = {}
-        self._registered = 0
+        self._given: dict[str, Any] | None = None
+        """During a call: the values that the behaviour was handed."""
         shared, Blackboard.storage = Blackboard.storage, {}
         try:
             self.behaviour = self._construct()
@@ -52,6 +61,7 @@ class HostedBehaviour:
         for key, value in written.items():
             if not (handle := self._link(self._namespace + key)[0]).version:
                 handle.set(value)
+        vars(self.behaviour)["attach_blackboard_client"] = self._attach_client
         self._stock = type(self.behaviour).tick is Behaviour.tick and type(self.behaviour).stop is Behaviour.stop
         brain._state[brain.tree.slots.own[node.index, "_instance"]] = self.tick
 
@@ -73,12 +83,15 @@ class HostedBehaviour:
             keys = {name: f"/ports/{node.index}/{name}" for name in ports}
             for name, port in ports.items():
                 handle = connect(self._brain, node, port, node.bindings.get(name))
-                if port.form == "out" or name in node.bindings:
-                    self._links[self._namespace + keys[name]] = handle, port.form == "in", port.form == "out"
-                else:
-                    self._links[self._namespace + keys[name]] = handle, False, False
+                goes_in = port.form == "in" and name in node.bindings
+                self._links[self._namespace + keys[name]] = handle, goes_in, port.form == "out"
             behaviour.setup_ports(keys)
         return behaviour
+
+    def _attach_client(self, name: str | None = None, namespace: str | None = None) -> Client:
+        client = type(self.behaviour).attach_blackboard_client(self.behaviour, name, namespace)
+        self._adopt_clients()
+        return client
 
     def _adopt_clients(self) -> None:
         for client in (*self.behaviour.blackboards, *vars(self.behaviour).values()):
@@ -92,7 +105,7 @@ class HostedBehaviour:
                 wanted = [(key, access, client.remappings[key]) for access, keys in grants.items() for key in keys]
                 required = set(client.required)
                 client.unregister_all_keys(clear=False)
-                object.__setattr__(client, "remappings", _Namespaced(self._namespace))
+                object.__setattr__(client, "remappings", _Namespaced(self._namespace, self._hand_over))
                 for key, access, target in wanted:
                     client.register_key(key, access, required=key in required, remap_to=target)
 
@@ -103,32 +116,35 @@ class HostedBehaviour:
             self._links[stored] = connect(self._brain, self._node, Port(address.key), address), True, True
         return self._links[stored]
 
-    def _call(self, method: Any, *arguments: Any, **options: Any) -> None:
-        storage, before = Blackboard.storage, {}
-        for client in self._clients.values():
-            for stored in client.remappings.values():
-                handle, goes_in, _ = self._link(stored)
-                if goes_in and handle.version:
-                    storage[stored] = before[stored] = handle.get()
-                elif goes_in:
-                    storage.pop(stored, None)
-        method(*arguments, **options)
-        for client in self._clients.values():
-            for stored in client.remappings.values():
-                handle, goes_in, comes_out = self._link(stored)
-                value = storage.get(stored, REQUIRED) if goes_in else storage.pop(stored, REQUIRED)
-                if comes_out and value is not before.get(stored, REQUIRED):
+    def _hand_over(self, stored: str) -> None:
+        if self._given is None or stored in self._given:
+            return
+        handle, goes_in, _ = self._link(stored)
+        value = self._given[stored] = handle.get() if goes_in and handle.version else REQUIRED
+        if value is not REQUIRED:
+            Blackboard.storage[stored] = value
+
+    def _call(self, method: Any, /, *arguments: Any, **options: Any) -> None:
+        """The values stand in py_trees' storage only for as long as the call lasts."""
+        given = self._given = {}
+        try:
+            for client in self._clients.values():
+                for stored in client.remappings.values():
+                    self._hand_over(stored)
+            method(*arguments, **options)
+        finally:
+            self._given = None
+            for stored, before in given.items():
+                handle, _, comes_out = self._links[stored]
+                if (value := Blackboard.storage.pop(stored, REQUIRED)) is not before and comes_out:
                     handle.unset() if value is REQUIRED else handle.set(value)
 
     def tick(self) -> Any:
         behaviour = self.behaviour
-        if self._clients:
+        if self._clients or behaviour.status is not RUNNING:  # initialise() may attach the first client
             self._call(self._update)
         else:
             self._update()
-        if len(behaviour.blackboards) > self._registered:
-            self._registered = len(behaviour.blackboards)
-            self._adopt_late_clients()
         if self._brain.watched and behaviour.feedback_message:
             self._brain.because("{message}", message=behaviour.feedback_message)
         return behaviour.status
@@ -145,7 +161,7 @@ class HostedBehaviour:
         behaviour.status = status
 
     def _adopt_late_clients(self) -> None:
-        """A client that was made after construction has already written to the global blackboard."""
+        """A client that `setup` made by itself has already written to the global blackboard."""
         known = set(self._clients)
         self._adopt_clients()
         for client in (client for identity, client in self._clients.items() if identity not in known):
@@ -172,5 +188,3 @@ class HostedBehaviour:
         finally:
             for client in self._clients.values():
                 client.unregister(clear=False)
-            for stored in self._links:
-                Blackboard.storage.pop(stored, None)

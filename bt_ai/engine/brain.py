@@ -4,12 +4,13 @@ import copy
 import inspect
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from bt_ai.blackboard import Blackboard
 from bt_ai.engine import lifecycle
-from bt_ai.engine.behaviours import HostedBehaviour
-from bt_ai.engine.faults import blame, nodes_in_traceback
+from bt_ai.engine.behaviours import HostedBehaviour, host
+from bt_ai.engine.faults import blame
 from bt_ai.errors import Error, TickError
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
@@ -59,9 +60,7 @@ class Brain(Context):
         self._local.entries.update(tree.local_values)
         for key, value in tree.top_values.items():
             self._board.setdefault(key, value)
-        self._behaviours: Sequence[HostedBehaviour] = (
-            [HostedBehaviour(self, node) for node in tree.behaviours] if tree.behaviours else ()
-        )
+        self._behaviours: Sequence[HostedBehaviour] = host(self, tree.behaviours) if tree.behaviours else ()
 
     def __repr__(self) -> str:
         return f"<Brain of {self.name!r} at tick {self.ticks}>"
@@ -69,7 +68,7 @@ class Brain(Context):
     def tick(self, dt: float) -> Status:
         """Advance this agent's game clock by `dt` seconds, and make one pass from the root.
 
-        A skipped root gives `Status.INVALID`. If a node raises, all that runs is halted, and the next tick starts afresh.
+        A skipped root gives `Status.INVALID`. If a node raises, all that runs is halted and the next tick starts anew.
         """
         raise Error(f"the brain of {self.name} is closed")
 
@@ -100,6 +99,8 @@ class Brain(Context):
         """Halt, and go on with another tree of the same engine. The blackboard and the clock stay."""
         if tree.engine != self.tree.engine:
             raise Error(f"a brain on the {self.tree.engine} engine cannot take a tree for {tree.engine}")
+        if type(self) is self.tree.base:
+            raise Error(f"the brain of {self.name} is closed")
         self.halt()
         self._shut_down()
         for key in self.tree.local_values:
@@ -145,6 +146,7 @@ class Brain(Context):
         """Dictate the result of the node at that index of the outline, or release it with None. It starts watching."""
         if status not in (SUCCESS, FAILURE, None) or not 0 <= node < len(self._program.nodes):
             raise Error("only a node of the tree can be forced, and only to SUCCESS or FAILURE")
+        self._require_between_ticks("forced")
         self.watch()
         self._forced = {index: result for index, result in dict(self._forced).items() if index != node}
         if status is not None:
@@ -186,9 +188,10 @@ class Brain(Context):
     def _fail(self, error: BaseException) -> NoReturn:
         """Halt all that an exception left running. A node that was cut short in its first tick is halted too."""
         log, self._log = self._log, []
-        for node in nodes_in_traceback(self, error):
-            if node.children and (node.index, "_instance") in self.tree.slots.own:
-                self._state[node.index] = 1
+        cut_short = {id(frame.f_locals.get("self")) for frame, _ in walk_tb(error.__traceback__)}
+        for (index, purpose), slot in self.tree.slots.own.items():
+            if purpose == "_instance" and self._state[slot] and id(self._state[slot].__self__) in cut_short:
+                self._state[index] = 1
         for node in reversed(self._program.nodes):
             with suppress(TickError):
                 self._halt(node)

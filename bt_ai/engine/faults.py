@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
 
 
-def nodes_in_traceback(brain: "Brain", error: BaseException) -> list[PlanNode]:
+def _nodes_in_traceback(brain: "Brain", error: BaseException) -> list[PlanNode]:
     """The nodes whose code was running, from the outermost to the innermost."""
     listing = brain._program.listing
     lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is listing.names]
@@ -22,7 +22,7 @@ def blame(brain: "Brain", error: BaseException, node: PlanNode | None = None) ->
     """Raise `error` as a `TickError`. Without `node`, the traceback tells which one it was, so a tick pays nothing."""
     if isinstance(error, TickError) or not isinstance(error, Exception):
         raise error
-    node = node or next(reversed(nodes_in_traceback(brain, error)), None)
+    node = node or next(reversed(_nodes_in_traceback(brain, error)), None)
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
     if type(error) is KeyError and frames and "__listing__" in frames[-1].f_globals:
         error = MissingKey(error.args[0])

@@ -76,7 +76,9 @@ def _keep(brain: "Brain", index: int, purpose: str, value: Any) -> Any:
 def settle(brain: "Brain", index: int, result: Any) -> Status:
     """Make a status of what a node's code returned, and do what its end calls for."""
     node = brain._program.nodes[index]
-    status = result if result is SUCCESS or result is FAILURE or result is RUNNING else _status_of(node, result)
+    status: Status = result
+    if status is not SUCCESS and status is not FAILURE and status is not RUNNING:
+        status = _status_of(node, result)
     brain._state[index] = 1 if status is RUNNING else 0
     if node.children and status is not RUNNING:
         brain._halt_children(node)
@@ -139,15 +141,19 @@ def _clean_up(brain: "Brain", node: PlanNode, running: Any) -> None:
     try:
         if node.type.style == "generator":
             running.close()
-        elif (slot := brain._program.slots.own.get((node.index, "_instance"))) and (tick := brain._state[slot]):
-            if hook := getattr(tick.__self__, "halt", None):
-                hook()
+        elif hook := _halt_hook(brain, node):
+            hook()
         if node.children and not brain._program.slots.inlines(node.type):
             brain._halt_children(node)  # the clean-up may have ticked one
         if script := brain._program.scripts.get((node.index, "_onHalted")):
             script(brain)
     except Exception as error:
         blame(brain, error, node)
+
+
+def _halt_hook(brain: "Brain", node: PlanNode) -> Any:
+    slot = brain._program.slots.own.get((node.index, "_instance"))
+    return slot and brain._state[slot] and getattr(brain._state[slot].__self__, "halt", None)
 
 
 def force(brain: "Brain", index: int) -> Status | None:

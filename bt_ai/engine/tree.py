@@ -19,8 +19,11 @@ from bt_ai.plan.builder import build_plan
 from bt_ai.plan.describe import outline_of
 from bt_ai.plan.library import Library, Opener
 from bt_ai.plan.plan import Plan
+from bt_ai.script.source import DEEPEST
+from bt_ai.script.syntax import Script
 
 ENGINES: dict[str, type[Brain]] = {"compiled": Brain, "py-trees": PyTreesBrain}
+_SPARE_FRAMES = 600
 _FRAMES_PER_LEVEL = 8
 
 
@@ -97,7 +100,10 @@ class Tree:
 
 def _allow_recursion(plan: Plan) -> None:
     """Ticks and halts nest as deeply as the tree does, which near the limit is more than Python allows by default."""
-    depths = [0] * len(plan.nodes)
+    depths, script_frames = [0] * len(plan.nodes), 0
     for node in plan.nodes:
         depths[node.index] = depths[node.parent.index] + 1 if node.parent else 0
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 600 + _FRAMES_PER_LEVEL * max(depths)))
+        for script in (*node.scripts.values(), *node.bindings.values()):
+            if isinstance(script, Script):
+                script_frames = max(script_frames, len(script.text) // DEEPEST)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _SPARE_FRAMES + _FRAMES_PER_LEVEL * max(depths) + script_frames))

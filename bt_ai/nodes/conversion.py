@@ -42,13 +42,17 @@ def options(kind: Any) -> dict[str, Any]:
     return dict(kind.__members__) if isinstance(kind, type) and issubclass(kind, Enum) else {}
 
 
+def is_list(kind: Any) -> bool:
+    return (get_origin(bare(kind)) or bare(kind)) in _LISTS
+
+
 def type_text(kind: Any) -> str:
     kind = bare(kind)
     if named := options(kind):
         return " | ".join(named)
     if get_origin(kind) in (Union, UnionType):
         return " | ".join(map(type_text, get_args(kind)))
-    if get_origin(kind) in _LISTS and get_args(kind):
+    if is_list(kind) and get_args(kind):
         return f"list of {type_text(get_args(kind)[0])}"
     return "any" if kind is Any else getattr(kind, "__name__", str(kind))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bt_ai.document.dialect import KEY
 from bt_ai.errors import Error
-from bt_ai.nodes.conversion import bare, from_literal, type_text
+from bt_ai.nodes.conversion import bare, from_literal, is_list, type_text
 from bt_ai.nodes.declaration import NodeType, Sense
 from bt_ai.nodes.ports import Port
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope
@@ -30,6 +30,11 @@ def subtree_literal(text: str) -> Any:
     return int(text) if _INTEGER.fullmatch(text) else float(text) if _REAL.fullmatch(text) else text
 
 
+def left_blank(port: Port) -> bool:
+    """Whether an empty attribute counts as none. Groot writes one for each port that was not filled in."""
+    return not port.required and (port.writes or bare(port.type) not in (str, Any)) and not is_list(port.type)
+
+
 def bind_script(text: str, scope: Scope) -> Script:
     script = parse(text)
     for name in script.writes:
@@ -48,6 +53,8 @@ def bind(node: NodeType, port: Port, text: str, scope: Scope) -> Binding:
         return Indirect(scope.find(key))
     if port.form in ("key", "entry") or (node.style == "declared" and port.writes):
         key = key or text.strip()
+        if node.group == "From py_trees" and key == text.strip() and key.strip("/"):
+            key = "@" + key.lstrip("/")  # py_trees' decorators name keys of its one blackboard, from any subtree
         if not key and node.style != "declared":
             raise Error("it names no key")
     if not key:

@@ -1,26 +1,26 @@
 """Expanding one tree of a library into a plan, and noting every mistake on the way."""
 
-import re
 from typing import Any
 
 from bt_ai.builtin.controls import threshold
 from bt_ai.document.dialect import CONDITIONS, Dialect
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Problem, choices, suggest
+from bt_ai.errors import Error, Problem, Speller, choices, suggest
 from bt_ai.nodes.conversion import converter, type_text
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import REQUIRED
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.binding import bind, bind_script, clash, key_in, subtree_literal
+from bt_ai.plan.binding import bind, bind_script, clash, key_in, left_blank, subtree_literal
 from bt_ai.plan.extent import require_within_limits
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.lookup import Lookup, placeholder
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Scope
+from bt_ai.script.syntax import WORD
 
 AUTOREMAPS = ("_autoremap", "__autoremap", "__shared_blackboard")
-_BARE_KEY = re.compile(r"[A-Za-z_]\w*")
+_OWN = (*AUTOREMAPS, "_description")
 _CHILD_COUNTS = ("success_count", "failure_count", "max_failures")
 
 
@@ -36,6 +36,7 @@ class _Builder:
         self.plan = Plan(library, definition, nodes)
         self._library, self._expand = library, expand
         self._lookup = Lookup(nodes, library)
+        self._speller = Speller()
         self._problems: dict[Problem, None] = {}
         self._open: list[str] = []
         self._entered: set[str] = set()
@@ -76,17 +77,23 @@ class _Builder:
                 self._attribute(node, name, text)
             except Error as error:
                 self._complain(node, f"{name} of {node_type.tag}: {error.message}", error.hint, name)
-        for port in node_type.ports.values():
-            if port.name not in attributes and port.required and node_type.style != "declared":
-                if not any(suggest(given, [port.name]) for given in attributes.keys() - node_type.ports.keys()):
-                    self._complain(node, f"{node_type.tag} needs {port.name}", f'add {port.name}="..."')
+        if node_type.ports and node_type.style != "declared":
+            self._require_ports(node, attributes)
         if node_type.kind == "subtree" and (callee := self._call(node)):
             self._tree(*callee, (*calls, element.id), node)
         for child in element.children:
             self._node(child, document, scope, calls, node)
-        skips = [child.can_skip for child in node.children]
-        node.can_skip = node_type.may_skip or (all if node_type.flow else any)(skips)
-        node.can_skip |= "_skipIf" in node.scripts or "_while" in node.scripts
+        node.can_skip = "_skipIf" in node.scripts or "_while" in node.scripts
+        if node.children and not node.can_skip:
+            skips = [child.can_skip for child in node.children]
+            node.can_skip = node_type.may_skip or (all if node_type.flow else any)(skips)
+
+    def _require_ports(self, node: PlanNode, attributes: dict[str, str]) -> None:
+        for name, port in node.type.ports.items():
+            if name in attributes or not port.required:
+                continue
+            if not any(self._speller.suggest(given, [name]) for given in attributes.keys() - node.type.ports.keys()):
+                self._complain(node, f"{node.type.tag} needs {name}", f'add {name}="..."')
 
     def _count_children(self, node: PlanNode) -> None:
         (least, most), count = node.type.children, len(node.element.children)
@@ -98,6 +105,8 @@ class _Builder:
 
     def _attribute(self, node: PlanNode, name: str, text: str) -> None:
         if port := node.type.ports.get(name):
+            if not text and left_blank(port):
+                return
             binding = node.bindings[name] = bind(node.type, port, text, node.scope)
             if isinstance(binding, Constant) and node.type.group and name in _CHILD_COUNTS:
                 threshold("it", binding.value, len(node.element.children))
@@ -107,9 +116,9 @@ class _Builder:
             if text.strip():
                 node.scripts[name] = bind_script(text, node.scope)
         elif name.startswith("_"):
-            if meant := next((c for c in (*CONDITIONS, "_autoremap") if _misspelt(name, c)), None):
+            if name not in _OWN and (hint := self._speller.suggest(name, (*CONDITIONS, "_autoremap"), 0.85)):
                 place = node.document.place(node.element, name)
-                self._problems[Problem(f"{name} is ignored", place, f"did you mean {meant}?", "warning")] = None
+                self._problems[Problem(f"{name} is ignored", place, hint, "warning")] = None
         elif name != "name" and node.type.kind != "subtree" and node.type.style != "missing":
             hint = (
                 suggest(name, CONDITIONS) if f"_{name}" in CONDITIONS else choices(name, node.type.ports, "its ports")
@@ -143,7 +152,8 @@ class _Builder:
             if not name:
                 self._complain(node, "SubTree names no tree", 'add ID="name"')
             elif self._library.complete:
-                hint = suggest(name, self._library.trees, 'define it here, or add <include path="file.xml"/>')
+                hint = self._speller.suggest(name, self._library.trees)
+                hint = hint or 'define it here, or add <include path="file.xml"/>'
                 self._complain(node, f"unknown subtree '{name}'", hint, "ID")
             return None
         if self._cyclic and name not in self._open and name in self._entered:
@@ -186,7 +196,7 @@ class _Builder:
     def _bare_key(self, node: PlanNode, port: str, text: str) -> str | None:
         """In version 3, and only there, SubTree remaps with names that have no braces."""
         dialect = node.document.dialect
-        if node.element.tag != "SubTree" or Dialect.V3 not in dialect or not _BARE_KEY.fullmatch(text):
+        if node.element.tag != "SubTree" or Dialect.V3 not in dialect or not WORD.fullmatch(text):
             return None
         if dialect is Dialect.V3:
             return text
@@ -197,7 +207,3 @@ class _Builder:
 
     def _complain(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
         self._problems[Problem(message, node.document.place(node.element, attribute), hint)] = None
-
-
-def _misspelt(name: str, meant: str) -> bool:
-    return name != meant and name not in AUTOREMAPS and name.lower().replace("_", "") == meant[1:].lower()

@@ -1,31 +1,106 @@
 """Every mistake in a set of tree files, in one pass."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from bt_ai.document.dialect import is_call, type_name
 from bt_ai.document.document import Document
+from bt_ai.document.element import Element
 from bt_ai.errors import Error, Problem
 from bt_ai.files import PathLike
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.builder import build_plan
-from bt_ai.plan.library import Library
+from bt_ai.plan.keys import unknown_names
+from bt_ai.plan.library import Definition, Library
+from bt_ai.plan.outcomes import shape_warnings
+from bt_ai.plan.sources import Sources
+from bt_ai.script.syntax import WORD
+
+_PROSE = ("ID", "name", "_description")
 
 
-def check(sources: PathLike | Iterable[PathLike], nodes: Nodes | None = None) -> list[Problem]:
-    """The errors and warnings in tree files, in the order of files and lines."""
-    problems: list[Problem] = []
-    for source in [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources:
-        try:
-            problems += check_library(Library(Document.open(source)), nodes or Nodes())
-        except Error as error:
-            problems += error.problems
-    return list(dict.fromkeys(problems))
+def check(sources: PathLike | Iterable[PathLike], nodes: Nodes | Sequence[Nodes] | None = None) -> list[Problem]:
+    """The errors and warnings in tree files, projects and folders, in the order of files and lines.
+
+    Several sets of `nodes` are alternatives: each file is checked against the one that `best_nodes` picks for it.
+    """
+    given = Sources([sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources)
+    alternatives = [nodes] if isinstance(nodes, Nodes) else nodes or ()
+    choice = {library: best_nodes(library, alternatives) for library in given.libraries}
+    return _in_order([*given.problems, *_problems(choice, given.documents)])
 
 
 def check_library(library: Library, nodes: Nodes) -> list[Problem]:
-    problems = list(library.problems)
-    for tree in library.own_trees():
-        try:
-            problems += build_plan(library, tree, nodes).problems
-        except Error as error:
-            problems += error.problems
-    return list(dict.fromkeys(problems))
+    """The same for one file, which need not be saved, and what it calls."""
+    return _in_order(_problems({library: nodes}, [library.document]))
+
+
+def best_nodes(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
+    """The set that knows most of the library's tags and names; of equals, the first."""
+    if len(alternatives) < 2:
+        return alternatives[0] if alternatives else Nodes()
+    elements = [element for tree in library.trees.values() for element in tree.element.walk()]
+    tags = set(map(type_name, elements))
+    texts = {text for element in elements for name, text in element.attributes.items() if name not in _PROSE}
+    names = {word for text in texts for word in WORD.findall(text)}
+    return max(
+        alternatives,
+        key=lambda nodes: len(tags & nodes.types.keys()) + len(names & {*nodes.senses, *nodes.constants}),
+    )
+
+
+def _in_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda p: (p.place.file, p.place.line, p.place.column))
+
+
+def _problems(choice: dict[Library, Nodes], given: Collection[Document]) -> Iterator[Problem]:
+    """A tree that another one calls is checked through that call: once, and with the keys that it really gets."""
+    wanted: list[tuple[Library, Definition]] = []
+    called: set[Element] = set()
+    for library in choice:
+        yield from library.problems
+        yield from _wrong_mains(library, given)
+        own = set(library.own_trees())
+        trees = [tree for tree in library.trees.values() if tree in own or tree.document in given]
+        wanted += [(library, tree) for tree in trees]
+        called.update(tree.element for tree in _called_by(library, trees))
+    covered: set[Element] = set()
+    for library, tree in sorted(wanted, key=lambda pair: pair[1].element in called):
+        is_main = tree.document is library.document and tree.name == tree.document.root.get("main_tree_to_execute")
+        if tree.element not in covered or is_main:
+            reached = [tree, *_called_by(library, [tree])]
+            yield from _tree_problems(library, reached, choice[library])
+            covered.update(tree.element for tree in reached)
+
+
+def _tree_problems(library: Library, reached: list[Definition], nodes: Nodes) -> Iterator[Problem]:
+    try:
+        plan = build_plan(library, reached[0], nodes)
+    except Error as error:
+        yield from error.problems
+        for tree in reached:
+            yield from build_plan(library, tree, nodes, expand=False).problems
+    else:
+        yield from plan.problems
+        yield from unknown_names(plan)
+        yield from shape_warnings(plan)
+
+
+def _called_by(library: Library, trees: list[Definition]) -> list[Definition]:
+    """Directly or not."""
+    found: dict[Definition, None] = {}
+    waiting = list(trees)
+    while waiting:
+        for element in waiting.pop().element.walk():
+            if is_call(element) and (callee := library.trees.get(element.get("ID"))) and callee not in found:
+                found[callee] = None
+                waiting.append(callee)
+    return list(found)
+
+
+def _wrong_mains(library: Library, given: Collection[Document]) -> Iterator[Problem]:
+    for document in library.documents:
+        if library.complete and document in given and (name := document.root.get("main_tree_to_execute")):
+            try:
+                library.named(name, document)
+            except Error as error:
+                yield from error.problems

@@ -8,7 +8,7 @@ from bt_ai import files
 from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Place, Problem, choices, suggest
+from bt_ai.errors import Error, Place, Problem, Speller, choices
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.models import read_models
 
@@ -35,24 +35,28 @@ class Library:
         self.complete = True
         """False where an include is missing, so that a tree which is not here may well exist."""
         self._opener = opener
+        self._speller = Speller()
         self._seen: set[Path] = set()
         self._read(document, [])
 
     def main(self, name: str | None = None) -> Definition:
         """The tree that `name` or the file names, or the file's only one."""
         root = self.document.root
-        place = self.document.place(root, "main_tree_to_execute")
         if name := name or root.get("main_tree_to_execute"):
-            if name not in self.trees:
-                raise Error(f"there is no tree '{name}'", place, choices(name, self.trees, "the trees"))
-            return self.trees[name]
-        candidates = self.own_trees()
+            return self.named(name, self.document)
+        candidates, place = self.own_trees(), self.document.place(root)
         if not candidates:
             raise Error("the file holds no tree", place, 'add <BehaviorTree ID="main">')
         if len(candidates) > 1:
             hint = f"set main_tree_to_execute on <root> to one of {', '.join(tree.name for tree in candidates[:20])}"
             raise Error("the file does not say which tree is the main one", place, hint)
         return candidates[0]
+
+    def named(self, name: str, asker: Document) -> Definition:
+        if name not in self.trees:
+            place = asker.place(asker.root, "main_tree_to_execute")
+            raise Error(f"there is no tree '{name}'", place, choices(name, self.trees, "the trees"))
+        return self.trees[name]
 
     def own_trees(self) -> list[Definition]:
         """The file's own trees or, for a project file that has none, all that it includes."""
@@ -76,14 +80,14 @@ class Library:
                     self.problems += error.problems
                     self.complete = False
             elif element.tag not in ("BehaviorTree", "TreeNodesModel"):
-                hint = suggest(element.tag, ["BehaviorTree", "TreeNodesModel", "include"])
-                if hint:
-                    self.problems.append(
-                        Problem(f"<{element.tag}> is ignored", document.place(element), hint, "warning")
-                    )
+                self._pass_over(document, element)
         trees = document.trees
         for element in trees:
             self._define(document, element, len(trees))
+
+    def _pass_over(self, document: Document, element: Element) -> None:
+        if hint := self._speller.suggest(element.tag, ["BehaviorTree", "TreeNodesModel", "include"]):
+            self.problems.append(Problem(f"<{element.tag}> is ignored", document.place(element), hint, "warning"))
 
     def _include(self, document: Document, element: Element, chain: list[Path]) -> None:
         place = document.place(element)

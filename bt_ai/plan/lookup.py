@@ -1,12 +1,10 @@
 """Which node type an element means, in any of the dialects."""
 
-from collections.abc import Iterator
-
 from bt_ai.builtin import BUILTIN, VARIANTS
 from bt_ai.builtin.core import SUBTREE
 from bt_ai.document.dialect import EXPLICIT_TAGS, Dialect, is_call, type_name
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, suggest
+from bt_ai.errors import Error, Speller
 from bt_ai.nodes.conversion import converter
 from bt_ai.nodes.declaration import CHILD_COUNTS, NodeType
 from bt_ai.nodes.registry import Nodes
@@ -28,9 +26,7 @@ class Lookup:
     def __init__(self, nodes: Nodes, library: Library) -> None:
         self._nodes, self._library = nodes, library
         self._hints: dict[str, str] = {}
-
-    def known(self) -> Iterator[NodeType]:
-        yield from {**self._library.models, **BUILTIN, **self._nodes.types}.values()
+        self._speller = Speller()
 
     def find(self, element: Element, dialect: Dialect) -> tuple[NodeType, dict[str, str]]:
         """The type, and the element's attributes under the names of that type's ports. Errors have no place yet."""
@@ -41,7 +37,9 @@ class Lookup:
             attributes = {name: value for name, value in attributes.items() if name != "ID"}
         if tag in self._nodes.types:
             return self._nodes.types[tag], attributes
-        if tag not in BUILTIN and tag not in self._library.models and Dialect.PY_TREES in dialect:
+        if (model := self._library.models.get(tag)) and _is_namesake(model):
+            return model, attributes
+        if tag not in BUILTIN and not model and Dialect.PY_TREES in dialect:
             tag = _PY_TREES_TAGS.get(tag.lower(), tag)
         tag = _OLD_TAGS.get(tag, tag)
         if tag in ("Sequence", "Fallback") and "memory" in attributes:
@@ -51,7 +49,7 @@ class Lookup:
             return VARIANTS[tag], attributes
         if tag == "Parallel":
             attributes = {_OLD_PORTS.get(name, name): value for name, value in attributes.items()}
-        if node := BUILTIN.get(tag) or self._library.models.get(tag):
+        if (node := BUILTIN.get(tag) or model) and not _is_stranger(node, attributes, dialect):
             return node, attributes
         if tag in EXPLICIT_TAGS:
             raise Error(f"<{tag}> names no node", hint='add ID="NodeName"')
@@ -72,9 +70,25 @@ class Lookup:
     def _hint(self, tag: str) -> str:
         if tag in self._library.trees:
             return f'that is a tree: write <SubTree ID="{tag}"/>'
-        if tag not in self._hints and len(self._hints) < 200:  # each search takes a millisecond
-            self._hints[tag] = suggest(tag, (node.tag for node in self.known()))
+        if tag not in self._hints and tag not in BUILTIN:
+            self._hints[tag] = self._speller.suggest(tag, [*self._library.models, *BUILTIN, *self._nodes.types])
         return self._hints.get(tag) or "declare it in Python, or describe it in a TreeNodesModel"
+
+
+def _is_namesake(model: NodeType) -> bool:
+    """Whether a model describes a C++ program's own node, whose tag bt-ai happens to use for another one."""
+    ours = BUILTIN.get(model.tag)
+    if ours is None or ours.group not in ("From py_trees", "For games"):
+        return False
+    return model.kind != ours.kind or not model.ports.keys() <= ours.ports.keys()
+
+
+def _is_stranger(node: NodeType, attributes: dict[str, str], dialect: Dialect) -> bool:
+    """The same without a model: one of py_trees' tags in a C++ file, with none of py_trees' ports."""
+    if node.group != "From py_trees" or Dialect.PY_TREES in dialect:
+        return False
+    ports = {name for name in attributes if name != "name" and name[0] != "_"}
+    return bool(ports) and ports.isdisjoint(node.ports)
 
 
 def placeholder(element: Element) -> NodeType:

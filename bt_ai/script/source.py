@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from bt_ai.script import values
 from bt_ai.script.syntax import Term
 
-_DEEPEST = 12
+DEEPEST = 12
 """Deeper expressions move into functions of their own, as CPython's parser stops at 200 brackets."""
 
 Known = Literal["bool", "int", "float", "number", "text", "any"]
@@ -74,7 +74,7 @@ def translate(term: Term, names: Names) -> Code:
 def _translate(term: Term, parts: list[Code], names: Names) -> Code:
     def made(text: str, known: Known, *inputs: Code) -> Code:
         depth = 1 + max(code.depth for code in inputs or parts)
-        return Code(text, known, depth) if depth < _DEEPEST else Code(names.extract(text), known)
+        return Code(text, known, depth) if depth < DEEPEST else Code(names.extract(text), known)
 
     match term.form:
         case "literal":

@@ -1,5 +1,6 @@
 """Script text to terms."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from bt_ai.errors import Error
 
 MAX_SCRIPT_LENGTH = 20_000
 MAX_SCRIPT_NESTING = 256
+WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 _GRAMMAR = r"""
 ?start: assign (";" assign)* ";"?          -> statements
