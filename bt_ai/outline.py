@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+DISABLED_PREFIX = "true || ("
+"""A node is disabled by `_skipIf="true"`, which BehaviorTree.CPP honours. This keeps a `_skipIf` that it had before."""
+
 
 class OutlineNode(Struct, omit_defaults=True):
     index: int
@@ -31,6 +34,12 @@ class OutlineNode(Struct, omit_defaults=True):
     icon: str = ""
     note: str = ""
     scope: str = ""
+
+    @property
+    def disabled(self) -> bool:
+        return (
+            self.conditions.get("_skipIf", "").startswith(DISABLED_PREFIX) or self.conditions.get("_skipIf") == "true"
+        )
 
 
 class Outline(Struct):

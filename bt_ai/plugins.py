@@ -4,6 +4,7 @@ import hashlib
 import importlib.util
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -74,3 +75,12 @@ def _is_importable_as(path: Path) -> bool:
     except ValueError:
         return False
     return bool(spec and spec.origin and Path(spec.origin).resolve() == path)
+
+
+def node_sets(own: Nodes) -> list[Nodes]:
+    """What a tree file might be written for: `own` alone, or with the nodes of one of the installed worlds."""
+    sets = [own]
+    for name in installed_worlds():
+        with suppress(Error):  # nodes that reuse a world's names are not meant for that world
+            sets.append(Nodes(find_world(name).nodes, own))
+    return sets

@@ -1,0 +1,31 @@
+"""The `bt-ai` command. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import io
+import sys
+
+import typer
+
+from bt_ai.cli import playing, tree_files
+from bt_ai.cli.output import report
+from bt_ai.errors import Error
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.callback(invoke_without_command=True)(playing.demo)
+for _command in (playing.studio, playing.run, tree_files.check, tree_files.export, tree_files.nodes):
+    app.command()(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="bt-ai")
+    except Error as error:
+        report(error)
+        sys.exit(1)

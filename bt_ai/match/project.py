@@ -12,7 +12,7 @@ PROJECT_FILE = "bt-ai.toml"
 
 class _Keys(Table, kw_only=True):
     world: str = ""
-    nodes: list[str] = []
+    nodes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

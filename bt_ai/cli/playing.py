@@ -1,0 +1,89 @@
+"""The commands that play a match: `bt-ai`, `studio` and `run`."""
+
+import os
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bt_ai.cli.options import AsJson, Engine, NodeFiles, ScenarioName, Ticks
+from bt_ai.cli.output import print_json, print_table, progress
+from bt_ai.errors import Error
+
+DEMO = "tanks-6x1"
+
+
+def has_display() -> bool:
+    named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    return named or sys.platform in ("win32", "darwin")
+
+
+def open_studio(**options: Any) -> None:
+    from importlib.metadata import entry_points
+
+    if not has_display():
+        raise Error("there is no display to open a window on", hint="bt-ai run, check and export work without one")
+    (entry,) = set(entry_points(group="bt_ai.studio", name="qt"))
+    raise typer.Exit(entry.load()(**options))
+
+
+def demo(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Game AI as behavior trees. With no command, open the studio on a tank battle."""
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("bt-ai"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        if has_display():
+            open_studio(source=DEMO)
+        print(f"There is no display, so {DEMO} plays here in the terminal.", flush=True)
+        run(DEMO)
+
+
+def studio(
+    file: Annotated[str | None, typer.Argument(help="A tree, scenario, recording, folder or shipped name.")] = None,
+    nodes: NodeFiles = None,
+) -> None:
+    """Open the editor and debugger."""
+    open_studio(source=file, nodes=nodes or [])
+
+
+def run(
+    scenario: ScenarioName,
+    seed: Annotated[int | None, typer.Option(help="In place of the scenario's seed.")] = None,
+    ticks: Ticks = None,
+    engine: Engine = "compiled",
+    as_json: AsJson = False,
+    states: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write each unit's state at each tick.")
+    ] = None,
+    nodes: NodeFiles = None,
+) -> None:
+    """Play one match without a window."""
+    from bt_ai.export.states import states_file
+    from bt_ai.match.match import Match
+    from bt_ai.match.scenario import Scenario
+
+    match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
+    with ExitStack() as stack:
+        stack.callback(match.close)
+        write_states = stack.enter_context(states_file(states, match)) if states else None
+        show_progress = stack.enter_context(progress(match.scenario.name, match.ticks))
+        while not match.over:
+            if write_states:
+                write_states()
+            match.step()
+            show_progress(match.tick)
+        result = match.result()
+    if as_json:
+        print_json(result)
+        return
+    print_table(["team", "score"], sorted(result.scores.items(), key=lambda entry: -entry[1]))
+    speed = f", {result.ticks / match.world.rate / result.seconds:.1f}x real time" if result.ticks else ""
+    print(f"{f'{result.winner} wins' if result.winner else 'No winner'} after {result.ticks} ticks{speed}.")
+    print(f"Digest {result.digest}")

@@ -1,0 +1,119 @@
+"""The commands that work on tree files without running them: `check`, `export` and `nodes`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bt_ai.cli.options import AsJson, NodeFiles
+from bt_ai.cli.output import print_json, print_table, report
+from bt_ai.errors import Error, Place
+
+
+def check(
+    sources: Annotated[list[str], typer.Argument(metavar="FILE...", help="Tree files, folders or shipped names.")],
+    nodes: NodeFiles = None,
+    as_json: AsJson = False,
+) -> None:
+    """Report errors and likely mistakes. The exit status is 1 if there are errors."""
+    from bt_ai import plugins
+    from bt_ai.plan.check import check as find_problems
+
+    own = plugins.nodes_in(nodes or ())
+    problems = find_problems(sources, own) and find_problems(sources, plugins.node_sets(own))
+    errors = sum(problem.severity == "error" for problem in problems)
+    if as_json:
+        print_json(
+            [
+                {"file": p.place.file, "line": p.place.line, "column": p.place.column}
+                | {"severity": p.severity, "message": p.message, "hint": p.hint}
+                for p in problems
+            ]
+        )
+    else:
+        for problem in problems:
+            print(problem)
+        counts = {"error": errors, "warning": len(problems) - errors}
+        summary = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
+        print(f"{summary or 'No problems'} found.", file=sys.stderr)
+    raise typer.Exit(1 if errors else 0)
+
+
+def export(
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A tree file, a shipped name or a folder.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .svg, .pdf or .dot file, or a folder.")],
+    tree: Annotated[str | None, typer.Option(metavar="ID", help="The tree to draw, in place of the main one.")] = None,
+    expand: Annotated[bool, typer.Option("--expand/--fold", help="Draw what is inside subtrees.")] = True,
+    theme: Literal["light", "dark"] = "light",
+    direction: Literal["auto", "top-down", "left-right"] = "auto",
+    kind: Annotated[Literal["png", "svg", "pdf", "dot"], typer.Option("--format", help="For a folder.")] = "png",
+    nodes: NodeFiles = None,
+) -> None:
+    """Draw a tree, or each tree file of a folder."""
+    from bt_ai import plugins
+    from bt_ai.document.document import Document
+    from bt_ai.export.palette import DARK, LIGHT
+    from bt_ai.export.picture import Picture
+    from bt_ai.export.trees import outlines_of
+    from bt_ai.plan.check import best_nodes
+    from bt_ai.plan.library import Library
+
+    palette = DARK if theme == "dark" else LIGHT
+    alternatives = plugins.node_sets(plugins.nodes_in(nodes or ()))
+
+    def draw(library: Library, target: Path) -> None:
+        picture = Picture(outlines_of(library, best_nodes(library, alternatives), tree, expand), palette, direction)
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Error(f"cannot make this folder: {error.strerror}", Place(str(target.parent))) from None
+        picture.save(target)
+        print(target)
+
+    if not (folder := Path(source)).is_dir():
+        library = Library(Document.open(source))
+        draw(library, output / f"{Path(source).stem}.{kind}" if output.is_dir() else output)
+        return
+    if not (paths := sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".xml" and path.is_file())):
+        raise Error("the folder holds no .xml file", Place(source))
+    failed = False
+    for path in paths:
+        try:
+            if (document := Document.open(path)).trees:
+                draw(Library(document), output / path.relative_to(folder).with_suffix(f".{kind}"))
+        except Error as error:
+            report(error)
+            failed = True
+    raise typer.Exit(int(failed))
+
+
+def nodes(
+    world: Annotated[str | None, typer.Option(help="Only this world's nodes, beside the built-in ones.")] = None,
+    files: NodeFiles = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write a TreeNodesModel for Groot2 (.xml) or a reference (.md)."),
+    ] = None,
+) -> None:
+    """List the nodes and senses that trees can use."""
+    from bt_ai import plugins
+    from bt_ai.export.reference import catalogue, markdown, models
+    from bt_ai.files import write_bytes
+
+    worlds = {name: plugins.find_world(name).nodes for name in ([world] if world else plugins.installed_worlds())}
+    sections = catalogue(worlds, plugins.nodes_in(files or ()))
+    if output is None:
+        for section in sections:
+            rows = [(sense.name, "sense", _first_sentence(sense.description)) for sense in section.senses]
+            rows += [(node.tag, node.kind, _first_sentence(node.description)) for node in section.nodes]
+            print_table([f"[{section.title}]", "", ""], rows)
+            print()
+    elif writer := {".xml": models, ".md": markdown}.get(output.suffix.lower()):
+        write_bytes(output, writer(sections).encode())
+    else:
+        raise Error("cannot tell which kind of file to write", Place(str(output)), "end it in .xml or .md")
+
+
+def _first_sentence(text: str) -> str:
+    return text.split("\n")[0].split(". ")[0].removesuffix(".")
