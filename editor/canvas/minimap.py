@@ -1,0 +1,61 @@
+"""The whole tree in small, in a corner of the canvas, while the canvas shows only a part."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import QWidget
+
+from .. import theme
+from .painting import Decorations, paint_scene
+
+if TYPE_CHECKING:
+    from .view import TreeView
+
+
+class Minimap(QWidget):
+    def __init__(self, view: "TreeView") -> None:
+        super().__init__(view)
+        self._view = view
+        self._picture = QPixmap()
+        self._drawn: tuple[object, str] = None, ""
+        self.setFixedSize(140, 110)
+        self.hide()
+        view.moved.connect(self.follow)
+
+    def follow(self) -> None:
+        view = self._view
+        self.move(view.width() - self.width() - 8, view.height() - self.height() - 8)
+        self.setVisible(bool(view.scene.nodes) and not view.visible().contains(view.scene.bounds))
+
+    def _transform(self) -> QTransform:
+        bounds = self._view.scene.bounds
+        across = min((self.width() - 12) / bounds.width(), 0.3)
+        down = min((self.height() - 12) / bounds.height(), 0.3)
+        centre = bounds.center()
+        return QTransform(
+            across, 0, 0, down, self.width() / 2 - centre.x() * across, self.height() / 2 - centre.y() * down
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scene, colors = self._view.scene, theme.colors
+        if self._drawn != (scene, colors.ground):
+            self._drawn, self._picture = (scene, colors.ground), QPixmap(self.size() * self.devicePixelRatioF())
+            self._picture.setDevicePixelRatio(self.devicePixelRatioF())
+            self._picture.fill(theme.color(colors.panel))
+            with QPainter(self._picture) as painter:
+                paint_scene(painter, scene, scene.bounds, self._transform(), Decorations(), ())
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            painter.setPen(QPen(theme.color(colors.accent), 1))
+            painter.setBrush(theme.color(colors.accent, 0.15))
+            painter.drawRect(self._transform().mapRect(self._view.visible()))
+            painter.setPen(theme.color(colors.line))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._view.look_at(self._transform().inverted()[0].map(QPointF(event.position())))

@@ -1,0 +1,51 @@
+"""Starting the studio, or saying what the system lacks for it."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from bt_ai.errors import Error
+
+_PROBE = "from PySide6.QtWidgets import QApplication; QApplication([])"
+_PACKAGES = (
+    "libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
+    "libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
+)
+
+
+def launch(source: str | None = None, nodes: Sequence[Path] = ()) -> int:
+    require_platform()
+    from PySide6.QtWidgets import QApplication
+
+    from .window import Studio
+
+    application = QApplication.instance() or QApplication(["bt-ai"])
+    studio = Studio(nodes)
+    studio.start(source)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
+    return application.exec()
+
+
+def require_platform() -> None:
+    """Qt aborts the process where its platform plug-in does not load, so it is tried in another process first."""
+    if sys.platform in ("win32", "darwin") and not os.environ.get("QT_QPA_PLATFORM"):
+        return
+    environment = {**os.environ, "QT_DEBUG_PLUGINS": "1"}
+    probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, env=environment, check=False)
+    if probe.returncode:
+        raise explain_failure(probe.stderr.decode(errors="replace"))
+
+
+def explain_failure(log: str) -> Error:
+    install = f"on Debian or Ubuntu: sudo apt install {_PACKAGES}"
+    if missing := re.search(r"(lib[\w.+-]+\.so[\d.]*): cannot open shared object", log):
+        return Error(f"Qt cannot open a window, because the system lacks {missing[1]}", hint=install)
+    if display := re.search(r"could not connect to display ?(.*)", log):
+        return Error(f"Qt cannot connect to the display '{display[1].strip()}'", hint="check DISPLAY, or use bt-ai run")
+    return Error(
+        "Qt cannot load its platform plug-in", hint=f"check QT_QPA_PLATFORM, or install what it needs, {install}"
+    )

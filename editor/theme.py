@@ -1,0 +1,92 @@
+"""Light and dark."""
+
+from functools import lru_cache
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from bt_ai.export.palette import DARK, Palette
+
+_STYLE = """
+QMainWindow::separator {{ background: {panel}; width: 5px; height: 5px; }}
+QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {panel}; }}
+QToolButton {{ border: none; border-radius: 5px; padding: 4px; }}
+QToolButton:hover, QToolButton:checked {{ background: {hover}; }}
+QTabWidget::pane {{ border: none; }}
+QTabBar {{ qproperty-drawBase: 0; }}
+QTabBar::tab {{ padding: 5px 9px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTreeView, QListView, QTextBrowser, QPlainTextEdit, QScrollArea {{ border: none; }}
+QTreeView::item, QListView::item {{ padding: 2px; }}
+QHeaderView::section {{ background: {ground}; color: {faint}; border: none; padding: 3px 5px; }}
+QLineEdit {{ border: 1px solid {edge}; border-radius: 4px; padding: 3px 5px; background: {ground}; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QLineEdit[wrong="true"] {{ border-color: {bad}; }}
+QLabel[role="help"] {{ color: {faint}; }}
+QLabel[role="error"] {{ color: {bad}; }}
+QLabel[role="heading"] {{ font-weight: 600; }}
+QFrame[role="banner"] {{ background: {hover}; }}
+QStatusBar {{ color: {faint}; }}
+QScrollBar {{ background: transparent; border: none; }}
+QScrollBar:vertical {{ width: 9px; }}
+QScrollBar:horizontal {{ height: 9px; }}
+QScrollBar::handle {{ background: {edge}; border-radius: 4px; min-height: 24px; min-width: 24px; }}
+QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page
+    {{ height: 0; width: 0; background: none; }}
+QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding: 4px; }}
+"""
+colors: Palette = DARK
+"""The palette in force."""
+
+
+def apply(palette: Palette) -> None:
+    global colors
+    colors = palette
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    role = QPalette.ColorRole
+    hover = palette.tint(palette.accent, 0.22)
+    roles = {
+        palette.panel: [role.Window],
+        palette.ground: [role.Base],
+        palette.card: [role.Button, role.AlternateBase, role.ToolTipBase],
+        palette.text: [role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText],
+        palette.faint: [role.PlaceholderText],
+        palette.accent: [role.Link, role.Accent],
+        hover: [role.Highlight],
+    }
+    qt_palette = QPalette(QColor(palette.card), QColor(palette.panel))
+    for value, targets in roles.items():
+        for target in targets:
+            qt_palette.setColor(target, QColor(value))
+    for target in (role.WindowText, role.Text, role.ButtonText):
+        qt_palette.setColor(QPalette.ColorGroup.Disabled, target, QColor(palette.line))
+    style = _STYLE.format(**vars(palette), hover=hover, edge=palette.tint(palette.line, 0.6))
+    if application.styleSheet() != style:
+        application.setStyleSheet("")
+        application.setStyle("Fusion")
+        application.setPalette(qt_palette)
+        application.setStyleSheet(style)
+
+
+def icon(name: str, ink: str = "") -> QIcon:
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=ink or colors.text, color_disabled=colors.line)
+    return made
+
+
+@lru_cache(maxsize=4096)
+def color(text: str, opacity: float = 1.0) -> QColor:
+    """`#rrggbb` or `#rrggbbaa`. Qt itself puts the alpha first."""
+    made = QColor(f"#{text[7:]}{text[1:7]}" if len(text) == 9 and text[0] == "#" else text)
+    made.setAlphaF(made.alphaF() * opacity)
+    return made
+
+
+@lru_cache(maxsize=64)
+def font(pixels: int, bold: bool = False) -> QFont:
+    made = QFont(QApplication.font())
+    made.setPixelSize(max(pixels, 1))
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that text scales with the zoom
+    return made
