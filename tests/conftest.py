@@ -39,7 +39,8 @@ def write(folder):
         text = textwrap.dedent(text).lstrip("\n")
         if name.endswith(".xml") and "<root" not in text:
             body = textwrap.indent(text.rstrip(), "    ")
-            text = f'<root BTCPP_format="4">\n  <BehaviorTree ID="{Path(name).stem}">\n{body}\n  </BehaviorTree>\n</root>\n'
+            tree = f'  <BehaviorTree ID="{Path(name).stem}">\n{body}\n  </BehaviorTree>'
+            text = f'<root BTCPP_format="4">\n{tree}\n</root>\n'
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

@@ -100,9 +100,8 @@ class Picture:
         if node.missing:
             details.append("missing subtree" if node.kind == "subtree" else "unknown node")
         icon = f'<FONT COLOR="{color}" POINT-SIZE="13">{_text(node.icon)}</FONT>'
-        rows = [
-            f"<TR><TD WIDTH='16' ALIGN='LEFT'>{icon}</TD>{self._cell(node.title, 11, self.palette.text, not node.flow or bool(node.name))}</TR>"
-        ]
+        title = self._cell(node.title, 11, self.palette.text, not node.flow or bool(node.name))
+        rows = [f'<TR><TD WIDTH="16" ALIGN="LEFT">{icon}</TD>{title}</TR>']
         lines = [(detail, self.palette.faint) for detail in details]
         lines += [(f"{condition_words(when)} {code}", self.palette.warning) for when, code in node.conditions.items()]
         lines += [(mark.text, mark.color)] if mark and mark.text else []

@@ -1,0 +1,104 @@
+"""Leaves that raise, pass on and leave alarms."""
+
+import math
+from typing import Literal
+
+from bt_ai.nodes.context import Context
+from bt_ai.nodes.registry import Nodes
+from bt_ai.status import FAILURE, SUCCESS, Status
+
+from .grudges import SAFE_MARGIN, grudge_against
+from .unit import Alarm, Soldier
+
+nodes = Nodes()
+
+
+@nodes.condition(label="Notices an enemy")
+def notices_enemy(unit: Soldier, context: Context) -> bool:
+    """An enemy is within its reaction radius, or one that it can reach within its leash has shot at it."""
+    enemy = unit.field.noticed(unit)
+    if context.watched:
+        radius, nearest = unit.stats.reaction_radius, enemy or unit.field.nearest_enemy(unit)
+        if nearest is None:
+            context.because("no enemy is left")
+        else:
+            ignored = nearest in unit.grudges and unit.grudges[nearest].ignored
+            template = "it gave up on {enemy}, and cannot reach it" if ignored else _SEEN
+            context.because(template, enemy=nearest, distance=unit.distance_to(nearest.position), radius=radius)
+    return enemy is not None
+
+
+_SEEN = "{enemy} is {distance:.1f} away, and its reaction radius is {radius}"
+
+
+@nodes.action(label="Raise an alarm", may_run=False)
+def raise_alarm(unit: Soldier) -> Status:
+    """Starts an alarm on the enemy that it notices, with itself as first caller. Nobody hears of it until it calls.
+
+    It fails if it notices none, or is in an alarm already.
+    """
+    if unit.alarm is not None or (enemy := unit.field.noticed(unit)) is None:
+        return FAILURE
+    # A caller that fights on keeps its count. What a helper walked for another's alarm is not held against it.
+    needed = max(enemy.distance_to(unit.post) - unit.stats.weapon_range, 0)
+    last = unit.last_alarm
+    walked = last.walked if last and last.caller is unit else min(unit.distance_to(unit.post), needed)
+    unit.alarm = Alarm(enemy, unit, unit.post, unit.position, walked, unit.field.tick - 1, led=unit.stats.speed > 0)
+    unit.field.raised.append(unit.alarm)
+    return SUCCESS
+
+
+@nodes.action(label="Call for help", may_run=False)
+def call_for_help(unit: Soldier) -> Status:
+    """Tells the friends within its help radius of its alarm. They hear it in the next tick. It fails without one."""
+    if unit.alarm is None:
+        return FAILURE
+    unit.field.callers[unit.index] = unit.alarm
+    return SUCCESS
+
+
+@nodes.action(label="Answer the call", may_run=False)
+def answer_call(unit: Soldier, context: Context) -> Status:
+    """Joins the alarm that it hears of. It fails if it hears none, or is in an alarm already."""
+    if (call := unit.call) is None or unit.alarm is not None:
+        return FAILURE
+    unit.alarm, call.answered = call.alarm, True
+    context.because("{caller} called it to {alarm}", caller=call.caller, alarm=call.alarm)
+    return SUCCESS
+
+
+@nodes.action(label="Refuse: {reason}", may_run=False)
+def refuse_call(unit: Soldier, reason: str) -> Status:
+    """Notes why it does not answer, for the world view and the timeline. It always fails, as the call came to nothing.
+
+    Args:
+        reason: The words to show on the call's arrow.
+    """
+    if unit.call is not None:
+        unit.call.refusal = reason
+    return FAILURE
+
+
+@nodes.action(label="Leave the alarm", may_run=False)
+def leave_alarm(unit: Soldier) -> Status:
+    """Leaves its alarm, and succeeds."""
+    unit.leave_alarm()
+    return SUCCESS
+
+
+@nodes.action(label="Give up: {cause}", may_run=False)
+def give_up(unit: Soldier, cause: Literal["leash", "patience"]) -> Status:
+    """Leaves its alarm, and ignores the target until it can be reached. It fails without an alarm.
+
+    Args:
+        cause: After `leash` it also tries again if the target comes nearer, or leaves its reaction radius and returns.
+    """
+    if (alarm := unit.alarm) is None:
+        return FAILURE
+    unit.leave_alarm()
+    unit.field.abandoned.append((unit, alarm, "the leash ran out" if cause == "leash" else "patience ran out"))
+    grudge, there = grudge_against(unit, alarm.target), alarm.target.position
+    grudge.ignored, grudge.reachable = True, False
+    grudge.judged_at = there if unit is alarm.caller else None
+    grudge.retry_within = max(math.dist(there, unit.post) - 2 * SAFE_MARGIN, 0) if cause == "leash" else -1
+    return SUCCESS

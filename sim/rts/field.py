@@ -1,0 +1,104 @@
+"""The state of the map that all leaves read."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from .marching import Marching
+from .neighbours import NOBODY, nearest_enemies
+from .scenario import Point, RtsUnit
+from .unit import Alarm, Soldier
+from .walls import Walls
+
+_FAR_LOOK_TICKS = 10
+"""Enemies beyond a unit's reaction radius and weapon range are looked for this often."""
+
+
+class Recruit(NamedTuple):
+    name: str
+    stats: RtsUnit
+    position: Point
+
+
+class Field:
+    """Units are numbered in the order of their names, so that their order in the file changes nothing."""
+
+    def __init__(self, walls: Walls, recruits: Sequence[Recruit]) -> None:
+        self.walls, self.open_ground, self.tick = walls, not walls.boxes, 0
+        ranked = sorted(recruits, key=lambda recruit: recruit.name)
+        self.units = [Soldier(self, index, *recruit) for index, recruit in enumerate(ranked)]
+        stats = [unit.stats for unit in self.units]
+        self.team_names, self.teams = np.unique([unit.team for unit in self.units], return_inverse=True)
+        self.health = np.array([each.health for each in stats], float)
+        self._sight = np.array([max(each.reaction_radius, each.weapon_range) for each in stats], float)
+        radii, speeds = np.array([(each.radius, each.speed) for each in stats], float).T.copy()
+        self.marching = Marching(walls, np.array([unit.post for unit in self.units], float), radii, speeds, self.teams)
+        self.living = np.arange(len(stats))
+        self.shots: dict[int, Soldier] = {}
+        self.callers: dict[int, Alarm] = {}
+        self.raised: list[Alarm] = []
+        self.abandoned: list[tuple[Soldier, Alarm, str]] = []
+        self.wary: dict[Soldier, None] = {}
+        """The units that hold a grudge."""
+        self.crowds: dict[Point, set[int]] = {}
+        """Who has been held up on the way to each point."""
+        self.look()
+
+    def look(self) -> None:
+        """Sense for all units."""
+        positions = self.marching.positions
+        self.xs: list[float] = positions[:, 0].tolist()
+        self.ys: list[float] = positions[:, 1].tolist()
+        found, distances = nearest_enemies(positions, self.teams, self.living, self._sight)
+        self.nearest: list[int] = found.tolist()
+        self.nearest_distance: list[float] = distances.tolist()
+        if self.tick % _FAR_LOOK_TICKS == 0:
+            self._far_view = positions, self.living, np.where(found == NOBODY, np.inf, -1.0)
+            self._far: list[int] | None = None
+        self._far_now: list[int] | None = None
+        self._index: cKDTree | None = None
+
+    def nearest_enemy(self, unit: Soldier) -> Soldier | None:
+        """At any distance. What it gives does not depend on who asked before."""
+        if (index := self.nearest[unit.index]) != NOBODY:
+            return self.units[index]
+        if self._far is None:
+            positions, living, reach = self._far_view
+            self._far = nearest_enemies(positions, self.teams, living, reach)[0].tolist()
+        if (index := self._far[unit.index]) == NOBODY or self.units[index].health <= 0:
+            if self._far_now is None:
+                far = np.array(self._far)
+                stale = (np.array(self.nearest) == NOBODY) & ((far == NOBODY) | (self.health[far] <= 0))
+                reach = np.where(stale, np.inf, -1.0)
+                self._far_now = nearest_enemies(self.marching.positions, self.teams, self.living, reach)[0].tolist()
+            index = self._far_now[unit.index]
+        return None if index == NOBODY else self.units[index]
+
+    def noticed(self, unit: Soldier) -> Soldier | None:
+        """The nearest enemy in its reaction radius that it does not ignore, or else a distant gun that it can reach."""
+        enemy = None
+        if self.nearest_distance[unit.index] <= unit.stats.reaction_radius + 1e-9:
+            enemy = self.units[self.nearest[unit.index]]
+        if not unit.grudges:
+            return enemy
+        if enemy is not None and enemy in unit.grudges and unit.grudges[enemy].ignored:
+            enemy = self._nearest_heeded(unit)
+        guns = [gun for gun, grudge in unit.grudges.items() if grudge.shoots and grudge.reachable and gun.health > 0]
+        return enemy or min(guns, key=lambda gun: (unit.distance_to(gun.position), gun.index), default=None)
+
+    def _nearest_heeded(self, unit: Soldier) -> Soldier | None:
+        for index in self.within(unit.position, unit.stats.reaction_radius):
+            other = self.units[index]
+            if other.team != unit.team and not (other in unit.grudges and unit.grudges[other].ignored):
+                return other
+        return None
+
+    def within(self, point: Point, radius: float) -> list[int]:
+        """The living units near a point, nearest first."""
+        if self._index is None:
+            self._index = cKDTree(self.marching.positions[self.living])
+        found: list[int] = self.living[self._index.query_ball_point(point, radius + 1e-9)].tolist()
+        return sorted(found, key=lambda index: (math.dist(point, (self.xs[index], self.ys[index])), index))

@@ -1,0 +1,65 @@
+"""Keeping up what units remember of enemies that they gave up on, and of guns beyond their reaction radius."""
+
+import math
+
+from .field import Field
+from .scenario import Point
+from .unit import Grudge, Soldier
+
+SAFE_MARGIN = 0.5
+"""How far outside a gun's range counts as out of it. Also how far an enemy moves before it is judged again."""
+_DIRECTIONS = [(math.cos(step * math.pi / 8), math.sin(step * math.pi / 8)) for step in range(16)]
+
+
+def grudge_against(unit: Soldier, enemy: Soldier) -> Grudge:
+    unit.field.wary[unit] = None
+    return unit.grudges.setdefault(enemy, Grudge())
+
+
+def review_grudges(field: Field) -> None:
+    for unit in list(field.wary):
+        if unit.alarm is None:
+            for enemy, grudge in list(unit.grudges.items()):
+                if unit.health <= 0 or enemy.health <= 0 or not _still_held(unit, enemy, grudge):
+                    del unit.grudges[enemy]
+        if not unit.grudges:
+            unit.refuge = None
+            del field.wary[unit]
+
+
+def _still_held(unit: Soldier, enemy: Soldier, grudge: Grudge) -> bool:
+    there = enemy.position
+    if grudge.judged_at is None or math.dist(there, grudge.judged_at) > SAFE_MARGIN:
+        walk = max(unit.stats.leash - SAFE_MARGIN / 2, 0) if unit.stats.speed else 0.0
+        paths = unit.field.marching.paths(unit.stats.radius)
+        grudge.judged_at = there
+        grudge.reachable = paths.can_shoot_within(unit.post, there, unit.stats.weapon_range, walk)
+    if grudge.ignored:
+        from_post = math.dist(there, unit.post)
+        gone = grudge.retry_within >= 0 and from_post > unit.stats.reaction_radius
+        grudge.ignored = not (grudge.reachable or gone or from_post <= grudge.retry_within or unit.can_hit(enemy))
+    grudge.shoots = grudge.shoots and (covers(enemy, unit.post) or covers(enemy, unit.position))
+    return grudge.ignored or grudge.shoots
+
+
+def covers(gun: Soldier, point: Point) -> bool:
+    in_range = gun.distance_to(point) <= gun.stats.weapon_range + SAFE_MARGIN
+    return in_range and gun.field.walls.clear(*gun.position, *point)
+
+
+def guns_out_of_reach(unit: Soldier) -> list[Soldier]:
+    return [gun for gun, grudge in unit.grudges.items() if grudge.shoots and not grudge.reachable]
+
+
+def find_refuge(unit: Soldier, guns: list[Soldier]) -> Point | None:
+    """A near spot that none of the guns covers, and to which there is a way."""
+    (x, y), radius, walls = unit.position, unit.stats.radius, unit.field.walls
+    distance, furthest = radius, 2 * max(gun.stats.weapon_range for gun in guns) + 2 * SAFE_MARGIN + radius
+    while distance < min(furthest, sum(walls.size)) * 1.3:
+        spots = [walls.room_near(x + dx * distance, y + dy * distance, radius) for dx, dy in _DIRECTIONS]
+        safe = [spot for spot in spots if spot and not any(covers(gun, spot) for gun in guns)]
+        for spot in sorted(safe, key=lambda spot: -min(gun.distance_to(spot) for gun in guns)):
+            if unit.field.marching.paths(radius).next_stop((x, y), spot):
+                return spot
+        distance *= 1.3
+    return None

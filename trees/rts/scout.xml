@@ -1,0 +1,10 @@
+<root BTCPP_format="4" main_tree_to_execute="scout">
+  <include path="obey-orders.xml"/>
+  <BehaviorTree ID="scout" _description="Does as it is told, and otherwise stands and shoots at what comes into range. Good bait.">
+    <ReactiveFallback name="scout">
+      <SubTree ID="obey-orders"/>
+      <AttackNearest/>
+      <Stand/>
+    </ReactiveFallback>
+  </BehaviorTree>
+</root>
