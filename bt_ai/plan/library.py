@@ -14,6 +14,7 @@ from bt_ai.plan.models import read_models
 
 MAX_INCLUDE_DEPTH = 64
 Opener = Callable[[Path], Document]
+Finder = Callable[[str, Path, Place], Path]
 
 
 class Definition(NamedTuple):
@@ -25,7 +26,7 @@ class Definition(NamedTuple):
 class Library:
     """`opener` supplies included files, so that an editor can offer text that is not saved yet."""
 
-    def __init__(self, document: Document, opener: Opener = Document.open) -> None:
+    def __init__(self, document: Document, opener: Opener = Document.open, finder: Finder = files.find_tree) -> None:
         self.document = document
         self.documents: list[Document] = []
         self.trees: dict[str, Definition] = {}
@@ -34,7 +35,7 @@ class Library:
         self.problems: list[Problem] = []
         self.complete = True
         """False where an include is missing, so that a tree which is not here may well exist."""
-        self._opener = opener
+        self._opener, self._finder = opener, finder
         self._speller = Speller()
         self._seen: set[Path] = set()
         self._read(document, [])
@@ -96,7 +97,7 @@ class Library:
             raise Error(f"<{element.tag}> names no file", place, 'add path="other.xml"')
         if package := element.get("ros_pkg"):
             raise Error(f"cannot look inside the ROS package '{package}'", place, "give a path from this file")
-        path = files.find_tree(name, document.path.parent if document.path else Path(), place)
+        path = self._finder(name, document.path.parent if document.path else Path(), place)
         if (real := path.resolve()) in chain:
             cycle = " -> ".join(link.name for link in [*chain[chain.index(real) :], real])
             raise Error(f"these files include each other in a cycle: {cycle}", place, "remove one of the includes")
