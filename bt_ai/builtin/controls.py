@@ -1,6 +1,7 @@
 """BehaviorTree.CPP's other control nodes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from bt_ai.builtin.core import InOrder
@@ -10,6 +11,7 @@ from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import In, Port
 from bt_ai.nodes.registry import Nodes
 from bt_ai.script.values import equal
+from bt_ai.snapshot import PLAIN
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 
 nodes = Nodes()
@@ -55,7 +57,7 @@ class Together:
         self.successes = self.failures = 0
 
 
-@nodes.control(icon="⇉", may_run=False)
+@nodes.control(icon="⇉", may_run=False, asks_again=True)
 class Parallel(Together):
     """Ticks all its unfinished children on each tick, until enough have succeeded or failed. It then halts the rest.
 
@@ -91,7 +93,7 @@ class Parallel(Together):
         return SKIPPED if skipped == count else RUNNING
 
 
-@nodes.control(icon="⇉", may_run=False)
+@nodes.control(icon="⇉", may_run=False, asks_again=True)
 class ParallelAll(Together):
     """Ticks all its unfinished children on each tick, and waits for every one of them.
 
@@ -104,12 +106,13 @@ class ParallelAll(Together):
         skipped, unfinished = 0, []
         for child in self.unfinished or children:
             status = child.tick()
-            if status is FAILURE:
-                self.failures += 1
-            elif status is not SUCCESS:
+            if status is RUNNING:
                 unfinished.append(child)
-                if status is SKIPPED:
-                    skipped += 1
+            elif status is FAILURE:
+                self.failures += 1
+            elif status is SKIPPED:
+                unfinished.append(child)
+                skipped += 1
         if skipped < len(unfinished):
             self.unfinished = unfinished
             return RUNNING
@@ -171,19 +174,24 @@ class _Switch:
         chosen = children[-1]
         if variable.version:
             value = variable.get()
-            for index, case in enumerate(cases):
-                if case is not None and (value == case or _same_case(value, case)):
-                    chosen = children[index]
-                    break
+            plain = type(value) in PLAIN and PLAIN.issuperset(map(type, cases))
+            chosen = children[(_remembered_case if plain else _case)(value, cases)]
         if self.running is not chosen and self.running is not None:
             self.running.halt()
         self.running = chosen
         return chosen.tick()
 
 
+def _case(value: Any, cases: tuple[Any, ...]) -> int:
+    return next((index for index, case in enumerate(cases) if case is not None and _same_case(value, case)), -1)
+
+
+_remembered_case = lru_cache(maxsize=1024)(_case)
+
+
 def _same_case(value: Any, case: Any) -> bool:
     if type(value) is str and type(case) is str:
-        return value[-1:].isdigit() and equal(value, _real(case))
+        return value == case or (value[-1:].isdigit() and equal(value, _real(case)))
     return equal(value, case)
 
 

@@ -1,6 +1,7 @@
 """BehaviorTree.CPP's other decorators."""
 
-from collections.abc import MutableSequence, Sequence
+from collections import deque
+from collections.abc import Sequence
 from enum import Enum
 from typing import Annotated, Any
 
@@ -62,6 +63,8 @@ class _Again:
     def halt(self) -> None:
         self.done = 0
 
+    passed_over = halt
+
 
 @nodes.decorator(icon="↻", label="Repeat {num_cycles} times")
 class Repeat(_Again):
@@ -87,7 +90,7 @@ class RetryUntilSuccessful(_Again):
         return self.count(child, FAILURE, num_attempts)
 
 
-@nodes.decorator(icon="∞")
+@nodes.decorator(icon="∞", asks_again=True)
 def keep_running_until_failure(child: Child) -> Status:
     """Ticks its child once on each tick, and runs until the child fails."""
     return FAILURE if child.tick() is FAILURE else RUNNING
@@ -186,16 +189,17 @@ def _declare_loop(tag: str, kind: Any) -> None:
             self, child: Child, queue: InOut[Sequence[kind]], value: Out[kind], if_empty: Result = Result.SUCCESS
         ) -> Status:
             if not child.running:
-                if self.items is None or queue.connected:
-                    self.items = queue.get() if queue.version else []
-                if not self.items:
-                    self.items = self.items if if_empty is Result.RUNNING else None
+                items = self.items
+                if items is None or queue.connected:
+                    items = queue.get() if queue.version else []
+                    self.items = items = items if type(items) in (list, deque) else list(items)
+                if not items:
+                    self.items = items if if_empty._value_ is RUNNING else None
                     return if_empty._value_
-                if type(self.items) is not list and not isinstance(self.items, MutableSequence):
-                    self.items = list(self.items)
-                value.set(convert(self.items[0]))
-                del self.items[0]
-                queue.set(self.items)
+                value.set(items[0] if type(items[0]) is kind else convert(items[0]))
+                del items[0]
+                if queue.connected:
+                    queue.set(items)
             if child.tick() is FAILURE:
                 self.items = None
                 return FAILURE
@@ -204,7 +208,7 @@ def _declare_loop(tag: str, kind: Any) -> None:
         def halt(self) -> None:
             self.items = None
 
-    nodes.decorator(Loop, name=tag, icon="↻", label="For {value} in {queue}", may_skip=True)
+    nodes.decorator(Loop, name=tag, icon="↻", label="For {value} in {queue}", may_skip=True, asks_again=True)
 
 
 for _tag, _kind in {"LoopInt": int, "LoopBool": bool, "LoopDouble": float, "LoopString": str}.items():

@@ -123,7 +123,7 @@ class Throttle:
         self.due = -math.inf
 
 
-@nodes.control(icon="⚑", may_run=False)
+@nodes.control(icon="⚑", may_run=False, asks_again=True)
 def race(children: Sequence[Child]) -> Status:
     """Ticks all its children on each tick. The first to end gives the result, and the rest are halted."""
     result = SKIPPED

@@ -1,13 +1,14 @@
 """BehaviorTree.CPP's leaves, other than the scripts."""
 
+from collections.abc import Generator
 from typing import Any
 
-from bt_ai.builtin.decorators import Lookout, Milliseconds, Timer
-from bt_ai.nodes.context import Context
+from bt_ai.builtin.decorators import Lookout, Milliseconds
+from bt_ai.nodes.context import SLACK, Context
 from bt_ai.nodes.ports import Entry, In, Key
 from bt_ai.nodes.registry import Nodes
 from bt_ai.script.values import kept
-from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
+from bt_ai.status import FAILURE, SUCCESS, Status
 
 nodes = Nodes()
 
@@ -25,20 +26,18 @@ def always_failure(_: object) -> Status:
 
 
 @nodes.action(icon="◷", label="Sleep {msec} ms")
-class Sleep(Timer):
+def sleep(_: object, context: Context, msec: Milliseconds) -> Generator[None, None, Status]:
     """Runs until the time is up, and then succeeds.
 
     Args:
         msec: Milliseconds of game time.
     """
-
-    def tick(self, _: object, context: Context, msec: Milliseconds) -> Status:
-        if left := self.left(context, msec / 1000):
-            if context.watched:
-                context.because("it sleeps {left:.2f} s more", left=left)
-            return RUNNING
-        self.deadline = None
-        return SUCCESS
+    deadline = context.time + msec / 1000 - SLACK
+    while context.time < deadline:
+        if context.watched:
+            context.because("it waits {left:.2f} s more", left=round(deadline - context.time, 5))
+        yield
+    return SUCCESS
 
 
 @nodes.action(icon="✎", label="Set {output_key} to {value}", may_run=False)

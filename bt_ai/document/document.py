@@ -9,7 +9,7 @@ from typing import Any
 from bt_ai import files
 from bt_ai.document import layout
 from bt_ai.document.dialect import Dialect, dialect_of, spell
-from bt_ai.document.element import ATTRIBUTE, Element, escape, require_characters, require_name
+from bt_ai.document.element import Element, escape, require_characters, require_name
 from bt_ai.document.matching import carry_ids
 from bt_ai.document.reader import (
     MARKS,
@@ -110,12 +110,10 @@ class Document:
 
     def place(self, element: Element, attribute: str = "") -> Place:
         """Where an element, or one of its attributes, stands."""
-        for found in ATTRIBUTE.finditer(element.attribute_text.rstrip()) if attribute else ():
-            if found[2] == attribute:
-                lines = f"<{element.tag}{element.attribute_text[: found.start(2)]}".split("\n")
-                column = len(lines[-1]) + (element.column if len(lines) == 1 else 1)
-                return Place(self.file, element.line + len(lines) - 1, column)
-        return Place(self.file, element.line, element.column)
+        if attribute not in element.attributes:
+            return Place(self.file, element.line, element.column)
+        lines, column = layout.attribute_positions(element.attribute_text)[attribute]
+        return Place(self.file, element.line + lines, column + (1 if lines else element.column + 1 + len(element.tag)))
 
     def to_bytes(self) -> bytes:
         return self.text.encode(self.encoding, "xmlcharrefreplace")

@@ -1,6 +1,7 @@
 """White space: making new and moved text look like its neighbours."""
 
 import re
+from functools import lru_cache
 
 from bt_ai.document.element import ATTRIBUTE, Element, escape, require_name
 
@@ -46,6 +47,18 @@ def shift(element: Element, old: str, new: str, newline: str) -> None:
     element.attribute_text = ATTRIBUTE.sub(
         lambda found: shifted(found[1]) + found[0][len(found[1]) :], element.attribute_text
     )
+
+
+@lru_cache(maxsize=1)
+def attribute_positions(text: str) -> dict[str, tuple[int, int]]:
+    """For each name: the line ends before it, and the characters since the last. Asked for each mistake in a tag."""
+    positions, lines, line_start, counted = {}, 0, 0, 0
+    for found in ATTRIBUTE.finditer(text.rstrip()):
+        for line_end in _NEW_LINE.finditer(text, counted, found.start(2)):
+            lines, line_start = lines + 1, line_end.end()
+        counted = found.start(2)
+        positions[found[2]] = lines, counted - line_start
+    return positions
 
 
 def with_attribute(element: Element, name: str, value: str | None) -> str:

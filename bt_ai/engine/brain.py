@@ -186,15 +186,16 @@ class Brain(Context):
         return self.tick(dt)
 
     def _fail(self, error: BaseException) -> NoReturn:
-        """Halt all that an exception left running. A node that was cut short in its first tick is halted too."""
+        """Halt all that an exception left running. The first error is the one that is reported."""
         log, self._log = self._log, []
-        cut_short = {id(frame.f_locals.get("self")) for frame, _ in walk_tb(error.__traceback__)}
-        for (index, purpose), slot in self.tree.slots.own.items():
-            if purpose == "_instance" and self._state[slot] and id(self._state[slot].__self__) in cut_short:
-                self._state[index] = 1
+        receivers = {id(frame.f_locals.get("self")) for frame, _ in walk_tb(error.__traceback__)}
+        slots = self.tree.slots.running
         for node in reversed(self._program.nodes):
-            with suppress(TickError):
-                self._halt(node)
+            with suppress(Exception):
+                lifecycle.abandon(self, node, receivers)
+            if not node.parent or slots[node.parent.index] != slots[node.index]:  # else it is halted with its parent
+                with suppress(TickError):
+                    self._halt(node)
         self._last_log, self._log = log, [] if self.watched else _NOTHING
         blame(self, error)
 

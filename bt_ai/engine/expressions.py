@@ -1,6 +1,5 @@
 """The Python expressions for a node's scripts, its ports and the call of its code."""
 
-import copy
 from typing import Any
 
 from bt_ai.engine.handles import port_converter
@@ -57,9 +56,7 @@ class Expressions:
         assert isinstance(binding, Constant | Address | Sense)
         value = self._source(binding).text
         if isinstance(binding, Constant):
-            flat = type(binding.value) is list and not any(isinstance(item, list | dict) for item in binding.value)
-            copier = "list" if flat else self._listing.constant(copy.deepcopy, "deepcopy")
-            return f"{copier}({value})" if binding.mutable else value
+            return f"{self._listing.constant(binding.copier, 'copy')}({value})" if binding.copier else value
         if converter(port.type) is converter(Any):
             return value
         convert = self._listing.constant(port_converter(port), "convert")

@@ -1,6 +1,5 @@
 """An agent's ends of its ports: the objects behind `In`, `Out` and their kin, and what scripts write through."""
 
-import copy
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -63,15 +62,15 @@ def port_converter(port: Port) -> Callable[[Any], Any]:
 class _Fixed(Key, Entry):
     """A literal, a default, or nothing. What is written to it is dropped."""
 
-    __slots__ = ("_copies", "_value", "version")
+    __slots__ = ("_copy", "_value", "version")
     connected = False
     version: int
 
     def __init__(self, value: Any) -> None:
-        self._value, self._copies, self.version = value, Constant(value).mutable, int(value is not REQUIRED)
+        self._value, self._copy, self.version = value, Constant(value).copier, int(value is not REQUIRED)
 
     def get(self) -> Any:
-        return copy.deepcopy(self._value) if self._copies else self._value
+        return self._copy(self._value) if self._copy else self._value
 
     def set(self, value: Any) -> None:
         pass

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from collections.abc import Collection
 from types import MethodType
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -73,19 +74,31 @@ def _keep(brain: "Brain", index: int, purpose: str, value: Any) -> Any:
     return value
 
 
-def settle(brain: "Brain", index: int, result: Any) -> Status:
+def settle(brain: "Brain", index: int, result: Status) -> Status:
     """Make a status of what a node's code returned, and do what its end calls for."""
     node = brain._program.nodes[index]
-    status: Status = result
+    status = result
     if status is not SUCCESS and status is not FAILURE and status is not RUNNING:
         status = _status_of(node, result)
     brain._state[index] = 1 if status is RUNNING else 0
     if node.children and status is not RUNNING:
         brain._halt_children(node)
+        if status is SKIPPED and (hook := _hook(brain, node, "passed_over")) and _is_passed_over(node):
+            hook()
     return status
 
 
-def _status_of(node: PlanNode, result: Any) -> Status:
+def _is_passed_over(node: PlanNode) -> bool:
+    """Whether a skip ends the node's turn. A parallel node asks a skipped child again, as the root is asked again."""
+    above = node.parent
+    while above and above.type.kind != "control":
+        if above.type.asks_again:
+            return False
+        above = above.parent
+    return above is not None and not above.type.asks_again
+
+
+def _status_of(node: PlanNode, result: object) -> Status:
     if result is True or result is False:
         return SUCCESS if result else FAILURE
     if result is SKIPPED and node.children:
@@ -109,11 +122,6 @@ def yielded(_: "Brain", __: int, value: Any) -> NoReturn:
 
 def returned_running(_: "Brain", __: int) -> NoReturn:
     raise Error("the generator returned RUNNING, but it has ended", hint="use yield to keep running")
-
-
-def displace(brain: "Brain", index: int) -> None:
-    """Halt the child that a reactive node was running, since an earlier one has decided."""
-    halt(brain, brain._program.nodes[index].children[brain._state[index] - 1].index)
 
 
 def halt(brain: "Brain", index: int) -> None:
@@ -141,7 +149,7 @@ def _clean_up(brain: "Brain", node: PlanNode, running: Any) -> None:
     try:
         if node.type.style == "generator":
             running.close()
-        elif hook := _halt_hook(brain, node):
+        elif hook := _hook(brain, node, "halt"):
             hook()
         if node.children and not brain._program.slots.inlines(node.type):
             brain._halt_children(node)  # the clean-up may have ticked one
@@ -151,9 +159,17 @@ def _clean_up(brain: "Brain", node: PlanNode, running: Any) -> None:
         blame(brain, error, node)
 
 
-def _halt_hook(brain: "Brain", node: PlanNode) -> Any:
+def abandon(brain: "Brain", node: PlanNode, cut_short: Collection[int]) -> None:
+    """Clean up after an object whose first tick raised, if its `id` is in `cut_short`. Its node never came to run."""
+    hook = _hook(brain, node, "halt")
+    if hook and not brain._state[node.index] and id(hook.__self__) in cut_short:
+        hook()
+        brain._halt_children(node)
+
+
+def _hook(brain: "Brain", node: PlanNode, name: str) -> Any:
     slot = brain._program.slots.own.get((node.index, "_instance"))
-    return slot and brain._state[slot] and getattr(brain._state[slot].__self__, "halt", None)
+    return slot and brain._state[slot] and getattr(brain._state[slot].__self__, name, None)
 
 
 def force(brain: "Brain", index: int) -> Status | None:

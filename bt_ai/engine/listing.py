@@ -18,6 +18,11 @@ _LOCALS = {
     "log": "brain._log",
 }
 _USES = {name: re.compile(rf"\b{name}\b") for name in _LOCALS}
+# CPython allows 20 nested loops and try blocks, and 100 levels of indentation.
+_MOST_LOOPS = 12
+_MOST_INDENTS = 60
+_MOST_LINES = 2500
+"""CPython takes more time for each line of a longer text, so a large tree is split up and compiled in parts."""
 _serial = itertools.count(1)
 
 
@@ -31,6 +36,15 @@ class Listing:
         self.lines: list[tuple[str, PlanNode | None]] = []
         self._body: list[tuple[str, PlanNode | None]] = []
         self._constants: dict[Any, str] = {}
+
+    @property
+    def too_deep(self) -> bool:
+        """Whether further blocks must go into a function of their own."""
+        return self.loops >= _MOST_LOOPS or self.indent >= _MOST_INDENTS
+
+    @property
+    def too_long(self) -> bool:
+        return len(self._body) >= _MOST_LINES
 
     def line(self, text: str) -> None:
         self._body.append(("    " * self.indent + text, self.node))
@@ -74,7 +88,12 @@ class Listing:
     def run(self, title: str) -> dict[str, Any]:
         """Compile the lines, and let tracebacks find the annotated ones."""
         filename = f"tree {title} (compiled, #{next(_serial)})"
-        exec(compile("\n".join([text for text, _ in self.lines]), filename, "exec"), self.names)
+        start = 0
+        for end, (text, _) in enumerate(self.lines, 1):
+            if not text and (end - start >= _MOST_LINES or end == len(self.lines)):  # a blank line ends each function
+                part = "\n" * start + "\n".join([text for text, _ in self.lines[start:end]])
+                exec(compile(part, filename, "exec"), self.names)
+                start = end
         self.names["__listing__"] = self
         reference = weakref.ref(self)
         linecache.cache[filename] = (lambda: "".join(listing.annotated()) if (listing := reference()) else "",)

@@ -16,7 +16,7 @@ from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
 
-_SHARED = "children displace force halt handle instance returned_running settle yielded"
+_SHARED = "children force halt handle instance returned_running settle yielded"
 _NAMES: dict[str, Any] = RUNTIME | {name: getattr(lifecycle, name) for name in _SHARED.split()}
 _NAMES |= {"SUCCESS": SUCCESS, "FAILURE": FAILURE, "RUNNING": RUNNING, "SKIPPED": SKIPPED}
 _NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign}
@@ -42,5 +42,4 @@ class Program:
         """Its slot; its children, or None where any of them may be running; whether it has code to run on a halt."""
         inlined = self.slots.inlines(node.type)
         below = [child.index for child in node.children] if inlined or not node.children else None
-        has_code = not inlined and node.type.style in ("generator", "class", "behaviour")
-        return self.slots.running[node.index], below, has_code or "_onHalted" in node.scripts
+        return self.slots.running[node.index], below, self.slots.cleans_up(node)

@@ -46,6 +46,7 @@ class NodeType:
     children: tuple[int, int] = (0, 0)
     may_skip: bool = False
     may_run: bool = True
+    asks_again: bool = False
     rated_by: str = ""
     flow: Flow | None = None
     mapping: Mapping[Status, Status] | None = None

@@ -22,6 +22,8 @@ class Options(TypedDict, total=False):
     """Set it where a control or decorator returns SKIPPED although no child did."""
     may_run: bool
     """Clear it where a node never returns RUNNING unless a child does. Only the checker reads it."""
+    asks_again: bool
+    """Set it where a parent goes on running and ticks a child again that was skipped. A Repeat then keeps its count."""
     rated_by: str
     """The attribute, such as `_score`, in which each child of a control may carry a script for `Child.rating`."""
     icon: str

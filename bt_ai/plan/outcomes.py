@@ -84,7 +84,7 @@ def _own(node: PlanNode, children: list[Results], first_tick: bool) -> Results:
         return _in_order(children, proceed, getattr(declared.code, "pauses", False), first_tick)
     if children and declared.mapping is not None:
         return frozenset(declared.mapping.get(status, status) for status in children[0])
-    if declared.style == "generator" and first_tick and not children:
+    if declared.style == "generator" and first_tick and not children and not declared.group:
         return _FAILS | _RUNS
     match _builtin(node), children:
         case "AlwaysSuccess" | "Script" | "UnsetBlackboard", _:

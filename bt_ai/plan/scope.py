@@ -1,6 +1,8 @@
 """Where a name leads. Remapping is settled at load, so a tick finds any key in one look-up."""
 
+import copy
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
 from typing import Any
 
@@ -14,9 +16,11 @@ class Constant:
     value: Any
 
     @property
-    def mutable(self) -> bool:
-        """Such a value is copied for each use, so that no agent changes it for the others."""
-        return isinstance(self.value, list | dict | deque) or is_dataclass(self.value)
+    def copier(self) -> Callable[[Any], Any] | None:
+        """A mutable value is copied for each use, so that no agent changes it for the others."""
+        if type(self.value) is list and not any(Constant(item).copier for item in self.value):
+            return list
+        return copy.deepcopy if isinstance(self.value, list | dict | deque) or is_dataclass(self.value) else None
 
 
 @dataclass(frozen=True, slots=True)
