@@ -1,0 +1,131 @@
+"""py_trees Behaviours as leaves."""
+
+from typing import ClassVar
+
+import pytest
+from py_trees.behaviour import Behaviour
+from py_trees.behaviours import TickCounter
+from py_trees.blackboard import Blackboard, Client
+from py_trees.common import Access
+from py_trees.ports import BehaviourWithPorts, PortInformation
+
+import bt_ai
+from bt_ai import Status
+from tests.spies import ENGINES, Actor, build, run, spies, start, wrap
+
+pytestmark = pytest.mark.parametrize("engine", ENGINES)
+nodes = bt_ai.Nodes(spies)
+nodes.action(TickCounter)
+
+
+class Counting(Behaviour):
+    def connect(self, client):
+        self.board = client
+        client.register_key("count", Access.EXCLUSIVE_WRITE)
+        client.register_key("step", Access.READ)
+
+    def update(self):
+        self.board.count = self.board.count + self.board.step if self.board.exists("count") else 0
+        return Status.SUCCESS
+
+
+@nodes.action
+class Early(Counting):
+    def __init__(self, name):
+        super().__init__(name)
+        self.connect(self.attach_blackboard_client())
+
+
+@nodes.action
+class InSetup(Counting):
+    def setup(self, **options):
+        self.connect(Client())
+
+
+@nodes.action
+class Late(Counting):
+    def initialise(self):
+        if not self.blackboards:
+            self.connect(self.attach_blackboard_client())
+
+
+@nodes.action
+class Scale(BehaviourWithPorts, register=False):
+    INPUT_PORTS: ClassVar = {"value": PortInformation(float), "factor": PortInformation(float, default_value=2.0)}
+    OUTPUT_PORTS: ClassVar = {"result": PortInformation(float)}
+
+    def update(self):
+        self._set_output("result", self.get_input("value") * self.get_input("factor"))
+        return Status.SUCCESS
+
+
+@nodes.action
+class Device(Behaviour):
+    def __init__(self, name, agent):
+        super().__init__(name)
+        self.log = agent.log
+
+    def setup(self, **options):
+        self.log.append(options)
+
+    def update(self):
+        self.feedback_message = "warming {up}"
+        return Status.RUNNING
+
+    def terminate(self, new_status):
+        self.log.append(new_status)
+
+    def shutdown(self):
+        self.log.append("shutdown")
+
+
+@nodes.action
+class Forgetful(Behaviour):
+    def update(self):
+        pass
+
+
+def test_constructor_arguments_are_ports(engine):
+    assert run(start('<TickCounter duration="2" completion_status="FAILURE"/>', engine, nodes), 4) == "RRFR"
+
+
+@pytest.mark.parametrize("tag", ["Early", "InSetup", "Late"])
+def test_each_agents_clients_see_that_agents_blackboard_and_closing_frees_them(engine, tag):
+    before = [dict(table) for table in (Blackboard.storage, Blackboard.metadata, Blackboard.clients)]
+    tree = build(f"<{tag}/>", engine, nodes)
+    brains = [tree.spawn(None, blackboard={"step": step, "count": 100}) for step in (1, 10)]
+    for brain in brains:
+        brain.setup()
+    assert {run(brain) for brain in brains * 3} == {"S"}
+    assert [brain.blackboard["count"] for brain in brains] == [103, 130]
+    for brain in brains:
+        brain.close()
+    assert [Blackboard.storage, Blackboard.metadata, Blackboard.clients] == before
+
+
+def test_ports_take_literals_keys_and_defaults_also_in_a_subtree(engine):
+    body = wrap("Sequence", '<Scale value="3" result="{a}"/><SubTree ID="inner" x="{a}" y="{b}"/>')
+    brain = start(body, engine, nodes, inner='<Scale value="{x}" factor="10" result="{y}"/>')
+    assert (run(brain), dict(brain.blackboard)) == ("S", {"a": 6, "b": 60})
+    brain.close()
+
+
+def test_setup_halt_and_shutdown_each_come_once_and_again_after_a_reload(engine):
+    brain = start("<Device/>", engine, nodes)
+    brain.setup(method="usb")
+    run(brain, 2)
+    brain.reload(brain.tree)
+    brain.close()
+    assert brain.agent.log == [{"method": "usb"}, Status.INVALID, "shutdown", {"method": "usb"}, "shutdown"]
+
+
+def test_a_feedback_message_is_the_reason_in_the_trace(engine):
+    brain = build("<Device/>", engine, nodes).spawn(Actor())
+    brain.watch()
+    run(brain)
+    assert [step.reason for step in brain.trace if step.key] == ["warming {up}"]
+
+
+def test_an_update_without_a_status_is_an_error(engine):
+    with pytest.raises(bt_ai.TickError, match="without returning a status"):
+        run(start("<Forgetful/>", engine, nodes))
