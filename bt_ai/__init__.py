@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bt_ai.blackboard import Blackboard as Blackboard
+    from bt_ai.debug.breakpoints import Breakpoint as Breakpoint
+    from bt_ai.debug.debugger import Debugger as Debugger
     from bt_ai.document.document import Document as Document
     from bt_ai.engine.brain import Brain as Brain
     from bt_ai.engine.tree import Tree as Tree
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
 # Names load on first use, so that `bt-ai --help` does not wait for py_trees.
 _NAMES = {
     "blackboard": ["Blackboard"],
+    "debug.breakpoints": ["Breakpoint"],
+    "debug.debugger": ["Debugger"],
     "document.document": ["Document"],
     "engine.brain": ["Brain"],
     "engine.tree": ["Tree", "load"],

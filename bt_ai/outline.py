@@ -1,9 +1,14 @@
 """A tree as plain data: all that a picture, an explanation or a recording needs to know of it."""
 
+from collections.abc import Callable
+from pathlib import PurePath
 from typing import Literal
 
 from msgspec import Struct
 
+from bt_ai.errors import Error, choices
+
+KINDS = ("control", "decorator", "condition", "action", "subtree", "unknown")
 DISABLED_PREFIX = "true || ("
 """A node is disabled by `_skipIf="true"`, which BehaviorTree.CPP honours. This keeps a `_skipIf` that it had before."""
 
@@ -34,6 +39,8 @@ class OutlineNode(Struct, omit_defaults=True):
     icon: str = ""
     note: str = ""
     scope: str = ""
+    tree: str = ""
+    """The ID of the tree that a SubTree calls."""
 
     @property
     def disabled(self) -> bool:
@@ -46,6 +53,36 @@ class Outline(Struct):
     name: str
     nodes: list[OutlineNode]
     note: str = ""
+
+    def validate(self) -> None:
+        """For an outline that came from a file or a socket: raise ValueError unless it is a tree."""
+        for index, node in enumerate(self.nodes):
+            below = all(
+                index < child < len(self.nodes) and self.nodes[child].parent == index for child in node.children
+            )
+            if node.index != index or not -1 <= node.parent < index or not below or node.kind not in KINDS:
+                raise ValueError(f"node {index} is out of place")
+
+    def named(self, name: str) -> list[OutlineNode]:
+        """The nodes that a person may mean: by name, else by label or subtree, else by tag, or by `file.xml:12`.
+
+        `a/b` is a `b` somewhere below an `a`.
+        """
+        meanings: list[Callable[[OutlineNode], str]] = [lambda node: node.title, lambda node: node.tree]
+        meanings += [lambda node: node.tag, lambda node: f"{PurePath(node.file).name}:{node.line}"]
+        for meaning in meanings:
+            if found := [node for node in self.nodes if name and meaning(node) == name]:
+                indices = {node.index for node in found}
+                return [node for node in found if not (node.parent in indices and self.nodes[node.parent].tree)]
+        above, slash, below = name.rpartition("/")
+        tops = {node.index for node in self.named(above)} if slash else set()
+        return [node for node in self.named(below) if tops.intersection(self.ancestors(node.index))] if tops else []
+
+    def require(self, name: str) -> list[OutlineNode]:
+        if found := self.named(name):
+            return found
+        known = dict.fromkeys(text for node in self.nodes for text in (node.title, node.tag))
+        raise Error(f"the tree '{self.name}' has no node '{name}'", hint=choices(name, known, "its nodes"))
 
     def ancestors(self, index: int) -> list[int]:
         """From the parent up to the root."""

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bt_ai.cli import playing, tree_files
+from bt_ai.cli import playing, recordings, tree_files
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True)(playing.demo)
-for _command in (playing.studio, playing.run, tree_files.check, tree_files.export, tree_files.nodes):
+for _command in (playing.studio, playing.run, tree_files.check, tree_files.export, tree_files.nodes, recordings.why):
     app.command()(_command)
 
 

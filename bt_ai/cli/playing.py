@@ -62,9 +62,14 @@ def run(
     states: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write each unit's state at each tick.")
     ] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a recording for the debugger.")] = None,
+    watch: Annotated[
+        list[str] | None, typer.Option(metavar="UNIT", help="Whose thoughts to record, where there are over 32 units.")
+    ] = None,
     nodes: NodeFiles = None,
 ) -> None:
     """Play one match without a window."""
+    from bt_ai.debug.run import Run
     from bt_ai.export.states import states_file
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
@@ -74,10 +79,16 @@ def run(
         stack.callback(match.close)
         write_states = stack.enter_context(states_file(states, match)) if states else None
         show_progress = stack.enter_context(progress(match.scenario.name, match.ticks))
+        recorded = Run.start(match, record, watch or ()) if record else None
+        if recorded:
+            stack.enter_context(recorded.recording)
+            recorded.step()
         while not match.over:
+            for error in recorded.errors.values() if recorded else ():
+                raise error
             if write_states:
                 write_states()
-            match.step()
+            (recorded or match).step()
             show_progress(match.tick)
         result = match.result()
     if as_json:

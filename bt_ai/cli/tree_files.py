@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from bt_ai.cli import recordings
 from bt_ai.cli.options import AsJson, NodeFiles
 from bt_ai.cli.output import print_json, print_table, report
 from bt_ai.errors import Error, Place
@@ -41,17 +42,21 @@ def check(
 
 
 def export(
-    source: Annotated[str, typer.Argument(metavar="FILE", help="A tree file, a shipped name or a folder.")],
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A tree file, shipped name, folder or recording.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .svg, .pdf or .dot file, or a folder.")],
     tree: Annotated[str | None, typer.Option(metavar="ID", help="The tree to draw, in place of the main one.")] = None,
     expand: Annotated[bool, typer.Option("--expand/--fold", help="Draw what is inside subtrees.")] = True,
     theme: Literal["light", "dark"] = "light",
     direction: Literal["auto", "top-down", "left-right"] = "auto",
     kind: Annotated[Literal["png", "svg", "pdf", "dot"], typer.Option("--format", help="For a folder.")] = "png",
+    unit: Annotated[str | None, typer.Option(help="For a recording: whose tree.")] = None,
+    tick: Annotated[int | None, typer.Option(help="For a recording: the tick whose statuses to show.")] = None,
     nodes: NodeFiles = None,
 ) -> None:
-    """Draw a tree, or each tree file of a folder."""
+    """Draw a tree, each tree file of a folder, or a unit's tree at one tick of a recording."""
     from bt_ai import plugins
+    from bt_ai.debug.pictures import picture_of
+    from bt_ai.debug.recording import is_recording
     from bt_ai.document.document import Document
     from bt_ai.export.palette import DARK, LIGHT
     from bt_ai.export.picture import Picture
@@ -60,6 +65,11 @@ def export(
     from bt_ai.plan.library import Library
 
     palette = DARK if theme == "dark" else LIGHT
+    if is_recording(Path(source)) or unit is not None or tick is not None:
+        with recordings.opened(Path(source), unit, tick, nodes) as debugger:
+            picture_of(debugger.require_look(), palette, direction).save(output)
+        print(output)
+        return
     alternatives = plugins.node_sets(plugins.nodes_in(nodes or ()))
 
     def draw(library: Library, target: Path) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bt_ai.outline import KINDS
 from bt_ai.trace import Happening
 
 STATUS_SIGNS = {
@@ -39,7 +40,7 @@ class Palette:
 
 
 def _kinds(*colors: str) -> dict[str, str]:
-    return dict(zip(("control", "decorator", "condition", "action", "subtree", "unknown"), colors, strict=True))
+    return dict(zip(KINDS, colors, strict=True))
 
 
 LIGHT = Palette(

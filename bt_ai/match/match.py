@@ -4,15 +4,15 @@ import copy
 import hashlib
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import compress
-from pathlib import Path
 
 from msgspec import Struct, structs
 
 from bt_ai.document.document import Document
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree, load
-from bt_ai.errors import Error
+from bt_ai.errors import Error, TickError
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.world import MAX_TICKS, Event
 from bt_ai.plan.library import Opener
@@ -29,7 +29,7 @@ class Result(Struct):
 
 
 class Match:
-    """`trees` gives some units, by name, another tree file than the scenario does."""
+    """`trees` gives units, by name, a loaded tree (or none) in place of the file that the scenario names."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Match:
         seed: int | None = None,
         ticks: int | None = None,
         engine: str = "compiled",
-        trees: Mapping[str, Path] | None = None,
+        trees: Mapping[str, Tree | None] | None = None,
         opener: Opener = Document.open,
     ) -> None:
         self.scenario, self.engine = scenario, engine
@@ -50,19 +50,13 @@ class Match:
         self.tick = 0
         """How many ticks have been played, which is also the number of the next one."""
         self.seconds = 0.0
-        self.trees: dict[Path, Tree] = {}
         self.brains: dict[str, Brain] = {}
-        paths = {id(unit): scenario.tree_path(index) for index, unit in enumerate(setup.unit)}
-        by_name = {unit.tree: paths[id(unit)] for unit in setup.unit}
-        real: dict[Path, Path] = {}
+        load_tree = cache(lambda path: load(opener(path), scenario.nodes, engine, opener=opener))
+        tree_of = cache(lambda name: load_tree(scenario.tree_path(name)) if name else None)
         for member in self.world.members:
-            if path := (trees or {}).get(member.name) or by_name[member.unit.tree]:
-                if path not in real:
-                    real[path] = path.resolve()
-                if real[path] not in self.trees:
-                    self.trees[real[path]] = load(opener(path), scenario.nodes, engine, opener=opener)
+            if tree := trees[member.name] if trees and member.name in trees else tree_of(member.unit.tree):
                 board = copy.deepcopy(member.unit.blackboard) if member.unit.blackboard else None
-                self.brains[member.name] = self.trees[real[path]].spawn(member.agent, member.name, self.seed, board)
+                self.brains[member.name] = tree.spawn(member.agent, member.name, self.seed, board)
                 self.brains[member.name].setup()
         self._dt = 1 / self.world.rate
         self._seats = [self.brains.get(member.name) for member in self.world.members]
@@ -80,11 +74,16 @@ class Match:
         self.think()
         return self.advance()
 
-    def think(self) -> None:
-        """The first half of a step."""
+    def think(self, on_error: Callable[[Brain, TickError], None] | None = None) -> None:
+        """The first half of a step. With `on_error`, one unit's fault does not keep the others from thinking."""
         began, dt = time.perf_counter(), self._dt
         for brain in self.thinking:
-            brain.tick(dt)
+            try:
+                brain.tick(dt)
+            except TickError as error:
+                if on_error is None:
+                    raise
+                on_error(brain, error)
         self.seconds += time.perf_counter() - began
 
     def advance(self) -> Sequence[Event]:
@@ -105,11 +104,9 @@ class Match:
         self.thinking: list[Brain] = [brain for brain in compress(self._seats, alive) if brain]
         self._decided = self._ends_early and len(set(compress(self._teams, alive))) <= 1
 
-    def run(self, before_tick: Callable[["Match"], object] | None = None) -> Result:
+    def run(self) -> Result:
         """Play to the end."""
         while not self.over:
-            if before_tick:
-                before_tick(self)
             self.step()
         return self.result()
 

@@ -25,7 +25,8 @@ class Scenario:
             worlds = ", ".join(plugins.installed_worlds())
             file.convert({key: None for key in file.data if key.lower().startswith("wo")}, Setup)
             raise file.error((), "the scenario names no world", f'add world = "..." at the top, one of {worlds}')
-        if consent and self.imports.python_files and not consent(self.imports.python_files):
+        python_files = [*self.imports.python_files, *self.extra_nodes]
+        if consent and python_files and not consent(python_files):
             raise file.error(("nodes",), "the scenario's Python files were not allowed to run")
         world = plugins.find_world(self.imports.world, self.imports.world_folder, self.imports.world_place)
         if not (isinstance(world, type) and issubclass(world, World)):
@@ -50,11 +51,12 @@ class Scenario:
     def name(self) -> str:
         return self.path.stem
 
-    def tree_path(self, unit: int) -> Path | None:
-        name = self.setup.unit[unit].tree
+    def tree_path(self, name: str) -> Path:
+        """The file that a unit's `tree` means."""
         try:
-            return files.find_tree(name, self.path.parent) if name else None
+            return files.find_tree(name, self.path.parent)
         except Error as error:
+            unit = next((index for index, unit in enumerate(self.setup.unit) if unit.tree == name), 0)
             raise self.file.error(("unit", unit, "tree"), error.message, error.hint) from None
 
     def build_world(self, setup: Setup) -> World:

@@ -30,7 +30,7 @@ def _describe(node: PlanNode, plan: Plan) -> OutlineNode:
     if declared.kind == "subtree":
         label = element.get("ID") or label
     name = element.get("name")
-    details = [label] if name and name != label and not declared.flow else []
+    details = [label] if name and name.lower() != label.lower() and not declared.flow else []
     details += [f"{port}: {text}" for port, text in ports.items() if f"{{{port}}}" not in declared.label]
     shown = (*CONDITIONS, node.parent.type.rated_by if node.parent else "")
     keys = {used: source.key for _, used, source, _ in node.accesses() if isinstance(source, Address)}
@@ -56,4 +56,5 @@ def _describe(node: PlanNode, plan: Plan) -> OutlineNode:
         icon=declared.icon or _ICONS[declared.kind],
         note=element.get("_description") or (callee.element.get("_description") if callee else ""),
         scope=node.scope.path,
+        tree=element.get("ID") if declared.kind == "subtree" else "",
     )

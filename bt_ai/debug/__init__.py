@@ -1,0 +1,1 @@
+"""The debugger, without a window: recordings, breakpoints, stepping, and answers to why."""

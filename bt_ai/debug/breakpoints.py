@@ -1,0 +1,132 @@
+"""Breakpoints. They read records only, so they work alike on a live match, a recording and an attached game."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bt_ai.debug.look import Look
+from bt_ai.debug.records import NodeKey
+from bt_ai.debug.watches import NotRead, watch
+from bt_ai.errors import Error, choices
+from bt_ai.match.world import Event
+from bt_ai.outline import Outline
+from bt_ai.snapshot import show
+from bt_ai.trace import STRIDE, Happening
+
+Kind = Literal["start", "success", "failure", "halt", "key", "event"]
+NODE_KINDS = {
+    "start": (Happening.START, "starts"),
+    "success": (Happening.SUCCESS, "succeeds"),
+    "failure": (Happening.FAILURE, "fails"),
+    "halt": (Happening.HALTED, "is halted"),
+}
+
+
+@dataclass(eq=False)
+class Breakpoint:
+    kind: Kind
+    target: str
+    """The name of a node, a key of the blackboard, or a kind of event."""
+    node: NodeKey = ()
+    """Picks the node by identity. A key without the calls that lead to it stands for every call."""
+    agent: str | None = None
+    condition: str = ""
+    from_hit: int = 1
+    log_only: bool = False
+    enabled: bool = True
+    hits: int = 0
+
+    def __post_init__(self) -> None:
+        if self.kind not in (kinds := (*NODE_KINDS, "key", "event")):
+            raise Error(f"there is no breakpoint on '{self.kind}'", hint=choices(self.kind, kinds))
+        self.senses = watch(self.condition).names if self.condition.strip() else ()
+        self._codes: dict[int, tuple[Outline, list[int]]] = {}
+
+    def __str__(self) -> str:
+        what = {"key": "{} changes", "event": "event {}"}.get(self.kind) or "'{}' " + NODE_KINDS[self.kind][1]
+        text = what.format(self.target) + (f", if {self.condition}" if self.condition else "")
+        text += f", from hit {self.from_hit}" if self.from_hit > 1 else ""
+        return f"{text}, for {self.agent or 'any agent'}" + (", log only" if self.log_only else "")
+
+    def nodes(self, outline: Outline) -> list[int]:
+        if self.kind not in NODE_KINDS:
+            return []
+        if self.node:
+            return [node.index for node in outline.nodes if node.key[-len(self.node) :] == self.node]
+        return [node.index for node in outline.named(self.target)]
+
+    def sightings(self, look: Look) -> Iterator[tuple[int | None, int | None, str]]:
+        """The node, the number of the step, and the words for each time that it applies to a tick."""
+        if self.kind == "key":
+            for key in look.thought.changed:
+                if self.target in (key, key.rpartition("/")[2]):
+                    held = look.blackboard().get(key)
+                    writes = [
+                        at
+                        for at, step in enumerate(look.trace)
+                        if step.happening is Happening.WRITE and step.key == key
+                    ]
+                    node = look.trace.steps[writes[-1]].node if writes else -1
+                    text = f"{key} becomes {show(held.value)}" if held else f"{key} is removed"
+                    yield (node, writes[-1], text) if node >= 0 else (None, None, text)
+        elif self.kind in NODE_KINDS:
+            happening, verb = NODE_KINDS[self.kind]
+            if id(look.outline) not in self._codes:
+                codes = [index * STRIDE + happening for index in self.nodes(look.outline)]
+                self._codes[id(look.outline)] = look.outline, codes
+            for code in self._codes[id(look.outline)][1]:
+                if code in look.thought.log:
+                    yield (
+                        code // STRIDE,
+                        look.thought.log.index(code),
+                        f"'{look.outline.nodes[code // STRIDE].title}' {verb}",
+                    )
+
+
+class Hit(NamedTuple):
+    tick: int
+    agent: str
+    text: str
+    stops: bool = True
+    node: NodeKey = ()
+    step: int | None = None
+
+    def __str__(self) -> str:
+        return f"tick {self.tick}, {self.agent}: {self.text}" if self.agent else f"tick {self.tick}: {self.text}"
+
+
+def find_hits(
+    breakpoints: Iterable[Breakpoint], tick: int, looks: dict[str, Look], events: Sequence[Event]
+) -> list[Hit]:
+    hits = [Hit(tick, look.agent, look.thought.error) for look in looks.values() if look.thought.error]
+    for point in breakpoints:
+        if point.enabled:
+            for agent, node, step, text in _sightings(point, looks, events):
+                hits += _judge(point, Hit(tick, agent, text, step=step), looks.get(agent), node)
+    return hits
+
+
+def _sightings(
+    point: Breakpoint, looks: dict[str, Look], events: Sequence[Event]
+) -> Iterator[tuple[str, int | None, int | None, str]]:
+    if point.kind == "event":
+        for event in events:
+            if event.kind == point.target and (point.agent is None or point.agent in event.units):
+                yield point.agent or next(iter(event.units), ""), None, None, event.text
+        return
+    for look in looks.values() if point.agent is None else filter(None, [looks.get(point.agent)]):
+        yield from ((look.agent, *sighting) for sighting in point.sightings(look))
+
+
+def _judge(point: Breakpoint, hit: Hit, look: Look | None, node: int | None) -> list[Hit]:
+    if look and node is not None:
+        hit = hit._replace(node=look.outline.nodes[node].key)
+    try:
+        if point.condition.strip() and not (look and watch(point.condition).holds(look, node)):
+            return []
+    except Error as error:
+        # A condition that cannot be judged must not pass for one that is false. A key may simply not be set yet.
+        unset = isinstance(error, NotRead) and look and any(n.keys.keys() & point.senses for n in look.outline.nodes)
+        return [] if unset else [hit._replace(text=f"{hit.text}, but its condition cannot be judged: {error.message}")]
+    point.hits += 1
+    return [hit._replace(stops=not point.log_only)] if point.hits >= point.from_hit else []

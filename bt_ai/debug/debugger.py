@@ -1,0 +1,220 @@
+"""A place in a run, and the ways to move from it."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from bt_ai import files
+from bt_ai.debug.breakpoints import Breakpoint, Hit, find_hits
+from bt_ai.debug.course import Course, Job, SimulatedCourse
+from bt_ai.debug.look import Look
+from bt_ai.debug.recording import Recording
+from bt_ai.debug.records import Command, Force, Moment, NodeKey, SetValue
+from bt_ai.debug.run import require_agent
+from bt_ai.debug.stepping import Move, next_stop
+from bt_ai.debug.watches import watch
+from bt_ai.debug.why import why_named
+from bt_ai.document.document import Document
+from bt_ai.errors import Error
+from bt_ai.match.match import Match
+from bt_ai.match.scenario import Consent, Scenario
+from bt_ai.match.world import Event
+from bt_ai.plan.library import Opener
+from bt_ai.status import Status
+
+LOG_LINES = 1000
+
+
+class Debugger:
+    """
+    >>> with Debugger.start("tanks-duel") as debugger:
+    ...     debugger.breakpoints.append(Breakpoint("event", "hit"))
+    ...     hit = debugger.play()
+    ...     debugger.tick == hit.tick > 0
+    True
+    """
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        header = course.recording.header
+        self.tick = max(header.first_tick, 0)
+        self.agent = next(iter(header.followed or [agent.name for agent in header.agents]), "")
+        self.position: int | None = None
+        """The step of the agent's trace at which stepping stands. None means the whole tick."""
+        self.breakpoints: list[Breakpoint] = []
+        self.watches: list[str] = []
+        self.log: deque[Hit] = deque(maxlen=LOG_LINES)
+        if header.opens_at:
+            self.seek(header.opens_at[0])
+            self.agent = header.opens_at[1] or self.agent
+
+    @classmethod
+    def start(cls, source: files.PathLike | Scenario | Match, opener: Opener | None = None) -> "Debugger":
+        """Play a scenario, or a match that has not begun, as far as the thoughts of tick 0."""
+        if not isinstance(source, Match):
+            source = Match(
+                source if isinstance(source, Scenario) else Scenario.open(source), opener=opener or Document.open
+            )
+        return cls(SimulatedCourse.start(source, opener))
+
+    @classmethod
+    def open(cls, path: files.PathLike, consent: Consent = lambda _: False) -> "Debugger":
+        """Open a recording. `consent` is asked before simulating again imports any of the user's Python files."""
+        return cls(SimulatedCourse(Recording.open(path), consent=consent))
+
+    def close(self) -> None:
+        self.course.close()
+
+    def __enter__(self) -> "Debugger":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def recording(self) -> Recording:
+        return self.course.recording
+
+    @property
+    def look(self) -> Look | None:
+        """The chosen agent in the present tick, if it thought and was followed."""
+        return Look.at(self.recording, self.agent, self.tick)
+
+    @property
+    def moment(self) -> Moment | None:
+        return self.recording.moment(self.tick)
+
+    @property
+    def upto(self) -> int | None:
+        return None if self.position is None else self.position + 1
+
+    @property
+    def at_end(self) -> bool:
+        return self.tick >= self.recording.header.last_tick and not self.course.can_extend
+
+    def choose(self, agent: str) -> None:
+        require_agent(self.recording.header.agents, agent)
+        self.agent, self.position = agent, None
+        self.course.follow(agent)
+
+    def why(self, node: str) -> str:
+        """Explain the nodes of that name."""
+        return why_named(self.require_look(), node)
+
+    def require_look(self) -> Look:
+        if self.look is None and self.course.can_recover(self.agent, self.tick):
+            _finish(self.course.recover(self.agent))
+        if look := self.look:
+            return look
+        has_tree = require_agent(self.recording.header.agents, self.agent).first_tree >= 0
+        reason = "it was dead, or the match was over" if has_tree else "it has no tree"
+        raise Error(f"{self.agent} did not think at tick {self.tick}: {reason}")
+
+    def seek(self, tick: int) -> None:
+        """Go to a tick that has been played."""
+        header = self.recording.header
+        self.tick, self.position = max(min(tick, header.last_tick), header.first_tick), None
+
+    def prepare(self) -> Job:
+        """Do whatever must come before the next step: a change in the past needs the match simulated up to here."""
+        return self.course.prepare(self.tick)
+
+    def step(self) -> Hit | None:
+        """Go on by one tick, playing it if it is new. If a breakpoint stops there, go to its agent and step."""
+        _finish(self.prepare())
+        points = [point for point in self.breakpoints if point.enabled]
+        if self.tick < self.recording.header.last_tick:
+            looks, events = self._recorded(self.tick + 1, points)
+        else:
+            senses = {name for text in self.watches for name in watch(text).names}
+            if not self.course.extend(points, senses.union(*(point.senses for point in points))):
+                return None
+            looks, events = self.course.looks, self.course.events
+        self.tick, self.position = self.tick + 1, None
+        return self.stop_at(find_hits(points, self.tick, looks, events))
+
+    def stop_at(self, hits: list[Hit]) -> Hit | None:
+        self.log += hits
+        stopping = [hit for hit in hits if hit.stops]
+        if stop := next((hit for hit in stopping if hit.agent == self.agent), next(iter(stopping), None)):
+            self.agent, self.position = stop.agent or self.agent, stop.step
+            self.course.follow(self.agent)
+        return stop
+
+    def _recorded(self, tick: int, points: Sequence[Breakpoint]) -> tuple[dict[str, Look], Sequence[Event]]:
+        if not points:
+            return {}, ()
+        everyone = any(point.agent is None for point in points)
+        names = self.recording.header.followed if everyone else [point.agent or "" for point in points]
+        looks = {name: look for name in names if (look := Look.at(self.recording, name, tick))}
+        return looks, moment.events if (moment := self.recording.moment(tick)) else ()
+
+    def play(self, ticks: int | None = None) -> Hit | None:
+        """Step until a breakpoint stops, the match ends, or that many ticks have passed."""
+        end = None if ticks is None else self.tick + ticks
+        while not self.at_end and (end is None or self.tick < end):
+            if hit := self.step():
+                return hit
+        return None
+
+    def step_node(self, move: Move = "into", backwards: bool = False) -> None:
+        """Move within the tick, and on into the next or the one before."""
+        look = self.look
+        if look and (position := next_stop(look, self.position, move, backwards)) is not None:
+            self.position = position
+        elif not (self.tick <= self.recording.header.first_tick if backwards else self.at_end):
+            if backwards:
+                self.seek(self.tick - 1)
+            elif self.step():
+                return
+            self.position = next_stop(look, None, move, backwards) if (look := self.look) else None
+
+    def find_change(self, backwards: bool = False) -> Job:
+        """Go to the next tick, or the last one before this, in which the agent changed what it does."""
+        header = self.recording.header
+
+        def decision(tick: int) -> object:
+            return look.decision() if (look := Look.at(self.recording, self.agent, tick)) else None
+
+        if backwards:
+            self.seek(self.tick - 1)
+            while self.tick > header.first_tick and decision(self.tick) == decision(self.tick - 1):
+                self.seek(self.tick - 1)
+                yield 1 - self.tick / max(header.last_tick, 1)
+            return
+        yield from self.prepare()
+        before = decision(self.tick)
+        while not self.at_end and not self.step() and decision(self.tick) == before:
+            yield self.tick / max(header.ticks, header.last_tick, 1)
+
+    def step_decision(self, backwards: bool = False) -> None:
+        _finish(self.find_change(backwards))
+
+    # Changes apply from the next tick. Made in the past, they start a new run from there, beside a ghost of the old.
+
+    def set_value(self, key: str, value: Any) -> None:
+        self.course.pending.append(SetValue(self.agent, key, value))
+
+    def force(self, node: str | NodeKey, status: Status | None, once: bool = False) -> None:
+        """Dictate a node's result, or release it with None."""
+        keys = [each.key for each in self.require_look().outline.require(node)] if isinstance(node, str) else [node]
+        self.course.pending += [Force(self.agent, key, status.name if status else "", once) for key in keys]
+
+    def order(self, x: float, y: float) -> None:
+        self.course.pending.append(Command(self.agent, x, y))
+
+    def reload(self) -> bool:
+        """Take in changes to the tree files, and tell whether there were any. On an `Error` the old trees run on."""
+        return self.course.reload(self.tick)
+
+    def play_on(self) -> None:
+        """Start a new run from here even without a change."""
+        self.course.branch_wanted = True
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the run as a recording."""
+        self.recording.save(path)
+
+
+def _finish(job: Job) -> None:
+    deque(job, maxlen=0)

@@ -1,0 +1,90 @@
+"""One agent at one tick, as the debugger shows it."""
+
+from functools import cached_property
+from typing import Any
+
+from bt_ai.debug.observer import apply_changes
+from bt_ai.debug.recording import Recording
+from bt_ai.debug.records import CHUNK_TICKS, Held, NodeKey, Thought
+from bt_ai.errors import Error, Place
+from bt_ai.outline import Outline
+from bt_ai.shapes import Shape
+from bt_ai.trace import ENTRIES, Happening, Trace
+
+
+class Look:
+    """`upto`, where a method takes it, is a number of the trace's steps: it asks for the state within the tick."""
+
+    def __init__(
+        self, recording: Recording, agent: str, tick: int, thought: Thought, held: dict[str, Held] | None = None
+    ) -> None:
+        self.recording, self.agent, self.tick, self.thought, self._held = recording, agent, tick, thought, held
+        self.outline: Outline = recording.tree(thought.tree).outline
+
+    @classmethod
+    def at(cls, recording: Recording, agent: str, tick: int) -> "Look | None":
+        """None where the agent did not think in that tick, or was not followed."""
+        thought = recording.thought(agent, tick)
+        return None if thought is None else cls(recording, agent, tick, thought)
+
+    @cached_property
+    def trace(self) -> Trace:
+        trace = Trace(self.thought.log)
+        try:
+            if all(-1 <= step.node < len(self.outline.nodes) for step in trace.steps):
+                return trace
+        except (LookupError, TypeError):
+            pass
+        raise Error(f"the recording is damaged at tick {self.tick}", Place(str(self.recording.path)))
+
+    def earlier(self, ticks: int = 1) -> "Look | None":
+        return Look.at(self.recording, self.agent, self.tick - ticks)
+
+    def blackboard(self, upto: int | None = None) -> dict[str, Held]:
+        if self._held is None:
+            thoughts = [self.thought]
+            while not thoughts[-1].whole and len(thoughts) <= CHUNK_TICKS:
+                thoughts.append(
+                    self.recording.thought(self.agent, self.tick - len(thoughts)) or Thought(0, [], {}, True)
+                )
+            self._held = {}
+            for thought in reversed(thoughts):
+                apply_changes(self._held, thought.changes)
+        if upto is None:
+            return self._held
+        writes = [
+            (at, step) for at, step in enumerate(self.trace) if step.happening in (Happening.WRITE, Happening.UNSET)
+        ]
+        before = earlier.blackboard() if writes and (earlier := self.earlier()) else {}
+        held = dict(self._held)
+        apply_changes(held, {step.key: before.get(step.key) for _, step in writes})
+        for at, step in writes:
+            if at < upto:
+                written = Held(step.value, self.tick, self.thought.tree, step.node)
+                apply_changes(held, {step.key: written if step.happening is Happening.WRITE else None})
+        return held
+
+    def senses(self, upto: int | None = None) -> dict[str, Any]:
+        """The senses that the tick read, and those that were read for watches."""
+        reads = {step.key: step.value for step in self.trace.steps[:upto] if step.happening is Happening.READ}
+        keys = self.blackboard().keys() | self.thought.changed
+        return self.thought.senses | {name: value for name, value in reads.items() if name not in keys}
+
+    def ports(self, node: int, upto: int | None = None) -> dict[str, Any]:
+        """What a node read and wrote in this tick, by key."""
+        touching = (Happening.READ, Happening.WRITE)
+        return {s.key: s.value for s in self.trace.steps[:upto] if s.node == node and s.happening in touching}
+
+    def drawings(self, upto: int | None = None) -> list[Shape]:
+        return [shape for at, shapes in self.thought.drawings if upto is None or at <= upto for shape in shapes]
+
+    def visit_order(self, upto: int | None = None) -> dict[int, int]:
+        visited = dict.fromkeys(step.node for step in self.trace.steps[:upto] if step.happening in ENTRIES)
+        return {node: number for number, node in enumerate(visited, 1)}
+
+    def decision(self) -> frozenset[NodeKey]:
+        """The actions that it keeps running or, if there are none, those that succeeded."""
+        nodes, statuses = self.outline.nodes, self.trace.statuses()
+        actions = {index: status for index, status in statuses.items() if nodes[index].kind == "action"}
+        wanted = Happening.RUNNING if Happening.RUNNING in actions.values() else Happening.SUCCESS
+        return frozenset(nodes[index].key for index, status in actions.items() if status is wanted)

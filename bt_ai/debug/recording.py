@@ -1,0 +1,280 @@
+"""A recording: one SQLite file of compressed MessagePack. Reading one runs no code."""
+
+import shutil
+import sqlite3
+import tempfile
+import time
+import weakref
+import zlib
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Raw, msgpack
+
+from bt_ai import files
+from bt_ai.debug.packing import encode, pack, unpack
+from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, StoredTree, Thought
+from bt_ai.errors import Error, Place
+
+T = TypeVar("T")
+CACHE_BYTES = 64 * 2**20
+"""However long a run is, no more than this of its past is held in memory."""
+_APPLICATION_ID = int.from_bytes(b"btai")
+_COMMIT_SECONDS = 0.5
+_WORLD = ""
+_NOTHING = Raw(msgpack.encode(None))
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE header (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE trees (id INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE chunks (stream TEXT, number INTEGER, data BLOB, PRIMARY KEY (stream, number));
+CREATE TABLE spans (agent TEXT, first INTEGER, lane TEXT, last INTEGER, PRIMARY KEY (agent, first, lane)) WITHOUT ROWID;
+CREATE TABLE marks (tick INTEGER, agent TEXT, kind TEXT, text TEXT, PRIMARY KEY (tick, agent, text)) WITHOUT ROWID;
+"""
+
+
+class Span(NamedTuple):
+    lane: str
+    first: int
+    last: int
+
+
+class Mark(NamedTuple):
+    tick: int
+    agent: str
+    kind: str
+    text: str
+
+
+class Recording:
+    """Use `create` or `open`. What is added is on disk within half a second, so a killed run leaves a usable file."""
+
+    def __init__(self, path: Path, connection: sqlite3.Connection, scratch: Path | None = None) -> None:
+        self.path, self._connection, self.is_scratch = path, connection, scratch is not None
+        self.header: Header
+        self.revision = 0
+        self._trees: dict[int, StoredTree] = {}
+        self._cache: OrderedDict[tuple[str, int], tuple[list[Raw], int]] = OrderedDict()
+        self._cached_bytes = 0
+        self._open: dict[str, tuple[int, list[Raw]]] = {}
+        self._unwritten: set[str] = set()
+        self._spans: dict[str, dict[str, list[int]]] = {}
+        self._committed = time.monotonic()
+        self._writable = False
+        self._release = weakref.finalize(self, _release, connection, scratch)
+
+    @classmethod
+    def create(cls, header: Header, path: files.PathLike | None = None) -> "Recording":
+        """Without a path it lives in a scratch file until it is closed."""
+        scratch = None if path else Path(tempfile.mkdtemp(prefix="bt-ai-"))
+        target = Path(path) if path else Path(str(scratch)) / "run.btrec"
+        if target.is_file() and target.stat().st_size and not is_recording(target):
+            raise Error("this file is not a recording, so it is not replaced by one", Place(str(target)))
+        with files.replacing(target) as new, closing(sqlite3.connect(new)) as connection, connection:
+            connection.executescript(_SCHEMA)
+            connection.execute("INSERT INTO header VALUES (1, ?)", (pack(header),))
+        target.with_name(f"{target.name}-journal").unlink(missing_ok=True)
+        recording = cls(target, sqlite3.connect(target, check_same_thread=False), scratch)
+        recording._connection.execute("PRAGMA synchronous = OFF")  # the journal still guards against a kill
+        recording.header, recording._writable = header, True
+        return recording
+
+    @classmethod
+    def open(cls, path: files.PathLike) -> "Recording":
+        path = Path(path)
+        if not is_recording(path):
+            reason = "is not a bt-ai recording" if path.exists() else "does not exist"
+            raise Error(f"this file {reason}", Place(str(path)), "make one with bt-ai run --record FILE")
+        recording = cls(path, sqlite3.connect(path, check_same_thread=False))
+        recording._rows("PRAGMA trusted_schema = OFF")
+        if (version := recording._rows("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
+            message = f"this recording has format {version}, and this bt-ai reads up to {FORMAT_VERSION}"
+            raise Error(message, Place(str(path)), "upgrade bt-ai")
+        with recording._reading():
+            if recording._rows("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')"):
+                raise ValueError("it has more than tables")
+            recording.header = unpack(recording._rows("SELECT data FROM header")[0][0], Header)
+        return recording
+
+    def copy(self, upto: int | None = None) -> "Recording":
+        """A scratch copy that can be added to, which ends at the tick `upto`."""
+        self.commit()
+        other = Recording.create(unpack(pack(self.header), Header))
+        with self._reading():
+            self._connection.backup(other._connection)
+        if upto is not None and upto < self.header.last_tick:
+            other._cut_after(upto)
+        return other
+
+    def _cut_after(self, tick: int) -> None:
+        number, kept = tick // CHUNK_TICKS, tick % CHUNK_TICKS + 1
+        self._rows("DELETE FROM chunks WHERE number > ?", number)
+        self._rows("DELETE FROM marks WHERE tick > ?", tick)
+        self._rows("DELETE FROM spans WHERE first > ?", tick)
+        self._rows("UPDATE spans SET last = min(last, ?)", tick)
+        for (stream,) in self._rows("SELECT stream FROM chunks WHERE number = ?", number):
+            self._chunk_to_write(stream, number)[kept:] = [_NOTHING] * (CHUNK_TICKS - kept)
+        self.header.last_tick, self.header.outcome = tick, ""
+
+    def save(self, path: files.PathLike) -> None:
+        self.commit()
+        if not (Path(path).exists() and Path(path).samefile(self.path)):
+            with files.replacing(path) as new:
+                shutil.copyfile(self.path, new)
+
+    def close(self) -> None:
+        if self._release.alive:
+            try:
+                self.commit()
+            finally:
+                self._release()
+
+    def __enter__(self) -> "Recording":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def tree(self, number: int) -> StoredTree:
+        if number not in self._trees:
+            with self._reading():
+                tree = unpack(self._rows("SELECT data FROM trees WHERE id = ?", number)[0][0], StoredTree)
+                tree.outline.validate()
+                self._trees[number] = tree
+        return self._trees[number]
+
+    def moment(self, tick: int) -> Moment | None:
+        return self._item(_WORLD, tick, Moment)
+
+    def thought(self, agent: str, tick: int) -> Thought | None:
+        return self._item(f"agent {agent}", tick, Thought)
+
+    def spans(self, agent: str, first: int, last: int) -> list[Span]:
+        self._write_spans()
+        query = "SELECT lane, first, last FROM spans WHERE agent = ? AND first BETWEEN ? AND ? ORDER BY first"
+        return [Span(*row) for row in self._rows(query, agent, first - CHUNK_TICKS, last)]
+
+    def marks(self, first: int, last: int) -> list[Mark]:
+        return [Mark(*row) for row in self._rows("SELECT * FROM marks WHERE tick BETWEEN ? AND ?", first, last)]
+
+    def add_tree(self, tree: StoredTree, number: int | None = None) -> int:
+        if number is None:
+            number = int(self._rows("SELECT coalesce(max(id) + 1, 0) FROM trees")[0][0])
+        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, pack(tree))
+        self._trees[number] = tree
+        return number
+
+    def add_thought(self, agent: str, tick: int, thought: Thought, lanes: Iterable[str]) -> None:
+        self._chunk_to_write(f"agent {agent}", tick // CHUNK_TICKS)[tick % CHUNK_TICKS] = Raw(encode(thought))
+        if agent not in self._spans and agent not in self.header.followed:
+            self.header.followed.append(agent)
+        spans = self._spans.setdefault(agent, {})
+        for lane in lanes:
+            span = spans.get(lane)
+            if span and span[1] == tick - 1 and tick % CHUNK_TICKS:
+                span[1] = tick
+                continue
+            if span:
+                self._write_span(agent, lane, span)
+            spans[lane] = [tick, tick]
+
+    def add_mark(self, mark: Mark) -> None:
+        self._rows("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", *mark)
+
+    def add_moment(self, tick: int, moment: Moment) -> None:
+        """This completes a tick."""
+        self._chunk_to_write(_WORLD, tick // CHUNK_TICKS)[tick % CHUNK_TICKS] = Raw(encode(moment))
+        self.header.last_tick = max(tick, self.header.last_tick)
+        self.revision += 1
+        if not self.is_scratch and time.monotonic() - self._committed > _COMMIT_SECONDS:
+            self.commit()
+
+    def commit(self) -> None:
+        if self._writable:
+            for stream in list(self._unwritten):
+                self._write_chunk(stream)
+            self._write_spans()
+            self._rows("UPDATE header SET data = ?", pack(self.header))
+            with self._reading():
+                self._connection.commit()
+            self._committed = time.monotonic()
+
+    def _write_spans(self) -> None:
+        for agent, spans in self._spans.items():
+            for lane, span in spans.items():
+                self._write_span(agent, lane, span)
+
+    def _write_span(self, agent: str, lane: str, span: list[int]) -> None:
+        self._rows("INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?)", agent, span[0], lane, span[1])
+
+    def _chunk_to_write(self, stream: str, number: int) -> list[Raw]:
+        if stream not in self._open or self._open[stream][0] != number:
+            if stream in self._unwritten:
+                self._write_chunk(stream)
+            self._open[stream] = number, list(self._chunk(stream, number))
+            self._cached_bytes -= self._cache.pop((stream, number))[1]
+        self._unwritten.add(stream)
+        return self._open[stream][1]
+
+    def _write_chunk(self, stream: str) -> None:
+        number, items = self._open[stream]
+        self._rows("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?)", stream, number, pack(items))
+        self._unwritten.discard(stream)
+
+    def _chunk(self, stream: str, number: int) -> list[Raw]:
+        if stream in self._open and self._open[stream][0] == number:
+            return self._open[stream][1]
+        if (stream, number) not in self._cache:
+            rows = self._rows("SELECT data FROM chunks WHERE stream = ? AND number = ?", stream, number)
+            items = unpack(rows[0][0], list[Raw]) if rows else [_NOTHING] * CHUNK_TICKS
+            while self._cache and self._cached_bytes > CACHE_BYTES:
+                self._cached_bytes -= self._cache.popitem(last=False)[1][1]
+            size = sum(map(len, items)) + 100 * CHUNK_TICKS
+            self._cache[stream, number], self._cached_bytes = (items, size), self._cached_bytes + size
+        self._cache.move_to_end((stream, number))
+        return self._cache[stream, number][0]
+
+    def _item(self, stream: str, tick: int, kind: type[T]) -> T | None:
+        if not self.header.first_tick <= tick <= self.header.last_tick:
+            return None
+        with self._reading():
+            item = self._chunk(stream, tick // CHUNK_TICKS)[tick % CHUNK_TICKS]
+            return None if item == _NOTHING else msgpack.decode(item, type=kind)
+
+    def _rows(self, query: str, *values: Any) -> list[Any]:
+        try:
+            return self._connection.execute(query, values).fetchall()
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            raise self._damaged(error) from None
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, zlib.error, msgspec.MsgspecError, LookupError, ValueError, TypeError) as error:
+            raise self._damaged(error) from None
+
+    def _damaged(self, cause: Exception) -> Error:
+        if self._writable or "locked" in str(cause):
+            return Error(f"cannot use the recording: {cause}", Place(str(self.path)))
+        return Error(f"the recording is damaged ({cause})", Place(str(self.path)), "record the match again")
+
+
+def is_recording(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            start = file.read(72)
+    except (OSError, ValueError):
+        return False
+    return start.startswith(b"SQLite format 3\0") and start[68:] == _APPLICATION_ID.to_bytes(4)
+
+
+def _release(connection: sqlite3.Connection, scratch: Path | None) -> None:
+    connection.close()
+    if scratch:
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,126 @@
+"""What a recording holds. These types are its format: a change to one needs a new FORMAT_VERSION and a migration."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from bt_ai.match.world import Event
+from bt_ai.outline import Outline
+from bt_ai.shapes import Frame, Shape
+
+FORMAT_VERSION = 1
+CHUNK_TICKS = 32
+"""Ticks are stored in chunks of this many, each of which can be read without any other."""
+ALL_FOLLOWED_UP_TO = 32
+NodeKey = tuple[int, ...]
+
+
+class Held(Struct, array_like=True, frozen=True):
+    """A key's value, with the tick of its last write and the node that made it. -1 where no node did."""
+
+    value: Any
+    tick: int = -1
+    tree: int = -1
+    node: int = -1
+
+
+class Thought(Struct, array_like=True):
+    """One tick of one agent."""
+
+    tree: int
+    log: list[Any]
+    changes: dict[str, Held | None]
+    whole: bool = False
+    """`changes` has every key, and not only those that differ from the tick before."""
+    changed: list[str] = []
+    senses: dict[str, Any] = {}
+    """Senses that the tick did not need, read for watch expressions and breakpoints."""
+    drawings: list[tuple[int, list[Shape]]] = []
+    """Each with the number of the trace's steps that came before it."""
+    overlay: list[Shape] = []
+    error: str = ""
+
+
+class Moment(Struct, array_like=True):
+    """The world as the agents found it in one tick. `events` are those of the step that led to it."""
+
+    frame: Frame | None
+    scores: dict[str, float] = {}
+    events: list[Event] = []
+    fingerprint: int = 0
+
+
+class Source(Struct):
+    file: str
+    text: str
+    ids: list[int]
+
+
+class StoredTree(Struct):
+    outline: Outline
+    sources: list[Source] = []
+    """The main file and then its includes."""
+
+
+class _Intervention(Struct, tag=True, kw_only=True):
+    tick: int = 0
+    """It is applied just before the agents think in this tick."""
+
+
+class SetValue(_Intervention):
+    agent: str
+    key: str
+    value: Any
+
+
+class Force(_Intervention):
+    agent: str
+    node: NodeKey
+    status: str
+    """SUCCESS or FAILURE, or empty to release the node."""
+    once: bool = False
+
+
+class Reload(_Intervention):
+    first_tree: int
+    """It concerns every agent that began with this tree."""
+    tree: int
+
+
+class Command(_Intervention):
+    agent: str
+    x: float
+    y: float
+
+
+Intervention = SetValue | Force | Reload | Command
+
+
+class Agent(Struct, array_like=True):
+    name: str
+    team: str = ""
+    color: str = ""
+    first_tree: int = -1
+
+
+class Header(Struct):
+    title: str
+    rate: float
+    agents: list[Agent]
+    event_kinds: list[str] = []
+    scenario: str = ""
+    """The scenario's text. Empty for an attached game, which cannot be simulated again."""
+    scenario_path: str = ""
+    node_files: list[str] = []
+    seed: int = 0
+    ticks: int = 0
+    engine: str = "compiled"
+    interventions: list[Intervention] = []
+    followed: list[str] = []
+    """The agents of which some thoughts are stored."""
+    first_tick: int = 0
+    last_tick: int = -1
+    outcome: str = ""
+    """Set once the match is over."""
+    opens_at: tuple[int, str, NodeKey] | None = None
+    """The tick, agent and node to show first."""

@@ -1,0 +1,50 @@
+"""Simulating a recorded match again from tick 0, which is the only exact way back into its past."""
+
+from collections.abc import Generator, Iterable
+from pathlib import Path
+
+from bt_ai.debug import stored_trees
+from bt_ai.debug.recording import Recording
+from bt_ai.debug.records import CHUNK_TICKS
+from bt_ai.debug.run import Run
+from bt_ai.engine.tree import Tree
+from bt_ai.errors import Error, Place
+from bt_ai.match.match import Match
+from bt_ai.match.scenario import Consent, Scenario
+from bt_ai.match.tables import TomlFile
+
+
+def scenario_of(recording: Recording, consent: Consent) -> Scenario:
+    """A recording may name any Python file, so none is imported without `consent`."""
+    header = recording.header
+    if not header.scenario:
+        raise Error("this run has no scenario, so it cannot be simulated again")
+    extra = [Path(file) for file in header.node_files]
+    return Scenario(TomlFile(header.scenario, Path(header.scenario_path)), extra, consent)
+
+
+def simulate_again(
+    scenario: Scenario, recording: Recording, trees: dict[int, Tree], upto: int, follow: Iterable[str] = ()
+) -> Generator[float, None, Run]:
+    """Yield the share that is done, and return the run at tick `upto`. Those in `follow` are added to the recording."""
+    header, trees = recording.header, dict(trees)
+    for number in {agent.first_tree for agent in header.agents} - {-1} - trees.keys():
+        trees[number] = stored_trees.restore(recording.tree(number), scenario.nodes, header.engine)
+    cast = {agent.name: trees.get(agent.first_tree) for agent in header.agents}
+    run = Run(Match(scenario, header.seed, header.ticks, header.engine, cast), recording, trees)
+    try:
+        run.follow(follow)
+        for tick in range(upto + 1):
+            run.step(record_world=False)
+            moment = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
+            if run.match.tick != tick or (moment and moment.fingerprint != run.fingerprint()):
+                message = f"simulating again does not give the recorded match: they differ by tick {tick}"
+                hint = (
+                    "the nodes or the world have changed since, or use something other than context.random for chance"
+                )
+                raise Error(message, Place(header.scenario_path), hint)
+            yield tick / (upto + 1)
+    except BaseException:
+        run.match.close()
+        raise
+    return run

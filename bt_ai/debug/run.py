@@ -1,0 +1,192 @@
+"""A match that is being recorded."""
+
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+
+from bt_ai import files
+from bt_ai.debug import stored_trees
+from bt_ai.debug.look import Look
+from bt_ai.debug.observer import Lanes, Observer
+from bt_ai.debug.packing import encode
+from bt_ai.debug.recording import Mark, Recording
+from bt_ai.debug.records import (
+    ALL_FOLLOWED_UP_TO,
+    Agent,
+    Command,
+    Force,
+    Header,
+    Intervention,
+    Moment,
+    Reload,
+    SetValue,
+)
+from bt_ai.engine.brain import Brain
+from bt_ai.engine.tree import Tree
+from bt_ai.errors import Error, TickError, choices
+from bt_ai.match.match import Match
+from bt_ai.match.world import Event, team_colors
+from bt_ai.status import Status
+
+
+class Run:
+    """Between calls it stands where breakpoints stop: the agents have thought, and the world has not yet stepped."""
+
+    def __init__(self, match: Match, recording: Recording, trees: dict[int, Tree]) -> None:
+        self.match, self.recording, self.trees = match, recording, trees
+        self.followed: set[str] = set()
+        """Whose thoughts are recorded."""
+        self.looks: dict[str, Look] = {}
+        """This tick of each watched agent, whether it is followed or not."""
+        self.events: Sequence[Event] = ()
+        self.errors: dict[str, TickError] = {}
+        self.senses: Collection[str] = ()
+        self.observers: dict[str, Observer] = {}
+        self._seats = {member.name: index for index, member in enumerate(match.world.members)}
+        self._numbers = {name: recording.header.agents[self._seats[name]].first_tree for name in match.brains}
+        self._lanes: dict[int, Lanes] = {}
+        self._has_thought = False
+        self._stored: set[str] = set()
+
+    @classmethod
+    def start(cls, match: Match, path: files.PathLike | None = None, follow: Iterable[str] = ()) -> "Run":
+        """Begin to record a match that has not begun. `step` then plays its tick 0."""
+        scenario, world, colors = match.scenario, match.world, team_colors(match.world.members)
+        numbers = {tree: number for number, tree in enumerate(dict.fromkeys(b.tree for b in match.brains.values()))}
+        agents = [
+            Agent(m.name, m.team, colors[m.team], numbers[match.brains[m.name].tree] if m.name in match.brains else -1)
+            for m in world.members
+        ]
+        for name in follow:
+            require_agent(agents, name)
+        header = Header(scenario.name, world.rate, agents, list(world.event_kinds), scenario.file.text)
+        header.scenario_path = str(scenario.path.resolve())
+        header.node_files = [str(file.resolve()) for file in scenario.extra_nodes]
+        header.seed, header.ticks, header.engine = match.seed, match.ticks, match.engine
+        run = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
+        for tree in numbers:
+            run.recording.add_tree(stored_trees.store(tree))
+        run.recording.commit()
+        run.follow(match.brains if len(agents) <= ALL_FOLLOWED_UP_TO else follow)
+        return run
+
+    @property
+    def over(self) -> bool:
+        return self._has_thought and self.match.over
+
+    def tree_number(self, agent: str) -> int:
+        return self._numbers.get(agent, -1)
+
+    def follow(self, agents: Iterable[str]) -> None:
+        """Record these agents too, from the next tick on."""
+        agents = [agent for agent in agents if agent in self.match.brains]
+        self.followed.update(agents)
+        for agent in agents:
+            self._watch(agent)
+
+    def watch_all(self, on: bool) -> None:
+        for name, brain in self.match.brains.items():
+            if on:
+                self._watch(name)
+            elif name in self.observers and name not in self.followed and not brain.forced:
+                brain.watch(False)
+                del self.observers[name]
+
+    def _watch(self, agent: str) -> None:
+        if agent not in self.observers:
+            self.match.brains[agent].watch()
+            self.observers[agent] = Observer()
+
+    def step(self, record_world: bool = True) -> None:
+        """Step the world, apply what is due, let the agents think, and record that."""
+        match = self.match
+        self.events = match.advance() if self._has_thought else ()
+        self._has_thought, self.errors, self.looks = True, {}, {}
+        for intervention in self.recording.header.interventions:
+            if intervention.tick == match.tick:
+                self._apply(intervention)
+        moment = Moment(match.world.frame(), dict(match.world.scores()), list(self.events)) if record_world else None
+        if not match.over:
+            match.think(lambda brain, error: self.errors.__setitem__(brain.name, error))
+            for brain in match.thinking if self.observers else ():
+                if brain.name in self.observers:
+                    self._observe(brain)
+        for event in self.events if self.followed else ():
+            for name in self.followed.intersection(event.units):
+                self.recording.add_mark(Mark(match.tick, name, event.kind, event.text))
+        if moment:
+            moment.fingerprint = self.fingerprint()
+            self.recording.add_moment(match.tick, moment)
+            if match.over:
+                winner = match.world.winner()
+                self.recording.header.outcome = f"{winner} wins" if winner else "No winner"
+
+    def fingerprint(self) -> int:
+        return zlib.crc32(encode(self.match.world.states()))
+
+    def _observe(self, brain: Brain) -> None:
+        name, tick, observer = brain.name, self.match.tick, self.observers[brain.name]
+        first = name in self.followed and name not in self._stored
+        thought = observer.observe_brain(tick, self._numbers[name], brain, self.senses, whole=first)
+        thought.error = str(self.errors.get(name, ""))
+        self.looks[name] = Look(self.recording, name, tick, thought, observer.held)
+        if name in self.followed:
+            self._store(name)
+
+    def report(self, agent: str) -> None:
+        """Make a record of the error of an agent that was not watched."""
+        self._watch(agent)
+        self._observe(self.match.brains[agent])
+
+    def keep(self, agent: str) -> None:
+        """Follow an agent that was only watched, starting with this very tick."""
+        if agent not in self.followed and agent in self.looks:
+            self.looks[agent].thought.changes, self.looks[agent].thought.whole = dict(self.observers[agent].held), True
+            self._store(agent)
+        self.follow([agent])
+
+    def _store(self, agent: str) -> None:
+        look = self.looks[agent]
+        look.thought.overlay = list(self.match.world.overlay(self._seats[agent]))
+        if look.thought.tree not in self._lanes:
+            self._lanes[look.thought.tree] = Lanes(look.outline)
+        self.recording.add_thought(
+            agent, look.tick, look.thought, self._lanes[look.thought.tree].active(look.thought.log)
+        )
+        self._stored.add(agent)
+
+    def _apply(self, change: Intervention) -> None:
+        match = self.match
+        try:
+            match change:
+                case SetValue():
+                    match.brains[change.agent].write(change.key, change.value)
+                case Force():
+                    force(match.brains[change.agent], change)
+                case Command():
+                    match.world.order(self._seats[change.agent], change.x, change.y)
+                case Reload():
+                    self._reload(change)
+        except Error as error:
+            self.events = [*self.events, Event("refused", (getattr(change, "agent", ""),), error.message)]
+
+    def _reload(self, change: Reload) -> None:
+        if change.tree not in self.trees:
+            stored = self.recording.tree(change.tree)
+            self.trees[change.tree] = stored_trees.restore(stored, self.match.scenario.nodes, self.match.engine)
+        for agent in self.recording.header.agents:
+            if agent.first_tree == change.first_tree:
+                self.match.brains[agent.name].reload(self.trees[change.tree])
+                self._numbers[agent.name] = change.tree
+
+
+def force(brain: Brain, change: Force) -> None:
+    for node in brain.tree.outline.nodes:
+        if node.key[-len(change.node) :] == change.node:
+            brain.force(node.index, Status[change.status] if change.status else None, change.once)
+
+
+def require_agent(agents: Sequence[Agent], name: str) -> Agent:
+    for agent in agents:
+        if agent.name == name:
+            return agent
+    raise Error(f"there is no unit '{name}'", hint=choices(name, (agent.name for agent in agents), "the units"))

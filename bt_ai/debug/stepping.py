@@ -1,0 +1,34 @@
+"""Moving node by node through a tick that has already happened."""
+
+from typing import Literal
+
+from bt_ai.debug.look import Look
+from bt_ai.trace import ENTRIES, RESULTS, Happening
+
+Move = Literal["into", "over", "out"]
+
+
+def stops(look: Look) -> dict[int, int]:
+    """The steps at which stepping pauses, each with its depth: where a parent is entered, and where any node ends."""
+    found, depth = {}, 0
+    for position, step in enumerate(look.trace):
+        if step.happening in ENTRIES or step.happening is Happening.HALTING:
+            if step.happening in ENTRIES and look.outline.nodes[step.node].children:
+                found[position] = depth
+            depth += 1
+        elif step.happening in RESULTS or step.happening is Happening.HALTED:
+            depth -= 1
+            found[position] = depth
+    return found
+
+
+def next_stop(look: Look, position: int | None, move: Move, backwards: bool) -> int | None:
+    """From outside the tick, its first or last stop. None where the move leads out of the tick."""
+    depths = stops(look)
+    order = sorted(depths, reverse=backwards)
+    if position is None:
+        return next(iter(order), None)
+    here = depths.get(position, next((depths[stop] for stop in sorted(depths) if stop > position), 0))
+    deepest = {"into": len(look.outline.nodes) * 2, "over": here, "out": here - 1}[move]
+    ahead = [stop for stop in order if (stop < position if backwards else stop > position)]
+    return next((stop for stop in ahead if depths[stop] <= deepest), None)

@@ -1,0 +1,57 @@
+"""Trees as a recording keeps them, and back again without the original files."""
+
+import os
+from pathlib import Path, PurePosixPath
+
+from bt_ai.debug.records import Source, StoredTree
+from bt_ai.document.document import Document
+from bt_ai.engine.tree import Tree
+from bt_ai.errors import Error, Place, raise_errors
+from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.builder import build_plan
+from bt_ai.plan.library import Library
+
+
+def sources_of(library: Library) -> list[Source]:
+    return [
+        Source(
+            _tidy(document.path.resolve()) if document.path else "", document.text, [e.id for e in document.root.walk()]
+        )
+        for document in library.documents
+    ]
+
+
+def store(tree: Tree) -> StoredTree:
+    return StoredTree(tree.outline, sources_of(tree.plan.library))
+
+
+def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
+    """Its nodes keep the IDs that they had, so breakpoints and forced results still find them."""
+    if not stored.sources:
+        raise Error(f"the files of the tree '{stored.outline.name}' were not kept")
+    documents = {source.file: Document.parse(source.text, source.file or None) for source in stored.sources}
+    for source in stored.sources:
+        for element, identity in zip(documents[source.file].root.walk(), source.ids, strict=False):
+            element.id = identity
+
+    def find(name: str, folder: Path, place: Place) -> Path:
+        written = PurePosixPath(name.replace("\\", "/"))
+        guesses = [file for file in documents if file == _tidy(folder / written)]
+        for tail in (
+            f"/{written}",
+            f"/{written}.xml",
+            f"/{written.name}",
+        ):  # a shipped name, or a link that was followed
+            guesses += [file for file in documents if file.endswith(tail)]
+        if not guesses:
+            raise Error(f"'{name}' was not kept", place)
+        return Path(guesses[0])
+
+    library = Library(documents[stored.sources[0].file], lambda path: documents[path.as_posix()], find)
+    raise_errors(library.problems)
+    name = stored.outline.name
+    return Tree(build_plan(library, library.main(name if name in library.trees else None), nodes), engine)
+
+
+def _tidy(path: Path) -> str:
+    return Path(os.path.normpath(path)).as_posix()
