@@ -2,66 +2,76 @@
 
 import math
 
+from bt_ai.errors import Error
 from bt_ai.nodes.context import Context
 from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Circle
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
 from .grudges import covers, find_refuge, guns_out_of_reach
-from .marching import SQUEEZE, WALK
-from .neighbours import NOBODY
+from .marching import JAMMED_TICKS, SQUEEZE, WALK
 from .scenario import TICKS_PER_SECOND, Point
 from .unit import Soldier
 
 nodes = Nodes()
 
 _ARRIVED = 0.02
-_JAMMED_TICKS = TICKS_PER_SECOND // 2
+_LAST_STRETCH = 12
 
 
-def _go(unit: Soldier, goal: Point, context: Context) -> Status:
-    """Where a crowd has the same goal, its edge is as near as a unit can get."""
-    field, index = unit.field, unit.index
-    if (distance := unit.distance_to(goal)) <= _ARRIVED:
+def _go(unit: Soldier, wish: Point, context: Context) -> Status:
+    marching, index = unit.field.marching, unit.index
+    goal = unit.field.walls.room_near(*wish, unit.stats.radius)
+    if goal and (distance := unit.distance_to(goal)) <= _ARRIVED:
         return SUCCESS
-    if not unit.stats.speed or (field.marching.lost[index] and tuple(field.marching.goals[index]) == goal):
-        context.because("there is no way to ({x:.1f}, {y:.1f})", x=goal[0], y=goal[1])
+    if marching.lost[index] and marching.goal(index) == goal:
+        unit.no_way_to = goal
+    if goal is None or goal == unit.no_way_to or not unit.stats.speed:
+        context.because("there is no way to ({x:.1f}, {y:.1f})", x=wish[0], y=wish[1])
         return FAILURE
-    if distance < unit.stats.radius * 1.5 and (room := field.walls.room_near(*goal, unit.stats.radius)):
-        if unit.distance_to(room) <= _ARRIVED:
-            return SUCCESS
-        goal = room
-    if field.marching.held_up[index] >= _JAMMED_TICKS:
-        (crowd := field.crowds.setdefault(goal, set())).add(index)
-        if distance <= unit.stats.radius * (1.5 + 1.5 * math.sqrt(len(crowd))):
-            context.because("others stand on the spot, {distance:.1f} away", distance=distance)
-            return SUCCESS
-    unit.walk(*goal)
+    if marching.crowded[index] and marching.goal(index) == goal:
+        context.because("others stand on the spot, {distance:.1f} away", distance=distance)
+        return SUCCESS
+    # Only the last stretch may lead between friends. A whole queue that did so would collapse into one spot.
+    if distance < _LAST_STRETCH * unit.stats.radius:
+        _push_on(unit, goal, 3 * JAMMED_TICKS)
+    else:
+        unit.walk(*goal)
     return RUNNING
+
+
+def _push_on(unit: Soldier, goal: Point, after_ticks: int = JAMMED_TICKS) -> None:
+    """Walk, and once held up slip between friends for the rest of the way."""
+    marching, index = unit.field.marching, unit.index
+    held_up = marching.stalled[index] >= after_ticks or marching.last_gaits[index] == SQUEEZE
+    unit.walk(*goal, SQUEEZE if held_up and marching.goal(index) == goal else WALK)
 
 
 @nodes.action(label="Move to {x}, {y}")
 def move_to(unit: Soldier, context: Context, x: float, y: float) -> Status:
-    """Walks to a point, round any walls. It succeeds on arrival, and fails if there is no way."""
+    """Walks to a point, round any walls. It succeeds on arrival, and fails if there is no way.
+
+    Where others stand on the point, it has arrived when it is held up at their edge.
+    """
     if math.isfinite(x) and math.isfinite(y):
-        width, height = unit.field.walls.size
-        return _go(unit, (min(max(x, 0.0), width), min(max(y, 0.0), height)), context)
-    unit.walk(x, y)
-    return FAILURE
+        return _go(unit, (x, y), context)
+    raise Error(f"cannot walk to ({x}, {y})", hint="give finite coordinates")
 
 
 @nodes.action(label="Go home")
 def go_home(unit: Soldier, context: Context) -> Status:
-    """Walks back to its post, and slips between friends who are in the way. It succeeds when it is there."""
+    """Walks back to its post, and slips between friends who are in the way. It succeeds when it is there.
+
+    It also succeeds where enemies have barred the way for two seconds, so that it can turn on them.
+    """
     marching, distance = unit.field.marching, unit.distance_to(unit.post)
-    held_up, was_returning = marching.held_up[unit.index], unit.returning == unit.field.tick - 1
-    blocked = was_returning and (marching.lost[unit.index] or held_up >= 4 * _JAMMED_TICKS)
+    was_returning = unit.returning == unit.field.tick - 1 and marching.goal(unit.index) == unit.post
+    blocked = was_returning and (marching.lost[unit.index] or marching.stalled[unit.index] >= 4 * JAMMED_TICKS)
     if distance <= _ARRIVED or not unit.stats.speed or blocked:
         unit.last_alarm = None
         return SUCCESS
-    squeezes = was_returning and (held_up >= _JAMMED_TICKS or marching.squeezing[unit.index])
     unit.returning = unit.field.tick
-    unit.walk(*unit.post, SQUEEZE if squeezes else WALK)
+    _push_on(unit, unit.post)
     if context.watched:
         context.because("its post is {distance:.1f} away", distance=distance)
     return RUNNING
@@ -75,12 +85,12 @@ def stand(unit: Soldier) -> Status:
 
 @nodes.action(label="Attack the nearest", may_run=False)
 def attack_nearest(unit: Soldier) -> Status:
-    """Shoots at the nearest enemy, without moving. It fails if that one is out of range or behind a wall, or while the
-    unit reloads."""
-    field = unit.field
-    if (index := field.nearest[unit.index]) == NOBODY or field.tick < unit.ready_at:
+    """Shoots at the nearest enemy that is in range and behind no wall, without moving. It fails if there is none, and
+    while the unit reloads."""
+    if unit.field.tick < unit.ready_at:
         return FAILURE
-    return SUCCESS if unit.can_hit(field.units[index]) and unit.shoot(field.units[index]) else FAILURE
+    enemy = unit.field.first_enemy(unit, unit.stats.weapon_range, unit.can_hit)
+    return SUCCESS if enemy and unit.shoot(enemy) else FAILURE
 
 
 def _engage(unit: Soldier, enemy: Soldier, context: Context) -> Status:
@@ -125,15 +135,18 @@ def follow_order(unit: Soldier, context: Context) -> Status:
 @nodes.action(label="Step out of range")
 def step_out_of_range(unit: Soldier, context: Context) -> Status:
     """Walks to a near spot that the guns which it cannot reach do not cover, and waits there. Fails if none is."""
-    if not (guns := guns_out_of_reach(unit)):
+    if not (unit.stats.speed and (guns := guns_out_of_reach(unit))):
         return FAILURE
-    if unit.refuge is None or any(covers(gun, unit.refuge) for gun in guns):
-        unit.refuge = find_refuge(unit, guns) if any(covers(gun, unit.position) for gun in guns) else unit.position
+    exposed = any(covers(gun, unit.position) for gun in guns)
+    in_need = unit.refuge is None or any(covers(gun, unit.refuge) for gun in guns)
+    if in_need and unit.field.tick >= unit.next_search:
+        unit.refuge = find_refuge(unit, guns) if exposed else unit.position
+        unit.next_search = 0 if unit.refuge else unit.field.tick + TICKS_PER_SECOND
     if unit.refuge is None:
         context.because("nowhere is out of the range of {gun}", gun=guns[0])
         return FAILURE
-    if unit.distance_to(unit.refuge) > _ARRIVED and any(covers(gun, unit.position) for gun in guns):
-        unit.walk(*unit.refuge)
+    if exposed:
+        _push_on(unit, unit.refuge)
     if context.watched:
         context.because("{gun} shoots from beyond its leash", gun=guns[0])
         context.draw(*(Circle(*gun.position, gun.stats.weapon_range, stroke="#ff8a80", dashed=True) for gun in guns))

@@ -2,31 +2,29 @@
 
 import numpy as np
 import pymunk
-from numpy.typing import NDArray
 from pymunk import batch
 
-from .walls import Floats, Mask, Walls
+from .walls import CLEARANCE, Floats, Indices, Mask, Walls
 
-_STANDING_MASS = 1000.0
+_STANDING_MASS = 1e6
 """Against 1 for a unit that walks: a walker goes round one that stands, and does not shove it away."""
-_WALL_MARGIN = 0.7
-"""No centre ever enters a wall that is grown by this share of its radius, however hard a crowd presses."""
 _TEAM_BITS = 31
 _WRITTEN = batch.BodyFields.POSITION | batch.BodyFields.VELOCITY | batch.BodyFields.FORCE
 _READ = batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
 
 
 class Bodies:
-    def __init__(self, walls: Walls, positions: Floats, radii: Floats, teams: NDArray[np.int_]) -> None:
+    def __init__(self, walls: Walls, positions: Floats, radii: Floats, teams: Indices) -> None:
         self._walls, self._radii = walls, radii
         self._space = space = pymunk.Space()
         space.damping = 0  # so that the force alone sets each velocity, before contacts are solved
         space.iterations = 6
         space.collision_slop = 0.05 * float(radii.min())
         space.collision_bias = 0.6**30
-        space.use_spatial_hash(
-            max(4 * float(np.median(radii)), float(radii.max()), max(walls.size) / 500), 4 * len(radii)
-        )
+        cell = 4 * float(np.median(radii))
+        sides = np.vstack([np.column_stack([radii, radii]) * 2, *((c - a, d - b) for a, b, c, d in walls.boxes)])
+        if (sides / cell + 1).prod(axis=1).sum() < 50 * len(radii):  # else pymunk's tree copes better with the sizes
+            space.use_spatial_hash(cell, 4 * len(radii))
         for left, top, right, bottom in walls.boxes:
             wall = pymunk.Poly(space.static_body, [(left, top), (right, top), (right, bottom), (left, bottom)])
             wall.filter = pymunk.ShapeFilter(categories=1 << _TEAM_BITS)
@@ -41,26 +39,17 @@ class Bodies:
             space.add(body, shape)
             self._bodies.append(body)
             self._shapes.append(shape)
-        self._ids = np.array([body.id for body in self._bodies], np.uintp)
-        self._by_id = np.argsort(self._ids)
-        self._walking = np.zeros(len(radii), bool)
-        self._squeezing = np.zeros(len(radii), bool)
+        self._walking, self._squeezing = np.zeros(len(radii), bool), np.zeros(len(radii), bool)
+        self._present = np.ones(len(radii), bool)
+        self._graves = np.column_stack([-np.cumsum(2 * radii + cell), -radii - cell])
         self._in, self._out = batch.Buffer(), batch.Buffer()
-        self._list_rows()
-
-    def _list_rows(self) -> None:
-        """Note which unit each row of a batch is. The static body has a row too."""
-        self._out.clear()
-        batch.get_space_bodies(self._space, batch.BodyFields.BODY_ID, self._out)
-        ids = np.frombuffer(self._out.int_buf(), np.uintp)
-        units = self._by_id[np.searchsorted(self._ids, ids, sorter=self._by_id).clip(max=len(self._ids) - 1)]
-        self._rows = np.flatnonzero(self._ids[units] == ids)
-        self._units, self._row_count = units[self._rows], len(ids)
+        batch.get_space_bodies(space, batch.BodyFields.BODY_ID, self._out)
+        rows = {body: row for row, body in enumerate(np.frombuffer(self._out.int_buf(), np.uintp).tolist())}
+        self._rows, self._row_count = np.array([rows[body.id] for body in self._bodies]), len(rows)
 
     def remove(self, units: list[int]) -> None:
-        for unit in units:
-            self._space.remove(self._shapes[unit], self._bodies[unit])
-        self._list_rows()
+        """The bodies are laid in a row off the map. To take one out, pymunk would search all contacts."""
+        self._present[units] = False
 
     def move(self, positions: Floats, velocities: Floats, squeezing: Mask, dt: float) -> Floats:
         """Where the units get to. One that is `squeezing` slips between the members of its own team."""
@@ -75,15 +64,15 @@ class Bodies:
 
         # pymunk moves bodies before it solves their contacts. Here it only solves, and the move follows below.
         written = np.zeros((self._row_count, 6))
-        written[self._rows, :2], written[self._rows, 4:] = positions[self._units], velocities[self._units] / dt
+        present = self._present[:, None]
+        written[self._rows, :2], written[self._rows, 4:] = np.where(present, positions, self._graves), velocities / dt
         self._in.set_float_buf(written.ravel())
         batch.set_space_bodies(self._space, _WRITTEN, self._in)
         self._space.step(dt)
         self._out.clear()
         batch.get_space_bodies(self._space, _READ, self._out)
         solved = np.frombuffer(self._out.float_buf()).reshape(-1, 4)[self._rows]
-        moved = positions.copy()
-        moved[self._units] = solved[:, :2] + solved[:, 2:] * dt
+        moved = np.where(present, solved[:, :2] + solved[:, 2:] * dt, positions)
         radii = self._radii[:, None]
         return self._outside_walls(positions, np.clip(moved, radii, np.array(self._walls.size) - radii))
 
@@ -94,7 +83,7 @@ class Bodies:
         for kept in ((True, False), (False, True), (False, False)):
             if not len(units):
                 break
-            stopped = self._walls.crossed(before[units], after[units], self._radii[units] * _WALL_MARGIN)
+            stopped = self._walls.crossed(before[units], after[units], self._radii[units] * CLEARANCE)
             units, wanted = units[stopped], wanted[stopped]
             after[units] = np.where(kept, wanted, before[units])
         return after

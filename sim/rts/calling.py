@@ -1,16 +1,15 @@
 """Leaves that raise, pass on and leave alarms."""
 
-import math
-from typing import Literal
-
 from bt_ai.nodes.context import Context
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, SUCCESS, Status
 
-from .grudges import SAFE_MARGIN, grudge_against
-from .unit import Alarm, Soldier
+from .grudges import write_off
+from .unit import Alarm, Cause, Soldier
 
 nodes = Nodes()
+
+_SEEN = "{enemy} is {distance:.1f} away, and its reaction radius is {radius}"
 
 
 @nodes.condition(label="Notices an enemy")
@@ -22,13 +21,9 @@ def notices_enemy(unit: Soldier, context: Context) -> bool:
         if nearest is None:
             context.because("no enemy is left")
         else:
-            ignored = nearest in unit.grudges and unit.grudges[nearest].ignored
-            template = "it gave up on {enemy}, and cannot reach it" if ignored else _SEEN
+            template = "it gave up on {enemy}, and cannot reach it" if unit.ignores(nearest) else _SEEN
             context.because(template, enemy=nearest, distance=unit.distance_to(nearest.position), radius=radius)
     return enemy is not None
-
-
-_SEEN = "{enemy} is {distance:.1f} away, and its reaction radius is {radius}"
 
 
 @nodes.action(label="Raise an alarm", may_run=False)
@@ -87,7 +82,7 @@ def leave_alarm(unit: Soldier) -> Status:
 
 
 @nodes.action(label="Give up: {cause}", may_run=False)
-def give_up(unit: Soldier, cause: Literal["leash", "patience"]) -> Status:
+def give_up(unit: Soldier, cause: Cause) -> Status:
     """Leaves its alarm, and ignores the target until it can be reached. It fails without an alarm.
 
     Args:
@@ -95,10 +90,12 @@ def give_up(unit: Soldier, cause: Literal["leash", "patience"]) -> Status:
     """
     if (alarm := unit.alarm) is None:
         return FAILURE
-    unit.leave_alarm()
-    unit.field.abandoned.append((unit, alarm, "the leash ran out" if cause == "leash" else "patience ran out"))
-    grudge, there = grudge_against(unit, alarm.target), alarm.target.position
-    grudge.ignored, grudge.reachable = True, False
-    grudge.judged_at = there if unit is alarm.caller else None
-    grudge.retry_within = max(math.dist(there, unit.post) - 2 * SAFE_MARGIN, 0) if cause == "leash" else -1
+    unit.leave_alarm(cause)
+    write_off(unit, alarm, cause)
     return SUCCESS
+
+
+@nodes.action(label="Give up with the group", may_run=False)
+def give_up_with_group(unit: Soldier) -> Status:
+    """Gives up for the same cause as the others did. It fails unless its alarm has been called off."""
+    return give_up(unit, unit.alarm.called_off) if unit.alarm and unit.alarm.called_off else FAILURE

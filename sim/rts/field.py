@@ -1,7 +1,6 @@
 """The state of the map that all leaves read."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +9,13 @@ from scipy.spatial import cKDTree
 from .marching import Marching
 from .neighbours import NOBODY, nearest_enemies
 from .scenario import Point, RtsUnit
-from .unit import Alarm, Soldier
+from .unit import Alarm, Cause, Soldier
 from .walls import Walls
 
 _FAR_LOOK_TICKS = 10
 """Enemies beyond a unit's reaction radius and weapon range are looked for this often."""
+_SECOND_CHOICES = 16
+"""Where the nearest enemy will not do, a unit considers this many."""
 
 
 class Recruit(NamedTuple):
@@ -40,11 +41,9 @@ class Field:
         self.shots: dict[int, Soldier] = {}
         self.callers: dict[int, Alarm] = {}
         self.raised: list[Alarm] = []
-        self.abandoned: list[tuple[Soldier, Alarm, str]] = []
+        self.departures: list[tuple[Soldier, Alarm, Cause | None]] = []
         self.wary: dict[Soldier, None] = {}
         """The units that hold a grudge."""
-        self.crowds: dict[Point, set[int]] = {}
-        """Who has been held up on the way to each point."""
         self.look()
 
     def look(self) -> None:
@@ -59,7 +58,7 @@ class Field:
             self._far_view = positions, self.living, np.where(found == NOBODY, np.inf, -1.0)
             self._far: list[int] | None = None
         self._far_now: list[int] | None = None
-        self._index: cKDTree | None = None
+        self._enemies: dict[str, tuple[list[int], cKDTree]] = {}
 
     def nearest_enemy(self, unit: Soldier) -> Soldier | None:
         """At any distance. What it gives does not depend on who asked before."""
@@ -78,27 +77,35 @@ class Field:
         return None if index == NOBODY else self.units[index]
 
     def noticed(self, unit: Soldier) -> Soldier | None:
-        """The nearest enemy in its reaction radius that it does not ignore, or else a distant gun that it can reach."""
-        enemy = None
-        if self.nearest_distance[unit.index] <= unit.stats.reaction_radius + 1e-9:
-            enemy = self.units[self.nearest[unit.index]]
-        if not unit.grudges:
+        """The nearest enemy in its reaction radius that it does not ignore, or else a distant gun that it can reach.
+
+        Fresh from an alarm, it prefers one that is within its leash of its post.
+        """
+        enemy, radius = None, unit.stats.reaction_radius
+        if self.nearest_distance[unit.index] <= radius + 1e-9:
+            if unit.last_alarm:
+                enemy = self.first_enemy(
+                    unit,
+                    radius,
+                    lambda other: other.distance_to(unit.post) <= unit.stats.leash and not unit.ignores(other),
+                )
+            enemy = enemy or self.first_enemy(unit, radius, lambda other: not unit.ignores(other))
+        if enemy or not unit.grudges:
             return enemy
-        if enemy is not None and enemy in unit.grudges and unit.grudges[enemy].ignored:
-            enemy = self._nearest_heeded(unit)
-        guns = [gun for gun, grudge in unit.grudges.items() if grudge.shoots and grudge.reachable and gun.health > 0]
-        return enemy or min(guns, key=lambda gun: (unit.distance_to(gun.position), gun.index), default=None)
+        guns = [gun for gun, grudge in unit.grudges.items() if grudge.shoots and gun.health and unit.can_reach(grudge)]
+        return min(guns, key=lambda gun: (unit.distance_to(gun.position), gun.index), default=None)
 
-    def _nearest_heeded(self, unit: Soldier) -> Soldier | None:
-        for index in self.within(unit.position, unit.stats.reaction_radius):
-            other = self.units[index]
-            if other.team != unit.team and not (other in unit.grudges and unit.grudges[other].ignored):
-                return other
-        return None
-
-    def within(self, point: Point, radius: float) -> list[int]:
-        """The living units near a point, nearest first."""
-        if self._index is None:
-            self._index = cKDTree(self.marching.positions[self.living])
-        found: list[int] = self.living[self._index.query_ball_point(point, radius + 1e-9)].tolist()
-        return sorted(found, key=lambda index: (math.dist(point, (self.xs[index], self.ys[index])), index))
+    def first_enemy(self, unit: Soldier, radius: float, suits: Callable[[Soldier], bool]) -> Soldier | None:
+        """The nearest enemy that suits, within a radius no larger than the unit's reaction radius or weapon range."""
+        if self.nearest_distance[unit.index] > radius + 1e-9:
+            return None
+        if suits(nearest := self.units[self.nearest[unit.index]]):
+            return nearest
+        if unit.team not in self._enemies:
+            others = self.living[self.teams[self.living] != self.teams[unit.index]]
+            self._enemies[unit.team] = others.tolist(), cKDTree(self.marching.positions[others], balanced_tree=False)
+        enemies, tree = self._enemies[unit.team]
+        if len(enemies) == 1:
+            return None
+        rows = tree.query(unit.position, _SECOND_CHOICES + len(unit.grudges), distance_upper_bound=radius + 1e-9)[1]
+        return next(filter(suits, (self.units[enemies[row]] for row in rows.tolist() if row < len(enemies))), None)

@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import count
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from bt_ai.errors import suggest
@@ -16,6 +15,17 @@ from .walls import Walls
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _SPIRAL_PITCH = 1.25
 """In radii. It keeps the points of a sunflower spiral a body's width apart."""
+_MISSES = 5000
+_LAYERS = 4
+"""Where a room is too small for all, they are packed ever closer, this many times, before the scenario is refused."""
+
+
+@dataclass(slots=True)
+class _Spiral:
+    filled: float = 0.0
+    """The sum of the squared radii so far."""
+    angle: float = 0.0
+    layer: int = 0
 
 
 class TimedOrder(NamedTuple):
@@ -25,36 +35,33 @@ class TimedOrder(NamedTuple):
 
 
 class Places:
-    """Hands out spots to stand on. Those who want the same one are given a ring round it, so that no pile forms."""
+    """Hands out spots to stand on. Those who want the same one are given a spiral round it, so that no pile forms."""
 
-    def __init__(self, walls: Walls) -> None:
-        self._walls = walls
-        self._rings: dict[tuple[Point, float], Iterator[Point]] = {}
+    def __init__(self, walls: Walls, least_radius: float) -> None:
+        self._walls, self._grain = walls, least_radius / 4
+        self._spirals: dict[tuple[int, int], _Spiral] = {}
 
     def claim(self, wanted: Point, radius: float) -> Point | None:
-        spot = (round(wanted[0] / radius * 4), round(wanted[1] / radius * 4)), radius
-        return next(self._rings.setdefault(spot, self._ring(wanted, radius)), None)
-
-    def _ring(self, centre: Point, radius: float) -> Iterator[Point]:
-        walls, misses = self._walls, 0
-        if first := walls.room_near(*centre, radius):
-            yield first
-        for number in count(1):
-            reach, angle = _SPIRAL_PITCH * radius * math.sqrt(number + 1.5), number * _GOLDEN_ANGLE
-            x, y = centre[0] + reach * math.cos(angle), centre[1] + reach * math.sin(angle)
-            if walls.on_map(x, y, radius) and not walls.holding(x, y, radius) and walls.clear(*centre, x, y):
-                misses = 0
-                yield x, y
-            elif (misses := misses + 1) > 5000:
-                return
+        walls = self._walls
+        spiral = self._spirals.setdefault((round(wanted[0] / self._grain), round(wanted[1] / self._grain)), _Spiral())
+        while spiral.layer < _LAYERS:
+            if (centre := walls.room_near(*wanted, radius)) and not spiral.filled:
+                spiral.filled = radius**2
+                return centre
+            for _ in range(_MISSES):
+                spiral.filled, spiral.angle = spiral.filled + radius**2, spiral.angle + _GOLDEN_ANGLE
+                reach = _SPIRAL_PITCH * math.sqrt((spiral.filled + radius**2 / 2) / 2**spiral.layer)
+                x, y = wanted[0] + reach * math.cos(spiral.angle), wanted[1] + reach * math.sin(spiral.angle)
+                if walls.on_map(x, y, radius) and not walls.holding(x, y, radius) and walls.clear(*wanted, x, y):
+                    return x, y
+            spiral.layer, spiral.filled = spiral.layer + 1, 0
+        return None
 
 
 def walls_of(setup: RtsSetup) -> Walls:
     for index, wall in enumerate(setup.wall):
         if wall.box[0] == wall.box[2] or wall.box[1] == wall.box[3]:
             raise SetupError(("wall", index, "box"), "this wall has no thickness", "write box = [x0, y0, x1, y1]")
-        if max(map(abs, wall.box)) > 1e9:
-            raise SetupError(("wall", index, "box"), "this wall reaches absurdly far beyond the map")
     return Walls([wall.box for wall in setup.wall], setup.rules.size)
 
 
@@ -71,7 +78,7 @@ def recruit(setup: RtsSetup, walls: Walls) -> list[Recruit]:
             if wishes.setdefault(name, (index, spot))[0] != index:
                 hint = "units made by count are numbered from 1"
                 raise SetupError(("unit", index, "name"), f"there are two units called '{name}'", hint)
-    places, placed = Places(walls), {}
+    places, placed = Places(walls, min(unit.radius for unit in setup.unit)), {}
     for name, (index, spot) in sorted(wishes.items()):
         if (position := places.claim(spot, setup.unit[index].radius)) is None:
             raise SetupError(("unit", index, "position"), f"there is no room for {name} near {_shown(spot)}")
@@ -124,7 +131,8 @@ def timetable(setup: RtsSetup, walls: Walls, recruits: list[Recruit]) -> dict[in
     units = {each.name: [each] for each in recruits}
     named = {**groups, **units}
     orders: dict[int, list[TimedOrder]] = defaultdict(list)
-    places: dict[int, Places] = defaultdict(lambda: Places(walls))
+    least_radius = min(unit.radius for unit in setup.unit)
+    places: dict[int, Places] = defaultdict(lambda: Places(walls, least_radius))
     for index, order in enumerate(setup.order):
         if order.unit not in named:
             raise SetupError(("order", index, "unit"), f"there is no unit '{order.unit}'", suggest(order.unit, named))
@@ -136,7 +144,9 @@ def timetable(setup: RtsSetup, walls: Walls, recruits: list[Recruit]) -> dict[in
         for each in named[order.unit]:
             if order.target and units[order.target][0].stats.team == each.stats.team:
                 raise SetupError(("order", index, "target"), f"{order.target} is in the team of {each.name}")
-            goal = order.to and (places[order.tick].claim(order.to, each.stats.radius) or order.to)
+            goal = order.to
+            if goal and order.do == "hold":
+                goal = places[order.tick].claim(goal, each.stats.radius) or goal
             orders[order.tick].append(TimedOrder(each.name, order, goal))
     return orders
 
@@ -147,14 +157,8 @@ def _check_order(index: int, order: OrderTable, units: dict[str, list[Recruit]],
         raise SetupError(("order", index, "target"), message, suggest(order.target, units, 'write target = "name"'))
     if order.do == "move" and order.to is None:
         raise SetupError(("order", index, "do"), "a move needs a goal", "add to = [x, y]")
-    if (
-        spare := "to"
-        if order.do == "attack" and order.to
-        else "target"
-        if order.do != "attack" and order.target
-        else ""
-    ):
-        raise SetupError(("order", index, spare), f"an order to {order.do} takes no {spare}")
+    if getattr(order, spare := "to" if order.do == "attack" else "target"):
+        raise SetupError(("order", index, spare), f"an order to {order.do} takes no '{spare}'")
     if order.to is not None:
         _require_open_ground(("order", index, "to"), "the goal", order.to, walls)
 

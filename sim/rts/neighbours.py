@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
-from .walls import Floats
+from .paths import lengths
+from .scenario import MAX_SIDE
+from .walls import Floats, Indices, Mask
 
-Indices = NDArray[np.intp]
 NOBODY = -1
 _TIE = 1e-9
 _CANDIDATES = 8
+_TOUCHING = 1.25
+_ANY_DISTANCE = 2 * MAX_SIDE
 
 
 def _tree(points: Floats) -> cKDTree:
@@ -40,24 +44,42 @@ def nearest_enemies(positions: Floats, teams: Indices, living: Indices, reach: F
     return found, distances
 
 
-def nearest_callers(positions: Floats, callers: Indices, radii: Floats, listeners: Indices) -> Indices:
-    """For each listener the nearest caller whose radius reaches it, or NOBODY. Of equals, the first in `callers`."""
-    count = min(_CANDIDATES, len(callers))
-    gaps, rows = _tree(positions[callers]).query(
-        positions[listeners], k=list(range(1, count + 1)), distance_upper_bound=radii.max() + 1e-6
-    )
-    chosen = _first_nearest(gaps, rows.clip(max=len(callers) - 1), radii)
-    if count < len(callers):
-        # The candidates may all have had short voices, or all have been equally near.
-        unsure = np.isfinite(gaps[:, -1]) & ((chosen == NOBODY) | (gaps[:, -1] <= gaps[:, 0] + _TIE))
-        for row in np.flatnonzero(unsure).tolist():
-            every = np.hypot(*(positions[callers] - positions[listeners[row]]).T)
-            chosen[row] = _first_nearest(every[None], np.arange(len(callers))[None], radii)[0]
-    return np.where(chosen == NOBODY, NOBODY, callers[chosen])
+def nearest_callers(positions: Floats, teams: Indices, callers: Indices, radii: Floats, listeners: Indices) -> Indices:
+    """For each listener the nearest caller of its team whose radius reaches it, or NOBODY. Of equals, the first."""
+    points = np.column_stack([positions, teams * 2.0 * _ANY_DISTANCE])  # each team on a floor of its own
+    radii = radii.clip(max=_ANY_DISTANCE)
+    found, distances = np.full(len(listeners), NOBODY), np.full(len(listeners), np.inf)
+    # One loud caller would make every listener look through all the quiet ones, so like voices are searched together.
+    loudness = np.floor(4 * np.log2(radii + 0.01))
+    for level in np.unique(loudness):
+        group, reach = callers[loudness == level], radii[loudness == level]
+        tree, asking, count = _tree(points[group]), np.arange(len(listeners)), _CANDIDATES
+        while len(asking):
+            gaps, rows = tree.query(points[listeners[asking]], k=count, distance_upper_bound=reach.max() + 1e-6)
+            rows = rows.clip(max=len(group) - 1)
+            heard = np.where(gaps <= reach[rows] + _TIE, gaps, np.inf)
+            least = heard.min(axis=1)
+            first = np.where(heard <= least[:, None] + _TIE, group[rows], len(teams)).min(axis=1)
+            nearer, as_near = least < distances[asking] - _TIE, least < distances[asking] + _TIE
+            better = nearer | (as_near & (first < found[asking]))
+            found[asking[better]], distances[asking[better]] = first[better], least[better]
+            asking, count = asking[gaps[:, -1] < distances[asking] + _TIE], 4 * count
+    return found
 
 
-def _first_nearest(gaps: Floats, rows: Indices, radii: Floats) -> Indices:
-    gaps = np.where(gaps <= radii[rows] + _TIE, gaps, np.inf)
-    least = gaps.min(axis=1)
-    first = np.where(gaps <= least[:, None] + _TIE, rows, len(radii)).min(axis=1)
-    return np.where(np.isfinite(least), first, NOBODY)
+def crowded_out(positions: Floats, radii: Floats, goals: Floats, living: Indices, stuck: Indices) -> Mask:
+    """For each stuck unit: whether a body covers its goal, and it touches that one or others stuck before it."""
+    if not len(stuck):
+        return np.zeros(0, bool)
+    spots, sizes = positions[stuck], radii[stuck]
+    wanted, which = np.unique(goals[stuck, 0] + 1j * goals[stuck, 1], return_inverse=True)
+    gaps, rows = _tree(positions[living]).query(np.column_stack([wanted.real, wanted.imag]))
+    holders = living[rows[which]]
+    room = sizes + radii[holders]
+    in_front = (gaps[which] < room) & (lengths(spots - positions[holders]) <= room * _TOUCHING)
+    gaps, rows = _tree(spots).query(spots, k=_CANDIDATES, distance_upper_bound=2 * sizes.max() * _TOUCHING)
+    rows = rows.clip(max=len(stuck) - 1)
+    touching = (gaps <= (sizes[:, None] + sizes[rows]) * _TOUCHING) & (which[:, None] == which[rows])
+    links = coo_array((touching[touching], (np.nonzero(touching)[0], rows[touching])), shape=(len(stuck),) * 2)
+    clumps = connected_components(links, directed=False)[1]
+    return np.isin(clumps, clumps[in_front])

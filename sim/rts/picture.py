@@ -1,6 +1,7 @@
 """Drawing the map."""
 
 import math
+import textwrap
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,14 +11,16 @@ from numpy.typing import ArrayLike
 from bt_ai.shapes import Box, Circle, Dots, Frame, Line, Segments, Shape, Text
 
 from .field import Field
+from .marching import STAND
 from .scenario import Point
 from .unit import Call, Soldier
 
 _GROUND, _EDGE, _WALL, _FALLEN = "#1b2129", "#465062", "#566176", "#39414e"
 _ANSWERED, _REFUSED, _SHOT, _HEALTH = "#6fdc9a", "#ff9d6b", "#ffe9a8b0", "#6fdc9a"
 _REACTION, _HELP, _RANGE, _LEASH, _PATH = "#f2c14e", "#6fdc9a", "#46cfd6", "#b287f0", "#e8ecf2a0"
+_BEARINGS = {_REACTION: -1.7, _HELP: 1.7, _RANGE: 0.7, _LEASH: -0.7}
 _FEW = 40
-"""Up to this many units have names, and up to this many calls have arrowheads and reasons."""
+"""Up to this many units have names, and their calls have arrowheads and reasons."""
 
 
 def _packed(values: ArrayLike) -> bytes:
@@ -25,11 +28,17 @@ def _packed(values: ArrayLike) -> bytes:
     return np.asarray(np.round(np.asarray(values, float) * 64) / 64, "<f4").tobytes()
 
 
+def _out_of_range(call: Call) -> bool:
+    return bool(call.refusal) and math.dist(call.line[2:], call.alarm.origin) > call.alarm.caller.stats.help_range
+
+
 class Picture:
     def __init__(self, field: Field, members: Sequence[Soldier], colors: Mapping[str, str]) -> None:
         self._field, self._colors = field, colors
         self._member_order = np.array([unit.index for unit in members])
         width, height = field.walls.size
+        self._line = max(width / 55, height / 32)
+        """About the height of a line of text, where the whole map fills a small view."""
         self._scenery: list[Shape] = [Box(width / 2, height / 2, width, height, fill=_GROUND, stroke=_EDGE)]
         self._scenery += [Box((a + c) / 2, (b + d) / 2, c - a, d - b, fill=_WALL) for a, b, c, d in field.walls.boxes]
         self._full_health = np.array([unit.stats.health for unit in field.units])
@@ -41,7 +50,8 @@ class Picture:
     def frame(self, shots: deque[list[tuple[int, int]]], calls: Sequence[Call]) -> Frame:
         field = self._field
         positions, radii, alive = field.marching.positions, field.marching.radii, field.health > 0
-        shapes = list(self._scenery)
+        few = len(field.units) <= _FEW
+        shapes = [*self._scenery, *(self._told_calls(calls) if few else self._many_calls(calls))]
         for living in (False, True):
             for (color, radius), units in self._kinds.items():
                 if len(shown := units[alive[units] == living]):
@@ -52,7 +62,6 @@ class Picture:
                     )
         if fired := [pair for volley in shots for pair in volley]:
             shapes.append(Segments(_packed(positions[np.array(fired)]), _SHOT))
-        few = len(field.units) <= _FEW
         hurt = np.flatnonzero(alive & (few | (field.health < self._full_health)))
         starts = positions[hurt] + radii[hurt, None] * (-1, -1.45)
         widths = np.column_stack([2 * radii[hurt], np.zeros(len(hurt))])
@@ -60,55 +69,86 @@ class Picture:
         if few:
             shapes.append(Segments(_packed(np.hstack([starts, starts + widths])), _FALLEN, 3))
         shapes.append(Segments(_packed(np.hstack([starts, starts + widths * shares])), _HEALTH, 3 if few else 1))
-        shapes += self._calls(calls)
-        for unit in field.units if few else ():
-            x, y = unit.position
-            shapes.append(Text(round(x, 2), round(y + self._below(unit), 2), unit.name, self._colors[unit.team]))
+        shapes += self._names() if few else ()
         order = self._member_order
         return Frame(field.walls.size, shapes, _packed(np.column_stack([positions[order], radii[order]])))
 
     def _below(self, unit: Soldier) -> float:
-        return unit.stats.radius + max(self._field.walls.size) / 55
+        return unit.stats.radius + self._line
 
-    def _calls(self, calls: Sequence[Call]) -> Iterator[Shape]:
-        """Arrows stay where the call was made, so that a whole chain can be seen at once."""
-        if len(calls) > _FEW:
-            fresh = [call for call in calls if call.tick > self._field.tick - 20]
-            for answered, color in ((True, _ANSWERED), (False, _REFUSED)):
-                yield Segments(_packed([call.line for call in fresh if call.answered == answered]), color + "80")
-            return
-        for call in calls:
-            x0, y0, x1, y1 = call.line
-            length = math.hypot(x1 - x0, y1 - y0) or 1
-            start, end = min(call.caller.stats.radius / length, 0.4), 1 - min(call.listener.stats.radius / length, 0.4)
-            points = [round(a + (b - a) * share, 2) for share in (start, end) for a, b in ((x0, x1), (y0, y1))]
-            yield Line(points, _REFUSED if call.refusal else _ANSWERED, 2, dashed=not call.answered, arrow=True)
-            if call.refusal:
-                yield Text(x1, y1 - self._below(call.listener) * 1.3, call.refusal, _REFUSED)
+    def _names(self) -> Iterator[Shape]:
+        """A name that would cover another goes a line lower."""
+        placed: list[Text] = []
+        for unit in sorted(self._field.units, key=lambda unit: unit.position[1]):
+            x, y = unit.position[0], unit.position[1] + self._below(unit)
+            for other in sorted(placed, key=lambda text: text.y):
+                if abs(other.x - x) < 0.3 * self._line * (len(other.text) + len(unit.name)):
+                    y = other.y + self._line if abs(other.y - y) < 0.9 * self._line else y
+            placed.append(Text(round(x, 2), round(y, 2), unit.name, self._colors[unit.team]))
+        yield from placed
+
+    def _many_calls(self, calls: Sequence[Call]) -> Iterator[Shape]:
+        fresh = [call for call in calls if call.tick > self._field.tick - 20]
+        for answered, color in ((True, _ANSWERED), (False, _REFUSED)):
+            yield Segments(_packed([call.line for call in fresh if call.answered == answered]), color + "80")
+
+    def _told_calls(self, calls: Sequence[Call]) -> Iterator[Shape]:
+        """Arrows stay where the call was made, between outlines of those who have left, so that a chain can be seen."""
+        latest = {call.listener: call for call in calls}.values()
+        stood = {
+            unit: at for call in latest for unit, at in ((call.caller, call.line[:2]), (call.listener, call.line[2:]))
+        }
+        for unit, (x, y) in stood.items():
+            faint = self._colors[unit.team] + "80"
+            yield Circle(round(x, 2), round(y, 2), unit.stats.radius, stroke=faint)
+            if unit.distance_to((x, y)) > 2 * self._below(unit):
+                yield Text(round(x, 2), round(y + self._below(unit), 2), unit.name, faint)
+        for alarm in dict.fromkeys(call.alarm for call in latest if _out_of_range(call)):
+            yield from self._ring(
+                alarm.origin, alarm.caller.stats.help_range, _RANGE, f"{alarm.caller.name}'s help range"
+            )
+        for call in latest:
+            yield from self._arrow(call)
+
+    def _arrow(self, call: Call) -> Iterator[Shape]:
+        x0, y0, x1, y1 = call.line
+        length = math.hypot(x1 - x0, y1 - y0) or 1
+        start, end = min(call.caller.stats.radius / length, 0.4), 1 - min(call.listener.stats.radius / length, 0.4)
+        points = [round(a + (b - a) * share, 2) for share in (start, end) for a, b in ((x0, x1), (y0, y1))]
+        yield Line(points, _REFUSED if call.refusal else _ANSWERED, 2, dashed=bool(call.refusal), arrow=True)
+        for row, words in enumerate(reversed(textwrap.wrap(call.refusal, 20))):
+            yield Text(
+                round(x1, 2),
+                round(y1 - self._below(call.listener) - self._line * (0.5 + 1.2 * row), 2),
+                words,
+                _REFUSED,
+            )
+
+    def _ring(self, centre: Point, radius: float, color: str, label: str) -> Iterator[Shape]:
+        """The label goes where the ring is on the map. A ring that is too small for one has none."""
+        (x, y), walls = centre, self._field.walls
+        yield Circle(round(x, 2), round(y, 2), radius, stroke=color + "70", dashed=color in (_RANGE, _LEASH))
+        for bearing in np.arange(_BEARINGS[color], _BEARINGS[color] + 6, 0.4) if radius > 2 * self._line else ():
+            at = round(x + radius * math.cos(bearing), 2), round(y + radius * math.sin(bearing), 2)
+            if walls.on_map(*at, self._line):
+                yield Text(*at, label, color + "d0", 10)
+                return
 
     def overlay(self, unit: Soldier) -> list[Shape]:
         """The help range and the leash are those in force: the first caller's, while the unit is in an alarm."""
         if unit.health <= 0:
             return []
         alarm, here = unit.alarm, unit.position
-        lead = alarm.caller.stats if alarm else unit.stats
-        rings = [
-            (here, unit.stats.reaction_radius, _REACTION, "reaction", -2.2),
-            (here, unit.stats.help_radius, _HELP, "help radius", 1.9),
-            (alarm.origin if alarm else here, lead.help_range, _RANGE, "help range", 0.7),
-            (alarm.post if alarm else unit.post, lead.leash, _LEASH, "leash", -0.6),
+        lead = alarm.caller if alarm else unit
+        shapes = [
+            *self._ring(here, unit.stats.reaction_radius, _REACTION, "reaction"),
+            *self._ring(here, unit.stats.help_radius, _HELP, "help radius"),
+            *self._ring(alarm.origin if alarm else here, lead.stats.help_range, _RANGE, f"{lead.name}'s help range"),
+            *self._ring(alarm.post if alarm else unit.post, lead.stats.leash, _LEASH, f"{lead.name}'s leash"),
         ]
-        shapes: list[Shape] = []
-        for (x, y), radius, color, label, bearing in rings:
-            shapes.append(
-                Circle(round(x, 2), round(y, 2), radius, stroke=color + "70", dashed=color in (_RANGE, _LEASH))
-            )
-            at = round(x + radius * math.cos(bearing), 2), round(y + radius * math.sin(bearing), 2)
-            shapes.append(Text(*at, label, color + "d0", 10))
         side = unit.stats.radius * 1.9
         shapes.append(Box(*unit.post, side, side, math.pi / 4, stroke=_LEASH))
-        goal: Point = tuple(self._field.marching.goals[unit.index].tolist())
-        if not math.isnan(goal[0]):
-            route = self._field.marching.paths(unit.stats.radius).route(here, goal)
+        if (marching := self._field.marching).last_gaits[unit.index] != STAND:
+            route = marching.paths(unit.index).route(here, marching.goal(unit.index))
             shapes.append(Line([round(value, 2) for point in route for value in point], _PATH, 1, dashed=True))
         return shapes

@@ -110,8 +110,8 @@ def caller_leads(unit: Soldier) -> bool:
 
 @nodes.sense
 def called_off(unit: Soldier) -> bool:
-    """The first caller of its alarm broke off in an earlier tick."""
-    return unit.alarm is not None and unit.alarm.called_off
+    """The first caller of its alarm gave up in an earlier tick, or the group did without it."""
+    return unit.alarm is not None and unit.alarm.called_off is not None
 
 
 @nodes.sense
@@ -134,7 +134,7 @@ def target_from_post(unit: Soldier) -> float:
 
 @nodes.sense
 def patience_left(unit: Soldier) -> float:
-    """The first caller's patience, less the seconds since a member of the alarm last moved or landed a shot."""
+    """The first caller's patience, less the seconds since a member of the alarm last made headway or landed a shot."""
     if (alarm := unit.alarm) is None:
         return 0.0
-    return alarm.caller.stats.patience - max(unit.field.tick - alarm.stirred - 1, 0) / TICKS_PER_SECOND
+    return alarm.caller.stats.patience - (unit.field.tick - alarm.stirred - 1) / TICKS_PER_SECOND

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Literal
 
 from bt_ai.errors import Error
 
-from .marching import WALK
+from .marching import CHASE, WALK
 from .scenario import TICKS_PER_SECOND, Point, RtsUnit
 
 if TYPE_CHECKING:
     from .field import Field
+
+Cause = Literal["leash", "patience"]
+_LEASH_SLACK = 0.1
 
 
 @dataclass(eq=False, slots=True)
@@ -24,10 +27,11 @@ class Alarm:
     """Where the caller stood when it raised the alarm."""
     walked: float
     stirred: int
-    """The last tick in which a member moved or landed a shot."""
+    """The last tick in which a member made headway or landed a shot."""
     led: bool = True
     """The caller is alive, still in the alarm, and able to advance."""
-    called_off: bool = False
+    called_off: Cause | None = None
+    """Why the first caller gave up, or the group without it."""
 
     @property
     def name(self) -> str:
@@ -57,8 +61,9 @@ class Grudge:
     """What a unit remembers of an enemy that it does not simply notice: one that it gave up on, or a distant gun."""
 
     judged_at: Point | None = None
-    """Where the enemy stood when `reachable` was last worked out."""
-    reachable: bool = False
+    """Where the enemy stood when it was last judged."""
+    reachable: bool | None = False
+    """From the post, within the leash. None until somebody asks."""
     shoots: bool = False
     ignored: bool = False
     retry_within: float = -1.0
@@ -70,7 +75,7 @@ class Soldier:
 
     __slots__ = (
         *("alarm", "call", "field", "grudges", "health", "holding", "index", "last_alarm", "name", "order"),
-        *("post", "ready_at", "refuge", "reload_ticks", "returning", "stats", "team"),
+        *("next_search", "no_way_to", "post", "ready_at", "refuge", "reload_ticks", "returning", "stats", "team"),
     )
 
     def __init__(self, field: "Field", index: int, name: str, stats: RtsUnit, post: Point) -> None:
@@ -88,6 +93,9 @@ class Soldier:
         """The last tick in which it was on its way home."""
         self.grudges: dict[Soldier, Grudge] = {}
         self.refuge: Point | None = None
+        self.next_search = 0
+        """Having found no refuge, it does not look again before this tick."""
+        self.no_way_to: Point | None = None
 
     @property
     def position(self) -> Point:
@@ -98,12 +106,8 @@ class Soldier:
 
     def can_hit(self, other: "Soldier") -> bool:
         field = self.field
-        x, y, other_x, other_y = (
-            field.xs[self.index],
-            field.ys[self.index],
-            field.xs[other.index],
-            field.ys[other.index],
-        )
+        x, y = field.xs[self.index], field.ys[self.index]
+        other_x, other_y = field.xs[other.index], field.ys[other.index]
         in_range = math.hypot(other_x - x, other_y - y) <= self.stats.weapon_range + 1e-9
         return in_range and (field.open_ground or field.walls.clear(x, y, other_x, other_y))
 
@@ -124,8 +128,21 @@ class Soldier:
     def follow(self, other: "Soldier") -> None:
         field, index = self.field, self.index
         marching = field.marching
-        marching.gaits[index] = WALK
+        marching.gaits[index] = CHASE
         marching.goal_xs[index], marching.goal_ys[index] = field.xs[other.index], field.ys[other.index]
 
-    def leave_alarm(self) -> None:
-        self.last_alarm, self.alarm = self.alarm or self.last_alarm, None
+    def can_reach(self, grudge: Grudge) -> bool:
+        """Whether, from its post and within its leash, it could shoot at where that enemy stood."""
+        if grudge.reachable is None and grudge.judged_at:
+            walk = max(self.stats.leash - _LEASH_SLACK, 0) if self.stats.speed else 0.0
+            paths = self.field.marching.paths(self.index)
+            grudge.reachable = paths.can_shoot_within(self.post, grudge.judged_at, self.stats.weapon_range, walk)
+        return bool(grudge.reachable)
+
+    def ignores(self, enemy: "Soldier") -> bool:
+        return enemy in self.grudges and self.grudges[enemy].ignored
+
+    def leave_alarm(self, cause: Cause | None = None) -> None:
+        if self.alarm:
+            self.field.departures.append((self, self.alarm, cause))
+            self.last_alarm, self.alarm = self.alarm, None

@@ -1,5 +1,6 @@
 """The RTS as a bt-ai world."""
 
+import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -16,11 +17,13 @@ from . import actions, calling, muster, senses
 from .alarms import Switchboard
 from .field import Field
 from .grudges import grudge_against, review_grudges
+from .paths import lengths
 from .picture import Picture
 from .scenario import TICKS_PER_SECOND, Point, RtsSetup
 from .unit import Order, Soldier
 
 _SHOT_SHOWN_TICKS = 4
+_CLICK_RADII = 2
 
 
 class RtsWorld(World):
@@ -48,9 +51,9 @@ class RtsWorld(World):
     def step(self) -> Sequence[Event]:
         field = self.field
         events = self._switchboard.hear_replies()
-        self._switchboard.carry_calls()
         events += self._land_shots()
-        field.marching.step(field.tick)
+        self._switchboard.carry_calls()
+        field.marching.step(field.tick, field.living)
         self._switchboard.follow_pursuits()
         field.tick += 1
         field.look()
@@ -103,15 +106,19 @@ class RtsWorld(World):
         self._release(unit)
         unit.order, unit.holding, unit.post = order, post is not None, post or unit.post
         unit.grudges.clear()
+        unit.refuge = None
 
     def order(self, member: int, x: float, y: float) -> None:
         """Attack the enemy at that point, or else move there and hold it."""
         unit, field = self._listed[member], self.field
         if unit.health <= 0 or not unit.stats.tree:
             raise Error(f"{unit.name} {'is dead' if unit.health <= 0 else 'has no tree to obey with'}")
-        near = [field.units[index] for index in field.within((x, y), 2 * float(field.marching.radii.max()))]
-        if enemy := next((other for other in near if other.team != unit.team), None):
-            self._command(unit, Order("attack", target=enemy))
+        if not (math.isfinite(x) and math.isfinite(y)):
+            raise Error(f"there is no point ({x}, {y})")
+        misses = lengths(field.marching.positions - (x, y)) / field.marching.radii
+        misses[(field.health <= 0) | (field.teams == field.teams[unit.index])] = np.inf
+        if misses.min() <= _CLICK_RADII:
+            self._command(unit, Order("attack", target=field.units[int(misses.argmin())]))
         elif goal := field.walls.room_near(x, y, unit.stats.radius):
             self._command(unit, Order("move", goal), goal)
         else:
