@@ -7,8 +7,12 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bt_ai.errors import Error
+
+if TYPE_CHECKING:
+    from bt_ai.debug.debugger import Debugger
 
 _PROBE = "from PySide6.QtWidgets import QApplication; QApplication([])"
 _PACKAGES = (
@@ -17,7 +21,7 @@ _PACKAGES = (
 )
 
 
-def launch(source: str | None = None, nodes: Sequence[Path] = ()) -> int:
+def launch(source: str | None = None, nodes: Sequence[Path] = (), attached: "Debugger | None" = None) -> int:
     require_platform()
     from PySide6.QtWidgets import QApplication
 
@@ -26,6 +30,12 @@ def launch(source: str | None = None, nodes: Sequence[Path] = ()) -> int:
     application = QApplication.instance() or QApplication(["bt-ai"])
     studio = Studio(nodes)
     studio.start(source)
+    if attached:
+        studio.desk.close(tab for tab in studio.desk.tabs if tab.document and not tab.document.modified)
+        studio.debugging.take(attached, shares_documents=False)
+        studio.sidebar.setCurrentWidget(studio.units)
+        studio.details.setCurrentWidget(studio.why)
+        studio.player.play()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
     return application.exec()
 

@@ -27,6 +27,7 @@ QLabel[role="help"] {{ color: {faint}; }}
 QLabel[role="error"] {{ color: {bad}; }}
 QLabel[role="heading"] {{ font-weight: 600; }}
 QFrame[role="banner"] {{ background: {hover}; }}
+QFrame[role="picker"] {{ background: {card}; border: 1px solid {accent}; border-radius: 8px; }}
 QStatusBar {{ color: {faint}; }}
 QScrollBar {{ background: transparent; border: none; }}
 QScrollBar:vertical {{ width: 9px; }}

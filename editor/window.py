@@ -1,72 +1,263 @@
-"""The studio's window: the chosen unit's tree beside its world."""
+"""The studio's window: where the parts stand, and how commands and errors reach the user."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QComboBox, QLabel, QMainWindow, QSplitter
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QMainWindow,
+    QMenu,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
-from bt_ai.export.palette import DARK, STATUS_SIGNS
-from bt_ai.match.match import Match
-from bt_ai.match.scenario import Scenario
-from bt_ai.match.world import team_colors
-from bt_ai.trace import Happening
+from bt_ai.authoring.workspace import ReadOnly, is_shipped
+from bt_ai.document.document import Document
+from bt_ai.errors import Error
+from bt_ai.export.palette import DARK, LIGHT
+from bt_ai.tracebacks import users_traceback
 
-from . import theme
-from .canvas.painting import Decorations, Light
-from .canvas.view import TreeView
+from . import commands, theme, widgets
+from .canvas.editable import Canvas
+from .canvas.scene import Key
+from .debugging import Debugging
+from .designer import Designer
+from .desk import Desk
+from .editing import Editing
+from .filing import Filing
+from .live import Live
+from .memory import Memory
+from .panels.breakpoints import BreakpointsPanel
+from .panels.files import FilesPanel
+from .panels.inspector import Inspector
+from .panels.palette import Palette
+from .panels.problems import ProblemsPanel
+from .panels.source import SourcePanel
+from .panels.timeline import Timeline
+from .panels.units import UnitsPanel
+from .panels.values import ValuesPanel
+from .panels.why import WhyPanel
+from .picker import Choice, Picker
+from .player import Player
+from .refactoring import Refactoring
+from .tabs import Tabs
+from .transport import Transport
 from .world_view import WorldView
+
+T = TypeVar("T")
+_MESSAGE_MILLISECONDS = 12_000
 
 
 class Studio(QMainWindow):
-    def __init__(self, nodes: Sequence[Path] = ()) -> None:
+    def __init__(self, node_files: Sequence[Path] = ()) -> None:
         super().__init__()
-        theme.apply(DARK)
-        self.nodes, self.canvas, self.world = nodes, TreeView(), WorldView()
-        self.setCentralWidget(splitter := QSplitter())
-        splitter.addWidget(self.canvas)
-        splitter.addWidget(self.world)
-        self.world.picked.connect(self.choose)
-        self.timer = QTimer(self)
-        self.timer.timeout.connect(lambda: self.step(int(self.speed.currentText()[:-1])))
-        self.speed: QComboBox = QComboBox()
-        self.clock = QLabel()
-        self.speed.addItems(["1×", "2×", "4×", "8×"])
-        bar = self.addToolBar("Play")
-        bar.addAction(theme.icon("play"), "Play", self.timer.start)
-        bar.addAction(theme.icon("pause"), "Pause", self.timer.stop)
-        bar.addAction(theme.icon("step-forward"), "One tick", self.step)
-        bar.addWidget(self.speed)
-        bar.addWidget(self.clock)
-        self.resize(1400, 800)
+        self.memory: Memory = Memory()
+        theme.apply(LIGHT if self.memory.get("theme", "") == "light" else DARK)
+        self.desk: Desk = Desk(node_files)
+        self.player: Player = Player()
+        self.canvas: Canvas = Canvas()
+        self.world: WorldView = WorldView()
+        self.picker: Picker = Picker(self, self.attempt)
+        self.banner: widgets.Banner = widgets.Banner()
+        self.live: Live = Live(self.desk, self.player, self.canvas, self.world)
+        self.tabs: Tabs = Tabs(self)
+        self.designer: Designer = Designer(self)
+        self.filing: Filing = Filing(self)
+        self.editing: Editing = Editing(self)
+        self.refactoring: Refactoring = Refactoring(self)
+        self.debugging: Debugging = Debugging(self)
+        self.transport: Transport = Transport(self.player)
+        self.inspector: Inspector = Inspector(self)
+        self.why: WhyPanel = WhyPanel(self)
+        self.breakpoints: BreakpointsPanel = BreakpointsPanel(self)
+        self.values, self.source, self.problems = ValuesPanel(self), SourcePanel(self), ProblemsPanel(self)
+        self.files, self.nodes, self.units = FilesPanel(self), Palette(self), UnitsPanel(self)
+        self.timeline = Timeline(self.player)
+        self._arrange()
+        self._add_commands()
+        self._connect()
+
+    def _arrange(self) -> None:
+        self.sidebar = _tabbed({"Trees": self.files, "Nodes": self.nodes, "Units": self.units})
+        details = {"Why": self.why, "Node": self.inspector, "Values": self.values, "Breakpoints": self.breakpoints}
+        self.details: QTabWidget = _tabbed(details | {"XML": self.source, "Scenario": self.designer})
+        self.worlds = QStackedWidget()
+        self.worlds.addWidget(self.world)
+        self.worlds.addWidget(self.designer.view)
+        centre = widgets.column(self.tabs, self.banner, self.canvas, spacing=0)
+        self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        right = _split(Qt.Orientation.Vertical, {self.worlds: 400, self.details: 270})
+        top = _split(Qt.Orientation.Horizontal, {self.sidebar: 190, centre: 690, right: 560})
+        bottom = _split(
+            Qt.Orientation.Horizontal,
+            {widgets.column(self.transport, self.timeline, spacing=0): 1080, self.problems: 360},
+        )
+        self.setCentralWidget(whole := _split(Qt.Orientation.Vertical, {top: 670, bottom: 170}))
+        self._splitters = {"right": right, "top": top, "bottom": bottom, "whole": whole}
+        self.message = widgets.label(role="help")
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._forgetting = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
+        self._forgetting.timeout.connect(self.message.clear)
+        self.statusBar().addWidget(self.message, 1)
+        self.resize(QSize(1500, 920).boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(QByteArray.fromHex(self.memory.get("geometry", "").encode()))
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(QByteArray.fromHex(self.memory.get(f"split-{name}", "").encode()))
+        self.canvas.sideways = self.memory.get("sideways", True)
+
+    def _add_commands(self) -> None:
+        self.commands: dict[str, tuple[commands.Command, QAction]] = {}
+        for title, groups in commands.menus(self).items():
+            for command in (command for group in groups for command in group):
+                action = QAction(command.text, self)
+                action.setShortcuts(QKeySequence.listFromString(command.shortcut))
+                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setToolTip(command.text.rstrip("…") + (f" ({keys})" if keys else ""))
+                action.triggered.connect(partial(self._trigger, command))
+                if command.on_canvas:
+                    action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+                    self.canvas.addAction(action)
+                self.commands[command.text] = command, action
+            self._fill(self.menuBar().addMenu(title), [[command.text for command in group] for group in groups])
+        self.addToolBar(toolbar := QToolBar("Tools", movable=False, iconSize=QSize(19, 19)))
+        toolbar.toggleViewAction().setVisible(False)
+        self._context_menu = QMenu(self)
+        self._fill(toolbar, commands.TOOLBAR)
+        self._fill(self.transport, commands.TRANSPORT)
+        self._fill(self._context_menu, commands.CONTEXT_MENU)
+        if isinstance(run := toolbar.widgetForAction(self.commands["Run this tree"][1]), QToolButton):
+            run.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.transport.complete(self.commands["Play or pause"][1])
+        self._draw_icons()
+
+    def _fill(self, target: QMenu | QToolBar, groups: list[list[str]]) -> None:
+        for group in groups:
+            target.addActions([self.commands[text][1] for text in group])
+            target.addSeparator()
+
+    def _trigger(self, command: commands.Command, _: bool = False) -> None:
+        self.attempt(command.run)
+
+    def _draw_icons(self) -> None:
+        for command, action in self.commands.values():
+            if command.icon:
+                action.setIcon(theme.icon(command.icon))
+        self.setWindowIcon(theme.icon("file-tree", theme.colors.accent))
+
+    def _connect(self) -> None:
+        self.canvas.activated.connect(lambda: self.attempt(self.refactoring.open_selected))
+        self.canvas.menu_requested.connect(self._show_context_menu)
+        self.world.picked.connect(
+            lambda seat: self.player.choose(self.player.require().recording.header.agents[seat].name)
+        )
+        self.world.ordered.connect(lambda x, y: self.attempt(lambda: self.debugging.order(x, y)))
+        self.player.failed.connect(self.tell)
+        self.player.told.connect(self.tell)
+        self.details.currentChanged.connect(lambda: self.attempt(self._switch_world))
+
+    def _show_context_menu(self, at: QPoint) -> None:
+        self._context_menu.popup(at)
+
+    def _switch_world(self) -> None:
+        designing = self.details.currentWidget() is self.designer
+        self.worlds.setCurrentIndex(int(designing))
+        if designing:
+            self.designer.enter()
 
     def start(self, source: str | None) -> None:
-        self.match = Match(Scenario.open(source or "tanks-6x1", self.nodes))
-        self.world.team_colors = team_colors(self.match.world.members)
-        self.choose(0)
+        """An `Error` is left to the command line, where the user is still looking."""
+        try:
+            self.filing.open(source) if source else self.filing.new()
+        except Error:
+            self.filing.quit()
+            raise
+        if self.desk.plan and not self.player.debugger:
+            self.sidebar.setCurrentWidget(self.files if self.desk.workspace.project else self.nodes)
+            self.details.setCurrentWidget(self.inspector)
         self.show()
-        self.timer.start(1000 // self.match.world.rate)
+        self.player.refresh()
+        self.attempt(self.filing.recover)
+        self.canvas.setFocus()
 
-    def choose(self, member: int) -> None:
-        self.world.chosen = member
-        self.brain = self.match.brains.get(self.match.world.members[member].name)
-        if self.brain:
-            self.brain.watch()
-            self.canvas.show_outline(self.brain.tree.outline)
-        self.step(0)
+    def attempt(self, action: Callable[[], T]) -> T | None:
+        try:
+            return action()
+        except ReadOnly as error:
+            self.offer_copy(error.document)
+        except Error as error:
+            self.tell(error)
+        return None
 
-    def step(self, ticks: int = 1) -> None:
-        for _ in range(ticks):
-            if not self.match.over:
-                self.match.step()
-        statuses = self.brain.trace.statuses() if self.brain else {}
-        self.canvas.decorations = Decorations(
-            {
-                index: Light(theme.colors.status(status), STATUS_SIGNS[status], flows=status is Happening.RUNNING)
-                for index, status in statuses.items()
-            }
-        )
-        self.canvas.update()
-        self.world.scores = self.match.world.scores()
-        self.world.show_frame(self.match.world.frame())
-        self.clock.setText(f"  tick {self.match.tick}")
+    def tell(self, message: str | Error, error: bool = False) -> None:
+        if isinstance(message, Error) and (trace := users_traceback(message)):
+            self.banner.offer(f"{message}\n{trace[-1200:]}", {"OK": lambda: None})
+        self.message.setText(str(message).split("\n")[0])
+        self.message.setProperty("role", "error" if error or isinstance(message, Error) else "help")
+        self.message.style().polish(self.message)
+        self._forgetting.start()
+
+    def offer_copy(self, document: Document) -> None:
+        if is_shipped(document):
+            copy = partial(self.attempt, partial(self.filing.make_own_copy, document))
+            self.banner.offer(f"{ReadOnly(document).message}.", {"Make my own copy": copy, "Not now": lambda: None})
+
+    def consent(self, python_files: list[Path]) -> bool:
+        """Files that the command line named are allowed already."""
+        named = {file.resolve() for file in self.desk.node_files}
+        return self.memory.consent([file for file in python_files if file.resolve() not in named])
+
+    def show_running_node(self, key: Key) -> None:
+        if key and not self.live.canvas_key(key):
+            self.debugging.show_agents_tree()
+        if shown := self.live.canvas_key(key):
+            self.canvas.select([shown])
+
+    def pick_command(self) -> None:
+        native = QKeySequence.SequenceFormat.NativeText
+        choices = [Choice(c.text, action.shortcut().toString(native), c.run) for c, action in self.commands.values()]
+        self.picker.pick("Commands", choices)
+
+    def switch_theme(self) -> None:
+        theme.apply(DARK if theme.colors is LIGHT else LIGHT)
+        self._draw_icons()
+        self.desk.rebuild()
+        self.player.refresh()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.canvas.setFocus()  # a value that is still being typed is an edit too
+        if not self.filing.may_quit():
+            event.ignore()
+            return
+        self.tabs.put_away()
+        self.memory.set("theme", "light" if theme.colors is LIGHT else "dark")
+        self.memory.set("sideways", self.canvas.sideways)
+        self.memory.set("geometry", bytes(self.saveGeometry().data()).hex())
+        for name, splitter in self._splitters.items():
+            self.memory.set(f"split-{name}", bytes(splitter.saveState().data()).hex())
+        self.memory.settings.sync()
+        self.filing.quit()
+        self.attempt(lambda: self.player.take(None))
+
+
+def _tabbed(pages: dict[str, QWidget]) -> QTabWidget:
+    tabs = QTabWidget()
+    for title, page in pages.items():
+        tabs.addTab(page, title)
+    return tabs
+
+
+def _split(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=4)
+    for part in sizes:
+        splitter.addWidget(part)
+    splitter.setSizes(list(sizes.values()))
+    return splitter

@@ -52,6 +52,18 @@ class Course(ABC):
     @abstractmethod
     def reload(self, tick: int) -> bool: ...
 
+    def backlog(self) -> int | None:
+        """For a game that keeps its own time: how many ticks wait to be added. None where ticks are made on demand."""
+        return None
+
+    def set_pace(self, playing: bool, breakpoints: Sequence[Breakpoint], senses: Collection[str]) -> None:
+        """Let such a game run, or hold it."""
+        return
+
+    def take_news(self) -> str:
+        """What has changed about such a game's connection or agents since this was last asked."""
+        return ""
+
     def needs_preparing(self, tick: int) -> bool:
         return False
 

@@ -126,12 +126,21 @@ class Debugger:
         if self.tick < self.recording.header.last_tick:
             looks, events = self._recorded(self.tick + 1, points)
         else:
-            senses = {name for text in self.watches for name in watch(text).names}
-            if not self.course.extend(points, senses.union(*(point.senses for point in points))):
+            if not self.course.extend(points, self._senses()):
                 return None
             looks, events = self.course.looks, self.course.events
         self.tick, self.position = self.tick + 1, None
         return self.stop_at(find_hits(points, self.tick, looks, events))
+
+    def _senses(self) -> set[str]:
+        """What watches and conditions need to have read in each tick."""
+        return {name for text in self.watches for name in watch(text).names}.union(
+            *(p.senses for p in self.breakpoints)
+        )
+
+    def set_pace(self, playing: bool) -> None:
+        """Let an attached game run, or hold it. A simulated match moves only when it is stepped."""
+        self.course.set_pace(playing, [point for point in self.breakpoints if point.enabled], self._senses())
 
     def stop_at(self, hits: list[Hit]) -> Hit | None:
         self.log += hits
@@ -157,7 +166,7 @@ class Debugger:
                 return hit
         return None
 
-    def step_node(self, move: Move = "into", backwards: bool = False) -> None:
+    def step_node(self, move: Move = "into", backwards: bool = False) -> Hit | None:
         """Move within the tick, and on into the next or the one before."""
         look = self.look
         if look and (position := next_stop(look, self.position, move, backwards)) is not None:
@@ -165,9 +174,13 @@ class Debugger:
         elif not (self.tick <= self.recording.header.first_tick if backwards else self.at_end):
             if backwards:
                 self.seek(self.tick - 1)
-            elif self.step():
-                return
+            elif hit := self.step():
+                return hit
             self.position = next_stop(look, None, move, backwards) if (look := self.look) else None
+        return None
+
+    def steps_within_tick(self, move: Move) -> bool:
+        return (look := self.look) is not None and next_stop(look, self.position, move, False) is not None
 
     def find_change(self, backwards: bool = False) -> Job:
         """Go to the next tick, or the last one before this, in which the agent changed what it does."""

@@ -1,5 +1,6 @@
 """Records to bytes and back."""
 
+import lzma
 import zlib
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ from msgspec import msgpack
 
 T = TypeVar("T")
 MAX_UNPACKED_BYTES = 256 * 2**20
+_XZ_UP_TO = 400_000
 
 
 def encode(value: Any) -> bytes:
@@ -34,13 +36,18 @@ def _storable(value: Any) -> Any:
 
 
 def pack(value: Any) -> bytes:
+    """xz makes ticks half the size that zlib does, but on a crowd's frames it would hold up the window."""
     data = encode(value)
-    return zlib.compress(data, 6 if len(data) < 200_000 else 1)
+    return lzma.compress(data, preset=0) if len(data) < _XZ_UP_TO else zlib.compress(data, 1)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
-    inflater = zlib.decompressobj()
-    inflated = inflater.decompress(data, MAX_UNPACKED_BYTES)
-    if not inflater.eof:
-        raise ValueError(f"a part is cut short, or is over the limit of {MAX_UNPACKED_BYTES // 2**20} MiB")
-    return msgpack.decode(inflated, type=kind)
+    """Raise ValueError on anything that `pack` did not make."""
+    inflater = lzma.LZMADecompressor(memlimit=2**26) if data.startswith(b"\xfd7zXZ") else zlib.decompressobj()
+    try:
+        inflated = inflater.decompress(data, MAX_UNPACKED_BYTES)
+        if not inflater.eof:
+            raise ValueError(f"a part is cut short, or is over the limit of {MAX_UNPACKED_BYTES // 2**20} MiB")
+        return msgpack.decode(inflated, type=kind)
+    except (lzma.LZMAError, zlib.error, msgspec.MsgspecError, RecursionError) as error:
+        raise ValueError(str(error)) from None

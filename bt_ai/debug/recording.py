@@ -5,7 +5,6 @@ import sqlite3
 import tempfile
 import time
 import weakref
-import zlib
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -256,7 +255,7 @@ class Recording:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, zlib.error, msgspec.MsgspecError, LookupError, ValueError, TypeError) as error:
+        except (sqlite3.Error, msgspec.MsgspecError, LookupError, ValueError, TypeError, AttributeError) as error:
             raise self._damaged(error) from None
 
     def _damaged(self, cause: Exception) -> Error:

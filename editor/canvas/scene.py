@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from bt_ai.export.layout import lay_out
@@ -61,6 +62,20 @@ class Scene:
         while index not in self.boxes:
             index = self.nodes[index].parent
         return index
+
+    def as_shown(self) -> tuple[Outline, dict[int, int]]:
+        """The outline without what is folded away, and each node's index in it."""
+        new = {old: index for index, old in enumerate(sorted(self.boxes))}
+        nodes = [
+            structs.replace(
+                self.nodes[old],
+                index=index,
+                parent=new.get(self.nodes[old].parent, -1),
+                children=[new[child] for child in self.children[old]],
+            )
+            for old, index in new.items()
+        ]
+        return structs.replace(self.outline, nodes=nodes), new
 
     def outlet(self, index: int) -> QPointF:
         x, y, width, height = self.boxes[index]

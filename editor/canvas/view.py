@@ -12,7 +12,7 @@ from bt_ai.outline import Outline, OutlineNode, condition_words
 from .. import theme
 from ..viewport import Viewport
 from .minimap import Minimap
-from .painting import Decorations, fold_handle, paint_scene
+from .painting import Decorations, Light, fold_handle, paint_scene
 from .scene import Key, Scene
 
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -33,6 +33,8 @@ class TreeView(Viewport):
         self.selection: list[Key] = []
         self.decorations = Decorations()
         self.remarks: dict[int, str] = {}
+        self.findings: dict[int, Light] = {}
+        """Shown in place of the live statuses while there are any."""
         self.notice = ""
         self.scene = Scene(Outline("", []), self.is_folded, self.sideways)
         self._zooming = QTimer(self, singleShot=True, interval=150)
@@ -88,6 +90,10 @@ class TreeView(Viewport):
         keys = [node.key for node in nodes if node.children and self.is_folded(node) != folded]
         self.flipped ^= set(keys)
         self.show_outline(self.scene.outline, keys[0] if keys else None)
+
+    def fold_subtrees(self, folded: bool) -> None:
+        self.fitted = True
+        self.fold((node for node in self.scene.nodes if node.kind == "subtree"), folded)
 
     def node_at(self, point: QPointF) -> OutlineNode | None:
         index, gap = self.scene.nearest(point)

@@ -1,0 +1,1 @@
+"""Editing trees and scenarios, without a window."""

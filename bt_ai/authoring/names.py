@@ -1,0 +1,64 @@
+"""The keys that elements use, found and replaced in their text."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from bt_ai.document.dialect import CONDITIONS, is_call
+from bt_ai.document.document import Document
+from bt_ai.document.element import Element
+from bt_ai.errors import Error
+from bt_ai.plan.binding import key_in
+from bt_ai.plan.plan import PlanNode
+
+_SCRIPT_WORD = re.compile(r"""'[^']*'|"[^"]*"|0[xX]\w+|[0-9][0-9.]*(?:[eE][+-]?[0-9]+)?|(@?[A-Za-z_]\w*)""", re.ASCII)
+
+
+def require_key_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in ("true", "false", "name", "ID"):
+        raise Error(f"'{name}' cannot be the name of a key", hint="use letters, digits and underscores")
+    return name
+
+
+def own_nodes(node: PlanNode) -> Iterable[PlanNode]:
+    """A node and those below it that share its blackboard and its file."""
+    yield node
+    for child in node.children:
+        if child.calls == node.calls:
+            yield from own_nodes(child)
+
+
+def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
+    """The attributes that change if each name that the node uses is passed through `rename`."""
+    changes = {}
+    for attribute, text in node.element.attributes.items():
+        port, new = node.type.ports.get(attribute), text
+        if attribute in CONDITIONS or attribute in node.scripts or (port and port.form == "script"):
+            new = _SCRIPT_WORD.sub(
+                lambda word: rename(word[1]) if word[1] and word[1] not in ("true", "false") else word[0], text
+            )
+        elif attribute in ("ID", "name") or attribute.startswith("_"):
+            continue
+        elif key := key_in(text, attribute):
+            new = text if (renamed := rename(key)) == key else f"{{{renamed}}}"
+        elif port and port.form in ("key", "entry"):
+            new = rename(text.strip())
+        if new != text:
+            changes[attribute] = new
+    return changes
+
+
+def names_in(nodes: Iterable[PlanNode]) -> list[str]:
+    found: dict[str, str] = {}
+    for node in nodes:
+        rewritten(node, lambda name: found.setdefault(name, name))
+    return list(found)
+
+
+def autoremaps(element: Element) -> bool:
+    flags = ("_autoremap", "__autoremap", "__shared_blackboard")
+    return is_call(element) and any(element.get(flag).strip().lower() in ("true", "1") for flag in flags)
+
+
+def apply(document: Document, element: Element, changes: Mapping[str, str]) -> None:
+    for attribute, text in changes.items():
+        document.set(element, attribute, text)

@@ -1,0 +1,228 @@
+"""Changing the shape of a tree. Each function is one undo step, and refuses what would make no sense."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bt_ai.authoring.links import ensure_visible
+from bt_ai.authoring.workspace import ReadOnly, Workspace, is_shipped
+from bt_ai.document.dialect import EXPLICIT_TAGS, is_call, spell
+from bt_ai.document.document import Document
+from bt_ai.document.element import Element
+from bt_ai.document.reader import read_elements
+from bt_ai.errors import Error
+from bt_ai.nodes.declaration import NodeType
+from bt_ai.outline import DISABLED_PREFIX
+from bt_ai.plan.models import MODEL_TAGS
+from bt_ai.plan.plan import Plan, PlanNode
+
+
+class Spot(NamedTuple):
+    """A place for nodes: before child number `position` of `parent`, which takes at most `room` children."""
+
+    document: Document
+    parent: Element
+    position: int
+    room: int
+    title: str
+    calls: tuple[int, ...] = ()
+
+
+def spot_at_top(plan: Plan) -> Spot:
+    tree = plan.definition
+    return Spot(tree.document, tree.element, len(tree.element.children), 1, "a tree")
+
+
+def spot_inside(node: PlanNode) -> Spot:
+    return Spot(node.document, node.element, len(node.element.children), node.type.children[1], node.name, node.calls)
+
+
+def spot_beside(node: PlanNode, after: bool) -> Spot:
+    parent = node.element.parent
+    assert parent is not None
+    index = parent.children.index(node.element) + after
+    if node.parent and node.parent.element is parent:
+        return spot_inside(node.parent)._replace(position=index)
+    return Spot(node.document, parent, index, 1, "a tree", node.calls)
+
+
+def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> Spot:
+    """Inside the node if it has room, else after it, else after the nearest ancestor beside which there is room."""
+    if not plan.nodes:
+        return spot_at_top(plan)
+    node = node or plan.nodes[0]
+    spots, above = [spot_inside(node)], node
+    while above:
+        spots.append(spot_beside(above, after=True))
+        above = above.parent  # type: ignore[assignment]
+    return next((spot for spot in spots if len(spot.parent.children) + count <= spot.room), spots[1])
+
+
+def objection(spot: Spot, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
+    """Why that many nodes cannot go to a spot. Empty if they can."""
+    for document in (spot.document, *(node.document for node in moving)):
+        if is_shipped(document):
+            return ReadOnly(document).message
+    elements = {node.element for node in moving}
+    if elements & {spot.parent, *spot.parent.ancestors()} or {e.id for e in elements} & set(spot.calls):
+        return "a node cannot go inside itself"
+    if len(set(spot.parent.children) - elements) + count <= spot.room:
+        return ""
+    if spot.title == "a tree" and spot.parent.tag == "BehaviorTree":
+        return "a tree has one top node: wrap it in a Sequence or a Fallback first"
+    return f"{spot.title} takes {('no children', 'only one child', f'at most {spot.room} children')[min(spot.room, 2)]}"
+
+
+def _require_room(spot: Spot, count: int = 1, moving: Sequence[PlanNode] = ()) -> None:
+    if is_shipped(spot.document):
+        raise ReadOnly(spot.document)
+    if reason := objection(spot, count, moving):
+        raise Error(reason)
+
+
+def outermost(nodes: Iterable[PlanNode]) -> list[PlanNode]:
+    """Without those that are inside another, and with each element once."""
+    chosen = {node.element: node for node in sorted(nodes, key=lambda node: node.index)}
+    ids = {element.id for element in chosen}
+    return [n for n in chosen.values() if not ids & {*n.calls, *(above.id for above in n.element.ancestors())}]
+
+
+def require_siblings(nodes: Sequence[PlanNode]) -> Spot:
+    """The spot of the first of some neighbouring nodes."""
+    spot = spot_beside(nodes[0], after=False)
+    if spot.parent.children[spot.position : spot.position + len(nodes)] != [node.element for node in nodes]:
+        raise Error("select neighbours under one parent")
+    return spot
+
+
+def add(workspace: Workspace, spot: Spot, tag: str, attributes: dict[str, str] | None = None) -> Element:
+    _require_room(spot)
+    with workspace.edit(f"Add {tag}", spot.document):
+        element = spot.document.add(spot.parent, tag, attributes, spot.position)
+        ensure_visible(workspace, spot.document, [element])
+    return element
+
+
+def copy(nodes: Iterable[PlanNode]) -> str:
+    """Plain XML, with comments, as a text editor would take it."""
+    texts = (node.element.source().replace("\r\n", "\n") for node in outermost(nodes))
+    return "".join(textwrap.dedent(text).strip("\n") + "\n" for text in texts)
+
+
+def paste(workspace: Workspace, spot: Spot, text: str) -> list[Element]:
+    text = node_text(text)
+    _require_room(spot, count_nodes(text))
+    with workspace.edit("Paste", spot.document):
+        elements = spot.document.paste(spot.parent, text, spot.position)
+        ensure_visible(workspace, spot.document, elements)
+    return elements
+
+
+def node_text(text: str) -> str:
+    """Of a whole file or tree, its nodes."""
+    top = read_elements(text, "<clipboard>")
+    trees = [element for element in top.walk() if element.tag == "BehaviorTree"]
+    return "".join(child.source() for child in trees[0].children) if trees else text
+
+
+def count_nodes(text: str) -> int:
+    return len(read_elements(node_text(text), "<clipboard>").children)
+
+
+def remove(workspace: Workspace, nodes: Iterable[PlanNode]) -> None:
+    nodes = outermost(nodes)
+    with workspace.edit("Delete", *(node.document for node in nodes)):
+        for node in nodes:
+            node.document.remove(node.element)
+
+
+def move(workspace: Workspace, nodes: Iterable[PlanNode], spot: Spot) -> list[Element]:
+    nodes, moved = outermost(nodes), []
+    _require_room(spot, len(nodes), nodes)
+    leaving = {node.element for node in nodes}
+    following = next((child for child in spot.parent.children[spot.position :] if child not in leaving), None)
+    with workspace.edit("Move", spot.document, *(node.document for node in nodes)):
+        for node in nodes:
+            staying = [child for child in spot.parent.children if child is not node.element]
+            index = staying.index(following) if following else len(staying)
+            if node.document is spot.document:
+                spot.document.move(node.element, spot.parent, index)
+                moved.append(node.element)
+            else:
+                moved += spot.document.paste(spot.parent, copy([node]), index)
+                node.document.remove(node.element)
+        ensure_visible(workspace, spot.document, moved)
+    return moved
+
+
+def wrap(workspace: Workspace, nodes: Iterable[PlanNode], parent: NodeType) -> Element:
+    nodes = outermost(nodes)
+    spot = require_siblings(nodes)
+    if len(nodes) > parent.children[1]:
+        raise Error(f"{parent.tag} cannot take {len(nodes)} children", hint="wrap them in a Sequence first")
+    with workspace.edit(f"Wrap in {parent.tag}", spot.document):
+        element = spot.document.add(spot.parent, parent.tag, index=spot.position)
+        for node in nodes:
+            spot.document.move(node.element, element)
+    return element
+
+
+def unwrap(workspace: Workspace, node: PlanNode) -> list[Element]:
+    """Put a node's children in its place."""
+    spot, children = spot_beside(node, after=False), list(node.element.children)
+    if not children:
+        raise Error(f"{node.name} has no children to take its place")
+    _require_room(spot._replace(room=spot.room + 1), len(children))
+    with workspace.edit("Unwrap", node.document):
+        for offset, child in enumerate(children):
+            node.document.move(child, spot.parent, spot.position + offset)
+        node.document.remove(node.element)
+    return children
+
+
+def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
+    """Children and values stay. A value for which the new type has no port is left for the checker to point out."""
+    element, document = node.element, node.document
+    if len(element.children) > new.children[1]:
+        raise Error(f"{new.tag} cannot take the {len(element.children)} children of {node.name}")
+    tag, implied = spell(new.tag, {}, document.dialect)
+    with workspace.edit(f"Change to {new.tag}", document):
+        if element.tag in EXPLICIT_TAGS and "ID" in element.attributes and new.kind != "subtree":
+            document.retag(element, MODEL_TAGS[new.kind])
+            document.set(element, "ID", new.tag)
+            return
+        for name in ["ID"] * is_call(element) + ["memory"] * bool(node.type.flow):
+            document.set(element, name, None)
+        document.retag(element, tag)
+        for name, value in implied.items():
+            document.set(element, name, value)
+
+
+def set_attribute(workspace: Workspace, document: Document, element: Element, name: str, value: str | None) -> None:
+    if element.attributes.get(name) != value:
+        with workspace.edit(f"Set {name}", document):
+            document.set(element, name, value)
+            ensure_visible(workspace, document, [element] if name == "ID" else [])
+
+
+def set_disabled(workspace: Workspace, nodes: Iterable[PlanNode], disabled: bool) -> None:
+    nodes = outermost(nodes)
+    with workspace.edit("Disable" if disabled else "Enable", *(node.document for node in nodes)):
+        for node in nodes:
+            own = node.element.get("_skipIf")
+            own = (
+                ""
+                if own == "true"
+                else own.removeprefix(DISABLED_PREFIX)[:-1]
+                if own.startswith(DISABLED_PREFIX)
+                else own
+            )
+            node.document.set(
+                node.element, "_skipIf", (f"{DISABLED_PREFIX}{own})" if own else "true") if disabled else own or None
+            )
+
+
+def bare_node(text: str) -> Element | None:
+    """The element, if the text is one with no children and no values, as a palette offers them."""
+    elements = list(read_elements(text, "<clipboard>").walk())[1:]
+    return elements[0] if len(elements) == 1 and elements[0].attributes.keys() <= {"ID"} else None

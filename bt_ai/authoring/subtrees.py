@@ -1,0 +1,146 @@
+"""Making a subtree out of nodes, and nodes out of a subtree. Neither changes what the tree does."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from bt_ai.authoring import links, names, structure
+from bt_ai.authoring.workspace import Workspace
+from bt_ai.document.dialect import CONDITIONS
+from bt_ai.document.document import Document
+from bt_ai.document.element import Element
+from bt_ai.errors import Error
+from bt_ai.nodes.conversion import value_text
+from bt_ai.plan.binding import key_in
+from bt_ai.plan.plan import Plan, PlanNode
+from bt_ai.plan.scope import Address
+
+
+def require_free_id(workspace: Workspace, document: Document, name: str) -> None:
+    if not name.strip():
+        raise Error("a tree needs a name")
+    if name in workspace.library(document).trees:
+        raise Error(f"there is already a tree called '{name}'")
+
+
+def new_tree(workspace: Workspace, document: Document, name: str) -> Element:
+    require_free_id(workspace, document, name)
+    with workspace.edit(f"Add the tree {name}", document):
+        return _add_tree(document, name)
+
+
+def _add_tree(document: Document, name: str) -> Element:
+    trees = document.trees
+    if len(trees) == 1 and not document.root.get(
+        "main_tree_to_execute"
+    ):  # the only tree was the main one, and stays it
+        if not trees[0].get("ID"):
+            document.set(trees[0], "ID", "main" if name != "main" else "first")
+        document.set(document.root, "main_tree_to_execute", trees[0].get("ID"))
+    return document.add(
+        document.root, "BehaviorTree", {"ID": name}, document.root.children.index(trees[-1]) + 1 if trees else None
+    )
+
+
+def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: str) -> Element:
+    """Every key that the nodes use becomes a port, since the game or a later edit may want it outside."""
+    nodes = structure.outermost(nodes)
+    spot, parent = structure.require_siblings(nodes), nodes[0].parent
+    document = spot.document
+    require_free_id(workspace, document, name)
+    if len(nodes) > 1 and not (parent and parent.type.flow):
+        raise Error("several nodes can be extracted only from a sequence or a fallback")
+    inner = [each for node in nodes for each in names.own_nodes(node)]
+    rating = parent.type.rated_by if parent else ""
+    constant = {*plan.declared.senses, *plan.declared.constants} - nodes[0].scope.given.keys()
+    keys = [key for key in names.names_in(inner) if key not in constant and not key.startswith("@")]
+    written = {used for node in inner for _, used, _, writes in node.accesses() if writes}
+    ports = {key: f"{{{key}}}" for key in keys if key not in ("name", "ID") and not key.startswith("_")}
+    if hidden := [key for key in keys if key.startswith("_")]:
+        raise Error(f"the key '{hidden[0]}' cannot be passed to a subtree", hint="rename it without the underscore")
+    if len(ports) < len(keys) or any(names.autoremaps(node.element) for node in inner):
+        ports["_autoremap"] = "true"
+    with workspace.edit(f"Extract {name}", document):
+        holder = tree = _add_tree(document, name)
+        if parent and len(nodes) > 1:
+            holder = document.add(tree, parent.type.tag)
+        call = document.add(spot.parent, "SubTree", {"ID": name, **ports}, spot.position)
+        if score := nodes[0].element.get(rating):
+            document.set(call, rating, score)
+            document.set(nodes[0].element, rating, None)
+        for node in nodes:
+            document.move(node.element, holder)
+        for key in (key for key in ports if key != "_autoremap"):
+            links.declare_port(
+                document, links.model_of(document, "SubTree", name), key, "inout" if key in written else "input"
+            )
+    return call
+
+
+def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
+    """The subtree's own keys get names that the caller does not use. Its definition stays, for any other callers."""
+    if call.type.kind != "subtree" or len(call.children) != 1:
+        raise Error(f"{call.name} is not a call of a subtree that has one top node")
+    top, document = call.children[0], call.document
+    inner, scope = list(names.own_nodes(top)), top.scope
+    if any(names.autoremaps(node.element) for node in inner) and (scope.given or not scope.autoremap):
+        raise Error("a subtree inside it shares this subtree's blackboard", hint="inline that one first")
+    taken = set(names.names_in(node for node in plan.nodes if node.calls == call.calls))
+    taken |= {address.key.rpartition("/")[2] for address in plan.initial} | plan.declared.senses.keys()
+    written = {source for node in plan.nodes for _, _, source, writes in node.accesses() if writes}
+    renames, literals = {}, {}
+    for name in names.names_in(inner):
+        source = scope.find_in_script(name)
+        if isinstance(source, Address) and source == scope.own(name):
+            if source in plan.initial and source not in written:
+                literals[name] = plan.initial[source]
+            elif source in plan.initial:
+                raise Error(f"'{name}' starts with a value and is then written, which only a subtree can express")
+            else:
+                stem = "".join(letter if letter.isalnum() and letter.isascii() else "_" for letter in call.name)
+                options = (f"{name}_{stem}{number if number > 1 else ''}" for number in count(1))
+                renames[name] = next(option for option in options if option not in taken)
+        elif name in scope.given:
+            given = call.element.get(name).strip("{} ")
+            renames[name] = given if given not in ("", "=") else _name_in(call, source, name)
+    spot = structure.spot_beside(call, after=False)
+    carried = {
+        name: text for name, text in call.element.attributes.items() if name in CONDITIONS or name in call.scripts
+    }
+    with workspace.edit(f"Inline {call.name}", document):
+        holder = document.add(spot.parent, "Sequence", carried, spot.position) if carried else None
+        (copy,) = document.paste(holder or spot.parent, structure.copy([top]), 0 if holder else spot.position)
+        for node, element in zip(inner, copy.walk(), strict=True):
+            names.apply(document, element, _substituted(node, renames, literals))
+        document.remove(call.element)
+        links.ensure_visible(workspace, document, [copy])
+    return holder or copy
+
+
+def _name_in(call: PlanNode, source: object, name: str) -> str:
+    """What the caller calls the source that a port's default leads to."""
+    if call.scope.find(name) == source:
+        return name
+    key = getattr(source, "name", None) or getattr(source, "key", name)
+    return f"@{key}" if getattr(source, "top", False) else key.rpartition("/")[2]
+
+
+def _substituted(node: PlanNode, renames: dict[str, str], literals: dict[str, object]) -> dict[str, str]:
+    def in_script(name: str) -> str:
+        if name not in literals:
+            return renames.get(name, name)
+        text = value_text(literals[name])
+        quote = '"' if "'" in text else "'"
+        return (
+            f"{quote}{text}{quote}"
+            if isinstance(literals[name], str)
+            else f"({literals[name]!r})"
+            if text[0] == "-"
+            else repr(literals[name])
+        )
+
+    changes = names.rewritten(node, in_script)
+    for attribute in changes:
+        key = key_in(node.element.get(attribute), attribute)
+        if key in literals and attribute not in node.scripts:
+            changes[attribute] = value_text(literals[key])
+    return changes

@@ -1,0 +1,16 @@
+"""Where bt-ai keeps what belongs to the user and to no project."""
+
+import os
+from pathlib import Path
+
+from bt_ai.errors import Error, Place
+
+
+def home_folder(name: str) -> Path:
+    """A folder under `~/.bt-ai`, or under BT_AI_HOME, that only this user can read."""
+    folder = Path(os.environ.get("BT_AI_HOME") or Path.home() / ".bt-ai") / name
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Error(f"cannot make this folder: {error.strerror}", Place(str(folder)), "set BT_AI_HOME") from None
+    return folder

@@ -1,0 +1,191 @@
+"""One table of all that the studio can do. Menus, shortcuts, buttons and the command palette are made from it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from bt_ai.status import FAILURE, SUCCESS
+
+if TYPE_CHECKING:
+    from .window import Studio
+
+
+class Command(NamedTuple):
+    text: str
+    run: Callable[[], object]
+    shortcut: str = ""
+    icon: str = ""
+    on_canvas: bool = False
+    """Its shortcut works only while the canvas has the keyboard, since text fields need that key."""
+
+
+def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
+    """Each menu's groups of commands."""
+    filing, edit, trees, debug = studio.filing, studio.editing, studio.refactoring, studio.debugging
+    player, canvas = studio.player, studio.canvas
+    node = partial(Command, on_canvas=True)
+    return {
+        "&File": [
+            [
+                Command("New tree", filing.new, "Ctrl+N", "file-plus-outline"),
+                Command("Open…", filing.browse, "Ctrl+O", "folder-open-outline"),
+                Command("Open folder…", partial(filing.browse, folder=True), "Ctrl+Shift+O"),
+                Command("Open recent…", filing.pick_recent, "Ctrl+R"),
+            ],
+            [
+                Command("Save", filing.save_all, "Ctrl+S", "content-save-outline"),
+                Command("Save as…", filing.save_as, "Ctrl+Shift+S"),
+                Command("Make my own copy…", filing.make_own_copy),
+                Command("Save the recording…", debug.save_recording),
+            ],
+            [
+                Command("Export a picture…", filing.export_picture),
+                Command("Copy a picture", filing.copy_picture, "Ctrl+Shift+C"),
+            ],
+            [Command("Close tab", filing.close_tab, "Ctrl+W"), Command("Quit", studio.close, "Ctrl+Q")],
+        ],
+        "&Edit": [
+            [
+                Command("Undo", edit.undo, "Ctrl+Z", "undo"),
+                Command("Redo", partial(edit.undo, True), "Ctrl+Shift+Z; Ctrl+Y", "redo"),
+            ],
+            [
+                node("Cut", edit.cut, "Ctrl+X"),
+                node("Copy", edit.copy, "Ctrl+C"),
+                node("Paste", edit.paste, "Ctrl+V"),
+                node("Duplicate", edit.duplicate, "Ctrl+D"),
+                node("Delete", edit.delete, "Del; Backspace"),
+                node(
+                    "Select all",
+                    lambda: canvas.select((each.key for each in canvas.scene.nodes), reveal=False),
+                    "Ctrl+A",
+                ),
+            ],
+            [
+                Command("Search the project…", trees.search, "Ctrl+F"),
+                Command("All commands…", studio.pick_command, "Ctrl+P; Ctrl+Shift+P"),
+            ],
+        ],
+        "&Node": [
+            [
+                node("Add a node…", edit.pick_node, "Tab; Ins", "plus"),
+                node("Add after…", partial(edit.pick_node, 1), "A"),
+                node("Add before…", partial(edit.pick_node, -1), "Shift+A"),
+            ],
+            [
+                node("Open", trees.open_selected, "Return; F12"),
+                node("Name…", partial(edit.prompt_attribute, "name", "Name this node"), "F2"),
+                node("Note…", partial(edit.prompt_attribute, "_description", "A note on this node"), "N"),
+                node("Change type…", edit.pick_type, "T"),
+                node("Wrap in…", edit.pick_wrapper, "W"),
+                node("Unwrap", edit.unwrap, "U"),
+                node("Disable or enable", edit.toggle_disabled, "D"),
+            ],
+            [
+                node("Move earlier", partial(edit.shift, -1), "Alt+Up"),
+                node("Move later", partial(edit.shift, 1), "Alt+Down"),
+                node("Move into the node before", partial(edit.nest, True), "Alt+Right"),
+                node("Move out of its parent", partial(edit.nest, False), "Alt+Left"),
+            ],
+        ],
+        "&Tree": [
+            [node("Extract a subtree…", trees.extract, "E"), node("Inline the subtree", trees.inline, "Shift+E")],
+            [
+                Command("New tree in this file…", trees.new_tree),
+                Command("Find callers…", trees.find_callers, "Shift+F12"),
+                Command("Rename the tree…", trees.rename_tree),
+                Command("Rename a key or port…", trees.rename_key, "Shift+F2"),
+                Command("Declare ports…", trees.declare_port),
+            ],
+        ],
+        "&View": [
+            [
+                node("Zoom to fit", canvas.fit, "F", "fit-to-screen-outline"),
+                Command("Zoom in", partial(canvas.zoom_by, 1.25), "Ctrl++; Ctrl+="),
+                Command("Zoom out", partial(canvas.zoom_by, 0.8), "Ctrl+-"),
+            ],
+            [
+                node("Fold or unfold", lambda: canvas.fold(canvas.selected), "X"),
+                node("Expand all subtrees", partial(canvas.fold_subtrees, False), "Shift+X", "unfold-more-vertical"),
+                node("Fold all subtrees", partial(canvas.fold_subtrees, True), "Ctrl+Shift+X", "unfold-less-vertical"),
+            ],
+            [
+                Command(
+                    "Top-down or left-right", lambda: canvas.set_sideways(not canvas.sideways), "Ctrl+L", "file-tree"
+                ),
+                Command("Light or dark", studio.switch_theme, "", "theme-light-dark"),
+                Command("Next tab", studio.tabs.next, "Ctrl+Tab"),
+                Command("Go to the canvas", canvas.setFocus, "Ctrl+1"),
+            ],
+        ],
+        "&Run": [
+            [
+                Command("Run this tree", debug.try_tree, "F5", "rocket-launch-outline"),
+                Command("Run this tree in…", partial(debug.pick_scenario, with_tree=True), "Shift+F5"),
+                Command("Play a scenario…", partial(debug.pick_scenario, with_tree=False)),
+                Command("Edit the scenario", lambda: studio.details.setCurrentWidget(studio.designer)),
+            ],
+            [
+                Command("Play or pause", lambda: player.play(not player.playing), "Space", "play"),
+                Command("Restart", debug.restart, "Ctrl+F5", "restart"),
+                Command("Restart with the next seed", debug.next_seed),
+                Command("Play on from here", debug.play_on, "Ctrl+Space", "source-branch"),
+                Command("Faster", partial(studio.transport.change_speed, 1), "]"),
+                Command("Slower", partial(studio.transport.change_speed, -1), "["),
+            ],
+        ],
+        "&Debug": [
+            [
+                Command("Previous change of decision", partial(player.step_decision, True), "Ctrl+,", "skip-previous"),
+                Command("Previous tick", lambda: player.seek(player.require().tick - 1), ",", "step-backward"),
+                Command("Next tick", player.step, ".", "step-forward"),
+                Command("Next change of decision", player.step_decision, "Ctrl+.", "skip-next"),
+            ],
+            [
+                Command("Step into", partial(player.step_node, "into"), "F11", "debug-step-into"),
+                Command("Step over", partial(player.step_node, "over"), "F10", "debug-step-over"),
+                Command("Step out", partial(player.step_node, "out"), "Shift+F11", "debug-step-out"),
+                Command("Step back into", partial(player.step_node, "into", True), "Ctrl+F11", "arrow-u-left-top"),
+                Command("Step back over", partial(player.step_node, "over", True), "Ctrl+F10"),
+                Command("Step back out", partial(player.step_node, "out", True), "Ctrl+Shift+F11"),
+            ],
+            [
+                Command("Breakpoint here", debug.toggle_breakpoint, "F9"),
+                Command("Stop when…", debug.pick_breakpoint, "Shift+F9"),
+            ],
+            [
+                Command("Force success once", partial(debug.force, SUCCESS, True)),
+                Command("Force failure once", partial(debug.force, FAILURE, True)),
+                Command("Force success", partial(debug.force, SUCCESS)),
+                Command("Force failure", partial(debug.force, FAILURE)),
+                Command("Release", partial(debug.force, None)),
+            ],
+        ],
+    }
+
+
+# Commands by their text, in groups.
+TOOLBAR = [
+    ["New tree", "Open…", "Save"],
+    ["Undo", "Redo", "Add a node…"],
+    ["Zoom to fit", "Expand all subtrees", "Fold all subtrees", "Top-down or left-right", "Light or dark"],
+    ["Run this tree"],
+]
+TRANSPORT = [
+    [
+        "Restart",
+        "Previous change of decision",
+        "Previous tick",
+        "Play or pause",
+        "Next tick",
+        "Next change of decision",
+    ],
+    ["Step back into", "Step into", "Step over", "Step out"],
+    ["Play on from here"],
+]
+CONTEXT_MENU = [
+    ["Add a node…", "Open", "Name…", "Note…", "Change type…", "Wrap in…", "Unwrap", "Disable or enable"],
+    ["Cut", "Copy", "Paste", "Duplicate", "Delete"],
+    ["Fold or unfold", "Extract a subtree…", "Inline the subtree", "Find callers…"],
+    ["Breakpoint here", "Stop when…", "Force success", "Force failure", "Release"],
+]

@@ -1,0 +1,208 @@
+"""The commands that start a match and interfere with it."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+
+from bt_ai import files
+from bt_ai.debug.breakpoints import Breakpoint, Hit
+from bt_ai.debug.course import SimulatedCourse
+from bt_ai.debug.debugger import Debugger
+from bt_ai.debug.records import NodeKey
+from bt_ai.engine.tree import load
+from bt_ai.errors import Error
+from bt_ai.match.match import Match
+from bt_ai.match.scenario import Scenario
+from bt_ai.status import Status
+
+from . import dialogs
+from .picker import Choice
+
+if TYPE_CHECKING:
+    from .window import Studio
+
+_TRIAL_SCENARIOS = ("tanks-duel", "rts-lure")
+
+
+class Debugging:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio, self._player, self._desk = studio, studio.player, studio.desk
+        self.scenario: Scenario | None = None
+        self._trial: tuple[str, Path, str] | None = None
+        """The unit that runs a tree from the canvas, with that tree's file and ID."""
+        self._reloading = QTimer(studio, singleShot=True, interval=150)
+        self._reloading.timeout.connect(self.reload)
+        self._desk.edited.connect(self._reloading.start)
+        self._player.chose.connect(self.show_agents_tree)
+        self._player.moved.connect(self._follow_recorded_tree)
+        self._player.stopped.connect(self._stopped)
+
+    def read_scenario(self, source: files.PathLike) -> Scenario:
+        return Scenario.open(source, self._desk.node_files, self._studio.consent)
+
+    def play_scenario(
+        self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None
+    ) -> None:
+        workspace, trees = self._desk.workspace, {}
+        if trial:
+            trees[trial[0]] = load(workspace.open(trial[1]), scenario.nodes, tree=trial[2], opener=workspace.open)
+        debugger = Debugger.start(Match(scenario, seed, trees=trees, opener=workspace.open), workspace.open)
+        if trial:
+            debugger.choose(trial[0])
+        self.scenario, self._trial = scenario, trial
+        self._desk.prefer(scenario.imports.world, scenario.nodes)
+        self.take(debugger, shares_documents=True)
+        self._player.play()
+
+    def open_recording(self, path: Path) -> None:
+        debugger = Debugger.open(path, self._studio.consent)
+        self.take(debugger, shares_documents=False)
+        if opens_at := debugger.recording.header.opens_at:
+            self._studio.show_running_node(opens_at[2])
+
+    def take(self, debugger: Debugger, shares_documents: bool) -> None:
+        if self._player.debugger and not (shares_documents and self._studio.live.shares_documents):
+            self._player.debugger.breakpoints = []  # their nodes are another run's
+        self._studio.designer.leave()
+        self._studio.live.shares_documents = shares_documents
+        self._desk.close(tab for tab in self._desk.tabs if tab.document is None)
+        self._player.take(debugger)
+
+    def restart(self) -> None:
+        if self.scenario is None or not self._studio.live.shares_documents:
+            self._player.seek(0)
+            return
+        agent = self._player.require().agent
+        self.play_scenario(self.scenario, self._trial, self._player.require().recording.header.seed)
+        self._player.choose(agent)
+
+    def next_seed(self) -> None:
+        if self.scenario:
+            self.play_scenario(self.scenario, self._trial, self._player.require().recording.header.seed + 1)
+
+    def try_tree(self, scenario: Scenario | None = None) -> None:
+        """Give the tree on the canvas to the chosen unit, or else to the first, and start."""
+        plan, debugger = self._desk.plan, self._player.debugger
+        if plan is None:
+            raise Error("there is no tree on the canvas to run")
+        scenario = scenario or self._fitting_scenario()
+        members = [member.name for member in scenario.build_world(scenario.setup).members]
+        unit = debugger.agent if debugger and debugger.agent in members else members[0]
+        self.play_scenario(scenario, (unit, Path(plan.definition.document.file), plan.definition.name))
+
+    def _fitting_scenario(self) -> Scenario:
+        if self.scenario and self.scenario.imports.world == self._desk.node_set:
+            return self.scenario
+        for source in map(Path, [*map(str, self.project_scenarios()), *_TRIAL_SCENARIOS]):
+            with suppress(Error):
+                if (scenario := self.read_scenario(source)).imports.world == self._desk.node_set:
+                    return scenario
+        return self.read_scenario(_TRIAL_SCENARIOS[0])
+
+    def project_scenarios(self) -> list[Path]:
+        folder = self._desk.workspace.folder
+        found = sorted([*folder.glob("*.toml"), *folder.glob("*/*.toml")]) if folder else []
+        return [path for path in found if path.name not in ("bt-ai.toml", "pyproject.toml")]
+
+    def pick_scenario(self, with_tree: bool) -> None:
+        def start(source: files.PathLike) -> None:
+            (self.try_tree if with_tree else self.play_scenario)(self.read_scenario(source))
+
+        choices = [Choice(path.stem, "this project", partial(start, path)) for path in self.project_scenarios()]
+        choices += [Choice(name, "shipped", partial(start, name)) for name in files.shipped_scenarios()]
+        self._studio.picker.pick("Run this tree in" if with_tree else "Play a scenario", choices)
+
+    def reload(self) -> None:
+        """Bring the edits into the running match."""
+        self._reloading.stop()
+        if (debugger := self._player.debugger) and (
+            self._studio.live.shares_documents or not isinstance(debugger.course, SimulatedCourse)
+        ):
+            try:
+                if debugger.reload():
+                    self._studio.tell("The change applies from the next tick.")
+            except Error as error:
+                self._studio.tell(f"The old tree runs on: {error.message}", error=True)
+
+    def show_agents_tree(self) -> None:
+        if (debugger := self._player.debugger) and (
+            number := debugger.course.tree_number(debugger.agent, debugger.tick)
+        ) >= 0:
+            stored = debugger.recording.tree(number)
+            if not self._studio.live.shares_documents:
+                self._desk.show_outline(stored.outline)
+            else:
+                self._studio.attempt(
+                    lambda: self._desk.show_tree(self._desk.workspace.open(stored.sources[0].file), stored.outline.name)
+                )
+
+    def _follow_recorded_tree(self) -> None:
+        tab, look = self._desk.tab, self._player.look
+        if tab and look and tab.document is None and tab.outline is not look.outline:
+            self._desk.show_outline(look.outline)
+
+    def _stopped(self, hit: Hit) -> None:
+        self._studio.show_running_node(hit.node)
+        self._studio.tell(f"Stopped at {hit}")
+        self._studio.details.setCurrentWidget(self._studio.why)
+
+    def _selected(self) -> list[tuple[NodeKey, str]]:
+        if not (selected := self._studio.canvas.selected):
+            raise Error("select a node first")
+        return [(node.key, node.title) for node in selected]
+
+    def toggle_breakpoint(self) -> None:
+        debugger = self._player.require()
+        for key, title in self._selected():
+            if existing := [point for point in debugger.breakpoints if point.node == key]:
+                debugger.breakpoints = [point for point in debugger.breakpoints if point not in existing]
+            else:
+                self.add_breakpoint(Breakpoint("start", title, key, debugger.agent))
+        self._player.refresh()
+
+    def pick_breakpoint(self) -> None:
+        debugger, look = self._player.require(), self._player.look
+        points = [
+            Breakpoint(kind, node.title, node.key, debugger.agent)
+            for node in self._studio.canvas.selected[-1:]
+            for kind in ("start", "success", "failure", "halt")
+        ]
+        points += [Breakpoint("event", kind, agent=debugger.agent) for kind in debugger.recording.header.event_kinds]
+        keys = (
+            {key for node in look.outline.nodes for key in node.keys.values()} - look.senses().keys() if look else set()
+        )
+        points += [
+            Breakpoint("key", key, agent=debugger.agent)
+            for key in sorted(keys.union(look.blackboard() if look else ()))
+        ]
+        choices = [Choice(str(point), point.kind, partial(self.add_breakpoint, point)) for point in points]
+        self._studio.picker.pick("Stop when", choices)
+
+    def add_breakpoint(self, point: Breakpoint) -> None:
+        self._player.require().breakpoints.append(point)
+        self._studio.details.setCurrentWidget(self._studio.breakpoints)
+        self._player.refresh()
+
+    def force(self, status: Status | None, once: bool = False) -> None:
+        for key, _ in self._selected():
+            self._player.require().force(key, status, once)
+        self._player.refresh()
+
+    def order(self, x: float, y: float) -> None:
+        debugger = self._player.require()
+        debugger.order(x, y)
+        self._studio.tell(f"{debugger.agent} is ordered to ({x:.0f}, {y:.0f}) from the next tick.")
+
+    def play_on(self) -> None:
+        self._player.require().play_on()
+        self._player.play()
+
+    def save_recording(self) -> None:
+        debugger = self._player.require()
+        suggestion = self._studio.filing.folder / f"{Path(debugger.recording.header.title).name}.btrec"
+        if path := dialogs.file_to_save("Save the recording", suggestion, "Recordings (*.btrec)"):
+            debugger.save(path)
+            self._studio.tell(f"Saved {path}")

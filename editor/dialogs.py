@@ -1,0 +1,36 @@
+"""The few questions that must be answered before anything else can happen."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+
+def ask(question: str, choices: Sequence[str]) -> str:
+    """The first choice is the default, and the last is what Escape means."""
+    box = QMessageBox(QMessageBox.Icon.Question, "bt-ai", question, parent=QApplication.activeWindow())
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    return next((c for c, button in zip(choices, buttons, strict=True) if button is box.clickedButton()), choices[-1])
+
+
+def file_to_open(start: Path) -> Path | None:
+    kinds = "Trees, scenarios and recordings (*.xml *.btproj *.toml *.btrec);;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(QApplication.activeWindow(), "Open", str(start), kinds)
+    return Path(name) if name else None
+
+
+def folder_to_open(start: Path) -> Path | None:
+    name = QFileDialog.getExistingDirectory(QApplication.activeWindow(), "Open folder", str(start))
+    return Path(name) if name else None
+
+
+def file_to_save(title: str, suggestion: Path, kinds: str) -> Path | None:
+    dialog = QFileDialog(QApplication.activeWindow(), title, str(suggestion), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None

@@ -1,0 +1,210 @@
+"""The commands that change a tree. Each works on the selection, and selects what it made."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication
+
+from bt_ai.authoring import links, structure
+from bt_ai.authoring.structure import Spot
+from bt_ai.authoring.workspace import is_shipped
+from bt_ai.builtin import BUILTIN
+from bt_ai.document.element import Element, escape
+from bt_ai.errors import Error
+from bt_ai.nodes.declaration import NodeType
+from bt_ai.plan.plan import Plan, PlanNode
+
+from .canvas.editable import Target
+from .picker import Choice
+
+if TYPE_CHECKING:
+    from .window import Studio
+
+
+class Editing:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio, self._desk, self._canvas, self._workspace = (
+            studio,
+            studio.desk,
+            studio.canvas,
+            studio.desk.workspace,
+        )
+        self._canvas.judge = self._judge
+        self._canvas.dropped.connect(lambda target, text: studio.attempt(lambda: self._drop(target, text)))
+        self._canvas.add_requested.connect(lambda: studio.attempt(self.pick_node))
+
+    @property
+    def plan(self) -> Plan:
+        if self._desk.plan is None:
+            raise Error("this tree cannot be edited here", hint="open its file, or start a new tree")
+        return self._desk.plan
+
+    def selected(self) -> list[PlanNode]:
+        if not (self.plan and (nodes := self._desk.nodes_at(self._canvas.selection))):
+            raise Error("select a node first")
+        return nodes
+
+    def done(self, elements: Iterable[Element] | None = None, calls: tuple[int, ...] = ()) -> None:
+        self._desk.after_edit()
+        if elements is not None:
+            self._canvas.select(self._desk.keys_of(elements, calls))
+
+    def node_types(self) -> list[NodeType]:
+        """The world's own nodes first, and the other dialects' last."""
+        plan = self._desk.plan
+        own = [*plan.declared.types.values(), *plan.library.models.values()] if plan else []
+        return list({node.tag: node for node in (*own, *BUILTIN.values(), *own) if node.kind != "subtree"}.values())
+
+    def insertable(self) -> list[tuple[str, str, str, str]]:
+        """For palette and picker: each thing's name, its group, its description and its XML."""
+        things = [
+            (n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>") for n in self.node_types()
+        ]
+        plan = self._desk.plan
+        for tree in links.known_trees(self._workspace) if plan else ():
+            tags = {element.tag for element in tree.element.walk()}
+            foreign = is_shipped(tree.document) and plan and tags - {*BUILTIN, *plan.declared.types, "BehaviorTree"}
+            if plan and tree.element is not plan.definition.element and not foreign:
+                things.append(
+                    (tree.name, "Subtrees", tree.element.get("_description"), f'<SubTree ID="{escape(tree.name)}"/>')
+                )
+        return things
+
+    def pick_node(self, side: int | None = None) -> None:
+        spot = structure.spot_beside(self.selected()[-1], side > 0) if side else self._natural_spot()
+        if objection := structure.objection(spot):
+            self._studio.offer_copy(spot.document)
+            raise Error(objection)
+        choices = [
+            Choice(name, group, partial(self.insert, xml, spot), about) for name, group, about, xml in self.insertable()
+        ]
+        where = f"Add inside {spot.title}" if spot.parent.tag != "BehaviorTree" else "Add the top node"
+        self._studio.picker.pick(where, choices)
+
+    def _natural_spot(self, count: int = 1) -> Spot:
+        return structure.natural_spot(
+            self.plan, next(reversed(self._desk.nodes_at(self._canvas.selection)), None), count
+        )
+
+    def insert(self, text: str, spot: Spot | None = None) -> None:
+        """A bare node is written in the file's dialect, and goes on to its first port that needs a value."""
+        spot = spot or self._natural_spot(structure.count_nodes(text))
+        if bare := structure.bare_node(text):
+            self.done([structure.add(self._workspace, spot, bare.tag, bare.attributes)], spot.calls)
+            self._studio.inspector.fill_in()
+        else:
+            self.done(structure.paste(self._workspace, spot, text), spot.calls)
+
+    def _spot(self, target: Target) -> Spot:
+        if target.node < 0:
+            return structure.spot_at_top(self.plan)
+        node = self.plan.nodes[target.node]
+        return structure.spot_beside(node, target.side > 0) if target.side else structure.spot_inside(node)
+
+    def _judge(self, target: Target, text: str | None) -> str:
+        moving = structure.outermost(self.selected()) if text is None else []
+        return structure.objection(
+            self._spot(target), len(moving) if text is None else structure.count_nodes(text), moving
+        )
+
+    def _drop(self, target: Target, text: str | None) -> None:
+        spot = self._spot(target)
+        if text is None:
+            self.done(structure.move(self._workspace, self.selected(), spot), spot.calls)
+        else:
+            self.insert(text, spot)
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText(structure.copy(self.selected()))
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete()
+
+    def paste(self) -> None:
+        text = QApplication.clipboard().text()
+        spot = self._natural_spot(structure.count_nodes(text))
+        self.done(structure.paste(self._workspace, spot, text), spot.calls)
+
+    def duplicate(self) -> None:
+        nodes = structure.outermost(self.selected())
+        spot = structure.spot_beside(nodes[-1], after=True)
+        self.done(structure.paste(self._workspace, spot, structure.copy(nodes)), spot.calls)
+
+    def delete(self) -> None:
+        nodes = self.selected()
+        parent = nodes[0].parent
+        earlier = [child for child in parent.children if child.index < nodes[0].index] if parent else []
+        structure.remove(self._workspace, nodes)
+        heir = earlier[-1] if earlier else parent
+        self.done([heir.element] if heir else [], heir.calls if heir else ())
+
+    def shift(self, steps: int) -> None:
+        """Earlier or later among its siblings."""
+        nodes = structure.outermost(self.selected())
+        spot = structure.require_siblings(nodes)
+        index = spot.position - 1 if steps < 0 else spot.position + len(nodes) + 1
+        if 0 <= index <= len(spot.parent.children):
+            self.done(structure.move(self._workspace, nodes, spot._replace(position=index)), spot.calls)
+
+    def nest(self, inwards: bool) -> None:
+        """Into the sibling before it, or out to stand after its parent."""
+        nodes = structure.outermost(self.selected())
+        parent = nodes[0].parent
+        earlier = [child for child in parent.children if child.index < nodes[0].index] if parent else []
+        if parent is None or (inwards and not earlier):
+            raise Error("there is no node before it to move into" if inwards else "it is the top node")
+        spot = structure.spot_inside(earlier[-1]) if inwards else structure.spot_beside(parent, after=True)
+        self.done(structure.move(self._workspace, nodes, spot), spot.calls)
+
+    def _pick_type(self, title: str, children: int, use: Callable[[NodeType], object]) -> None:
+        types = [node for node in self.node_types() if node.children[1] >= children]
+        self._studio.picker.pick(title, [Choice(n.tag, n.kind, partial(use, n), n.description) for n in types])
+
+    def pick_wrapper(self) -> None:
+        nodes = structure.outermost(self.selected())
+
+        def wrap(parent: NodeType) -> None:
+            self.done([structure.wrap(self._workspace, nodes, parent)], nodes[0].calls)
+            self._studio.inspector.fill_in()
+
+        self._pick_type("Wrap in", len(nodes), wrap)
+
+    def pick_type(self) -> None:
+        node = self.selected()[-1]
+
+        def change(new: NodeType) -> None:
+            structure.change_type(self._workspace, node, new)
+            self.done([node.element], node.calls)
+
+        self._pick_type(f"Change {node.name} to", len(node.element.children), change)
+
+    def unwrap(self) -> None:
+        node = self.selected()[-1]
+        self.done(structure.unwrap(self._workspace, node), node.calls)
+
+    def toggle_disabled(self) -> None:
+        structure.set_disabled(
+            self._workspace, self.selected(), not all(node.disabled for node in self._canvas.selected)
+        )
+        self.done()
+
+    def prompt_attribute(self, attribute: str, title: str) -> None:
+        node = self.selected()[-1]
+
+        def write(text: str) -> None:
+            structure.set_attribute(self._workspace, node.document, node.element, attribute, text or None)
+            self.done()
+
+        self._studio.picker.prompt(title, node.element.get(attribute), write)
+
+    def undo(self, forwards: bool = False) -> None:
+        if draft := self._studio.designer.draft_in_use:
+            (draft.redo if forwards else draft.undo)()
+            self._studio.designer.changed()
+        elif edit := self._workspace.redo() if forwards else self._workspace.undo():
+            if not (self._desk.plan and set(edit.documents) & set(self._desk.plan.library.documents)):
+                self._desk.show_tree(edit.documents[0])
+            self.done()
+            self._studio.tell(f"{'Redid' if forwards else 'Undid'}: {edit.label}")

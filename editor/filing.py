@@ -1,0 +1,269 @@
+"""Opening, saving and closing, in such a way that no work is lost."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLockFile, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from bt_ai import files, plugins
+from bt_ai.authoring import drafts, links
+from bt_ai.authoring.workspace import is_shipped
+from bt_ai.debug.recording import is_recording
+from bt_ai.document.document import Document
+from bt_ai.errors import Error, Place
+from bt_ai.export.picture import Mark, Picture
+from bt_ai.home import home_folder
+from bt_ai.match.project import project_imports
+from bt_ai.nodes.registry import Nodes
+
+from . import dialogs, theme
+from .desk import Tab
+from .picker import Choice
+
+if TYPE_CHECKING:
+    from .window import Studio
+
+_POLL_MILLISECONDS = 400
+_TREE_FILES = "Tree files (*.xml)"
+
+
+class Filing:
+    def __init__(self, studio: "Studio") -> None:
+        self._studio, self._desk, self._workspace = studio, studio.desk, studio.desk.workspace
+        self._drafts = drafts.Drafts(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
+        self._lock = _lock(self._drafts.folder)
+        self._conflicts: list[Document] = []
+        self._projects_seen: set[tuple[Path, ...]] = set()
+        self._polling = QTimer(studio, interval=_POLL_MILLISECONDS)
+        self._polling.timeout.connect(self.poll)
+        self._polling.start()
+        self._desk.edited.connect(lambda: studio.attempt(self.keep_drafts))
+
+    @property
+    def folder(self) -> Path:
+        document = self._desk.tab and self._desk.tab.document
+        own = Path(document.file).parent if document and not is_shipped(document) else None
+        return own or self._workspace.folder or Path.cwd()
+
+    def open(self, source: files.PathLike) -> None:
+        """A tree, a project, a folder, a scenario, a recording or a shipped name."""
+        path, name = Path(source), str(source)
+        if path.is_dir() or (path.is_file() and path.suffix == ".btproj"):
+            self._open_project(path.resolve())
+        elif is_recording(path) or path.suffix == ".btrec":
+            self._studio.debugging.open_recording(path)
+        elif path.suffix == ".toml" or (not path.exists() and "/" not in name and not path.suffix and "-" in name):
+            self._studio.debugging.play_scenario(self._studio.debugging.read_scenario(source))
+        else:
+            document = self._workspace.open(source)
+            self._adopt_nodes(Path(document.file).parent)
+            self._desk.show_tree(document)
+        if path.exists():
+            self._studio.memory.note_recent(path.resolve())
+        self._desk.project_changed.emit()
+
+    def _open_project(self, path: Path) -> None:
+        previous, self._workspace.project = self._workspace.project, path
+        try:
+            documents = [document for document in self._workspace.project_documents() if document.trees]
+        except Error:
+            self._workspace.project = previous
+            raise
+        self._adopt_nodes(path if path.is_dir() else path.parent)
+        if first := next((d for d in documents if Path(d.file).is_relative_to(self._workspace.folder or path)), None):
+            self._desk.show_tree(first)
+
+    def _adopt_nodes(self, folder: Path) -> None:
+        """Use the world and the nodes of the nearest bt-ai.toml, if the user allows its Python to run."""
+        imports = project_imports(folder)
+        wanted = tuple(imports.python_files)
+        if (imports.world or wanted) and wanted not in self._projects_seen:
+            self._projects_seen.update([wanted] if wanted else [])
+            if self._studio.consent(list(wanted)):
+                world = [plugins.find_world(imports.world, imports.world_folder).nodes] if imports.world else []
+                self._desk.prefer(
+                    imports.world or "this project",
+                    Nodes(*world, plugins.nodes_in(imports.nodes), self._desk.own_nodes),
+                )
+
+    def browse(self, folder: bool = False) -> None:
+        if path := (dialogs.folder_to_open if folder else dialogs.file_to_open)(self.folder):
+            self.open(path)
+
+    def pick_recent(self) -> None:
+        paths = map(Path, self._studio.memory.get("recent", []))
+        self._studio.picker.pick("Open again", [Choice(p.name, "", partial(self.open, p), str(p)) for p in paths])
+
+    def new(self) -> None:
+        self._desk.show_tree(self._workspace.create())
+        self._studio.canvas.setFocus()
+
+    def show_place(self, place: Place) -> None:
+        """Select the node at a line: on the canvas if it is there, and else in a tab of its own."""
+        document = self._workspace.open(place.file)
+        at = (place.line, place.column or 10**9)
+        element = [each for each in document.root.walk() if (each.line, each.column) <= at or each is document.root][-1]
+        if not (self._desk.plan and self._desk.keys_of([element])):
+            tree = next((above for above in (element, *element.ancestors()) if above.tag == "BehaviorTree"), None)
+            self._desk.show_tree(document, tree.get("ID") if tree else None)
+        self._studio.canvas.select(self._desk.keys_of([element]))
+
+    def _document(self) -> Document:
+        if not (self._desk.tab and self._desk.tab.document):
+            raise Error("no tree file is on the canvas")
+        return self._desk.tab.document
+
+    def _unsaved(self) -> list[Document]:
+        return [document for document in self._workspace.documents.values() if document.modified]
+
+    def save_all(self) -> bool:
+        """An edit may reach into several files, so all are saved. Tell whether they were."""
+        current = self._desk.tab and self._desk.tab.document
+        fresh = [current] if current and current in self._workspace.new else []
+        saved = all(self._save(document) for document in dict.fromkeys([*self._unsaved(), *fresh]))
+        return saved and self._studio.designer.save_if_modified()
+
+    def _save(self, document: Document, elsewhere: bool = False) -> bool:
+        path: Path | None = Path(document.file)
+        self.poll()
+        if elsewhere or document in self._workspace.new:
+            path = dialogs.file_to_save("Save the tree", Path(document.file), _TREE_FILES)
+        elif document in self._conflicts:
+            question = f"{Path(document.file).name} was changed by another program. Replace that with your version?"
+            path = path if dialogs.ask(question, ["Replace", "Cancel"]) == "Replace" else None
+        if path is None:
+            return False
+        if path.resolve().parent != Path(document.file).parent:
+            with self._workspace.edit("Follow the includes", document):
+                links.retarget_includes(document, path.parent)
+        self._workspace.save(document, path)
+        self._conflicts = [other for other in self._conflicts if other is not document]
+        self._studio.memory.note_recent(path.resolve())
+        self._desk.after_edit()
+        self._desk.project_changed.emit()
+        self._studio.tell(f"Saved {path}")
+        return True
+
+    def save_as(self) -> None:
+        if is_shipped(self._document()):
+            self.make_own_copy()
+        else:
+            self._save(self._document(), elsewhere=True)
+
+    def make_own_copy(self, document: Document | None = None) -> None:
+        document = document or self._document()
+        if path := dialogs.file_to_save(
+            "Make my own copy", self.folder / f"my-{Path(document.file).name}", _TREE_FILES
+        ):
+            self._desk.show_tree(links.own_copy(self._workspace, document, path))
+            self._studio.memory.note_recent(path.resolve())
+            self._desk.project_changed.emit()
+
+    def close_tab(self, tab: Tab | None = None) -> None:
+        if (tab := tab or self._desk.tab) is None:
+            return
+        document = tab.document
+        if document and document.modified and sum(other.document is document for other in self._desk.tabs) == 1:
+            answer = dialogs.ask(f"Save the changes to {Path(document.file).name}?", ["Save", "Discard", "Cancel"])
+            if answer == "Cancel" or (answer == "Save" and not self._save(document)):
+                return
+            if answer == "Discard":
+                self._workspace.forget(document)
+        self._desk.close([tab])
+        self._desk.edited.emit()
+
+    def may_quit(self) -> bool:
+        unsaved = [Path(file).name for file in self._unsaved_texts()]
+        answer = (
+            dialogs.ask(f"Save the changes to {', '.join(unsaved)}?", ["Save", "Discard", "Cancel"]) if unsaved else ""
+        )
+        return answer != "Cancel" and (answer != "Save" or bool(self._studio.attempt(self.save_all)))
+
+    def quit(self) -> None:
+        self._polling.stop()
+        self._lock.unlock()
+        shutil.rmtree(self._drafts.folder, ignore_errors=True)
+
+    def _unsaved_texts(self) -> dict[str, str]:
+        texts = {document.file: document.text for document in self._unsaved()}
+        draft = self._studio.designer.draft
+        return texts | ({str(draft.scenario.path.resolve()): draft.text} if draft and draft.modified else {})
+
+    def keep_drafts(self) -> None:
+        self._drafts.keep(self._unsaved_texts())
+
+    def recover(self) -> None:
+        """Bring back what a studio that is no longer running left unsaved."""
+        for folder in sorted(self._drafts.folder.parent.iterdir()):
+            if folder.is_dir() and folder != self._drafts.folder and (lock := _lock(folder)).isLocked():
+                found = list(drafts.left_in(folder))
+                for draft in found:
+                    if draft.file.endswith(".toml"):
+                        self._studio.designer.restore(Path(draft.file), draft.text)
+                    else:
+                        self._desk.show_tree(drafts.restore(self._workspace, draft))
+                self.keep_drafts()
+                lock.unlock()
+                shutil.rmtree(folder, ignore_errors=True)
+                if found:
+                    self._desk.after_edit()
+                    names = ", ".join(Path(draft.file).name for draft in found)
+                    self._studio.banner.offer(
+                        f"Unsaved work on {names} is back. Undo shows the saved version.", {"OK": lambda: None}
+                    )
+
+    def poll(self) -> None:
+        for document in self._workspace.changed_on_disk():
+            if not document.modified:
+                self._reload(document)
+                continue
+            self._conflicts.append(document)
+            choices: dict[str, Callable[[], object]] = {
+                "Take the file": partial(self._reload, document),
+                "Keep mine": lambda: None,
+            }
+            self._studio.banner.offer(
+                f"{Path(document.file).name} was changed on disk, and you have unsaved edits.", choices
+            )
+
+    def _reload(self, document: Document) -> None:
+        self._desk.file_problems.pop(document, None)
+        self._conflicts = [other for other in self._conflicts if other is not document]
+        try:
+            self._workspace.reload(document)
+        except Error as error:
+            self._desk.file_problems[document] = error.problems
+            self._conflicts.append(document)
+            self._studio.tell(error)
+        self._desk.after_edit()
+
+    def _picture(self) -> Picture:
+        canvas = self._studio.canvas
+        lit = canvas.decorations.lights if canvas.findings or not self._studio.player.playing else {}
+        outline, indices = canvas.scene.as_shown()
+        marks = {indices[i]: Mark(light.ink, light.sign) for i, light in lit.items() if i in indices}
+        return Picture([outline], theme.colors, "left-right" if canvas.sideways else "top-down", marks)
+
+    def export_picture(self) -> None:
+        picture = self._picture()
+        suggestion = self.folder / f"{Path(picture.outlines[0].name).name}.png"
+        if path := dialogs.file_to_save("Export a picture", suggestion, "Pictures (*.png *.svg *.pdf *.dot)"):
+            picture.save(path)
+            self._studio.tell(f"Saved {path}")
+
+    def copy_picture(self) -> None:
+        QApplication.clipboard().setImage(QImage.fromData(self._picture().render("png")))
+        self._studio.tell("The picture is on the clipboard.")
+
+
+def _lock(folder: Path) -> QLockFile:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)  # only a dead process's lock is stale
+    lock.tryLock(0)
+    return lock

@@ -1,0 +1,1 @@
+"""The panels round the canvas. Each shows one thing, and redraws when that changes."""

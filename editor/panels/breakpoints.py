@@ -1,0 +1,109 @@
+"""The breakpoints, their settings, and what they have caught."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QTreeWidgetItem
+
+from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit
+
+from .. import widgets
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..window import Studio
+
+_LOG_ROWS = 100
+
+
+class BreakpointsPanel(Panel):
+    def __init__(self, studio: "Studio") -> None:
+        super().__init__(studio.player.moved, interval=80)
+        self._studio = studio
+        self._listed: list[Breakpoint] = []
+        self._last_hit: Hit | None = None
+        self.table, self.log = widgets.table("Stop when", "Hits"), widgets.table("Caught")
+        self.table.setColumnWidth(0, 330)
+        self.kind, self.from_hit = QComboBox(), QSpinBox(minimum=1, maximum=10**9, prefix="from hit ")
+        self.kind.addItems(list(NODE_KINDS))
+        self.condition = QLineEdit(placeholderText="only if, such as tick > 150")
+        self.anyone, self.log_only = QCheckBox("any unit"), QCheckBox("only log")
+        remove = widgets.button("Remove", self._remove)
+        self.settings = widgets.column(
+            widgets.row(self.kind, self.condition), widgets.row(self.from_hit, self.anyone, self.log_only, remove)
+        )
+        self.hint = widgets.label("Select a node and press F9, or see the Debug menu.", "help", wrap=True)
+        widgets.column(self.hint, self.table, self.settings, self.log, into=self, margin=3)
+        for signal in (self.kind.activated, self.anyone.clicked, self.log_only.clicked):
+            signal.connect(lambda _: studio.attempt(self._apply))
+        for signal in (self.condition.editingFinished, self.from_hit.editingFinished):
+            signal.connect(lambda: studio.attempt(self._apply))
+        self.table.currentItemChanged.connect(self._show_settings)
+        self.table.itemClicked.connect(self._toggled)
+        self.log.itemClicked.connect(self._visit)
+
+    @property
+    def _current(self) -> Breakpoint | None:
+        row = self.table.currentIndex().row()
+        return self._listed[row] if 0 <= row < len(self._listed) else None
+
+    def refresh(self) -> None:
+        debugger = self._studio.player.debugger
+        points, log = (debugger.breakpoints, list(debugger.log)[-_LOG_ROWS:]) if debugger else ([], [])
+        if points != self._listed:
+            row = self.table.currentIndex().row() if len(points) == len(self._listed) else len(points) - 1
+            self._listed = list(points)
+            self.table.clear()
+            entries = [widgets.item(self.table, str(point), "") for point in points]
+            if entries:
+                self.table.setCurrentItem(entries[row])
+        for row, point in enumerate(points):
+            if entry := self.table.topLevelItem(row):
+                entry.setText(1, str(point.hits))
+                entry.setCheckState(0, Qt.CheckState.Checked if point.enabled else Qt.CheckState.Unchecked)
+        self.hint.setVisible(not points)
+        self.settings.setVisible(bool(points))
+        if (last := log[-1] if log else None) is not self._last_hit:
+            self._last_hit = last
+            self.log.clear()
+            for hit in reversed(log):
+                widgets.item(self.log, str(hit), data=hit)
+
+    def _show_settings(self) -> None:
+        if point := self._current:
+            self.kind.setEnabled(point.kind in NODE_KINDS)
+            self.kind.setCurrentIndex(self.kind.findText(point.kind))
+            self.condition.setText(point.condition)
+            self.from_hit.setValue(point.from_hit)
+            self.anyone.setChecked(point.agent is None)
+            self.log_only.setChecked(point.log_only)
+
+    def _apply(self) -> None:
+        if (point := self._current) and point in (debugger := self._studio.player.require()).breakpoints:
+            kind = self.kind.currentText() or point.kind
+            debugger.breakpoints[debugger.breakpoints.index(point)] = replace(
+                point,
+                kind=kind,  # type: ignore[arg-type]
+                condition=self.condition.text().strip(),
+                from_hit=self.from_hit.value(),
+                agent=None if self.anyone.isChecked() else point.agent or debugger.agent,
+                log_only=self.log_only.isChecked(),
+            )
+            self.refresh()
+
+    def _toggled(self, entry: QTreeWidgetItem) -> None:
+        self._listed[self.table.indexOfTopLevelItem(entry)].enabled = entry.checkState(0) == Qt.CheckState.Checked
+        self._studio.player.refresh()
+
+    def _remove(self) -> None:
+        if point := self._current:
+            self._studio.player.require().breakpoints.remove(point)
+            self._studio.player.refresh()
+
+    def _visit(self, entry: QTreeWidgetItem) -> None:
+        if isinstance(hit := widgets.data_of(entry), Hit):
+            self._studio.player.seek(hit.tick)
+            if hit.agent:
+                self._studio.player.choose(hit.agent)
+            self._studio.show_running_node(hit.node)

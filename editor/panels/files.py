@@ -1,0 +1,55 @@
+"""The project's trees and scenarios, and the shipped ones."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QTreeWidgetItem
+
+from bt_ai import files
+from bt_ai.authoring.workspace import is_shipped
+
+from .. import theme, widgets
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..window import Studio
+
+
+class FilesPanel(Panel):
+    def __init__(self, studio: "Studio") -> None:
+        super().__init__(studio.desk.project_changed, studio.desk.checked)
+        self._studio = studio
+        self._listed: object = None
+        self.table = widgets.table(nested=True)
+        self.table.itemClicked.connect(self._open)
+        self.table.itemActivated.connect(self._open)
+        widgets.column(self.table, into=self)
+
+    def refresh(self) -> None:
+        studio, workspace = self._studio, self._studio.desk.workspace
+        own = [document for document in workspace.documents.values() if not is_shipped(document)]
+        trees = [(document, tree.get("ID")) for document in own for tree in document.trees]
+        scenarios = studio.debugging.project_scenarios()
+        if self._listed == (listed := (trees, scenarios, [document.file for document in own], theme.colors)):
+            return
+        self._listed = listed
+        self.table.clear()
+        mine = [(name or Path(d.file).stem, d.file, partial(studio.desk.show_tree, d, name)) for d, name in trees]
+        self._section(workspace.folder.name if workspace.folder else "My trees", sorted(mine, key=lambda row: row[:2]))
+        self._section("My scenarios", [(path.stem, str(path), partial(studio.filing.open, path)) for path in scenarios])
+        for title, names in {"Scenarios": files.shipped_scenarios(), "Shipped trees": files.shipped_trees()}.items():
+            self._section(title, [(name, "", partial(studio.filing.open, path)) for name, path in names.items()])
+
+    def _section(self, title: str, rows: Sequence[tuple[str, str, Callable[[], object]]]) -> None:
+        if rows:
+            heading = widgets.item(self.table, title)
+            heading.setForeground(0, theme.color(theme.colors.faint))
+            for name, tip, action in rows:
+                widgets.item(heading, name, data=action, tip=tip)
+            heading.setExpanded(True)
+
+    def _open(self, entry: QTreeWidgetItem) -> None:
+        if callable(action := widgets.data_of(entry)):
+            self._studio.attempt(action)

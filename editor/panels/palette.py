@@ -1,0 +1,82 @@
+"""Every node that can go into the tree on the canvas."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem
+
+from .. import theme, widgets
+from ..picker import rank
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..window import Studio
+
+_FIRST_GROUPS = ("Core", "Conditions", "Actions", "Subtrees")
+
+
+class _Draggable(QTreeWidget):
+    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+        """The same plain XML as on the clipboard."""
+        data, thing = QMimeData(), widgets.data_of(items[0])
+        data.setText(thing[1] if isinstance(thing, tuple) else "")
+        return data
+
+
+class Palette(Panel):
+    def __init__(self, studio: "Studio") -> None:
+        super().__init__(studio.desk.checked)
+        self._studio = studio
+        self._listed: object = None
+        self.sets, self.filter = (
+            QComboBox(),
+            QLineEdit(placeholderText="Find a node"),
+        )
+        self.sets.setToolTip("Whose nodes this tree uses")
+        self.list = _Draggable()
+        self.list.setHeaderHidden(True)
+        self.list.setDragEnabled(True)
+        self.list.setIndentation(10)
+        self.about = widgets.label("Drag a node onto the canvas, or press Tab there.", "help", wrap=True)
+        self.about.setContentsMargins(5, 0, 3, 3)
+        widgets.column(self.sets, self.filter, self.list, self.about, into=self)
+        self.filter.textChanged.connect(self.refresh)
+        self.sets.textActivated.connect(self._use_set)
+        self.list.currentItemChanged.connect(self._describe)
+        self.list.itemActivated.connect(self._insert)
+
+    def refresh(self) -> None:
+        desk, typed = self._studio.desk, self.filter.text()
+        things = self._studio.attempt(self._studio.editing.insertable) or []
+        if self._listed == (listed := (things, typed, desk.node_set, list(desk.node_sets), theme.colors)):
+            return
+        self._listed = listed
+        self.sets.clear()
+        self.sets.addItems(list(desk.node_sets))
+        self.sets.setCurrentText(desk.node_set)
+        self.list.clear()
+        found = [thing for thing in things if rank(typed, thing[0], thing[2]) in range(5)]
+        present = [group for _, group, _, _ in found]
+        groups = {
+            name: widgets.item(self.list, name)
+            for name in dict.fromkeys([*(g for g in _FIRST_GROUPS if g in present), *present])
+        }
+        for name, group, about, xml in found:
+            widgets.item(groups[group], name, data=(about, xml), tip=about)
+        for name, heading in groups.items():
+            heading.setForeground(0, theme.color(theme.colors.faint))
+            heading.setExpanded(bool(typed) or not name.startswith("From "))
+
+    def _use_set(self, name: str) -> None:
+        if tab := self._studio.desk.tab:
+            tab.node_set = name
+            self._studio.desk.rebuild()
+
+    def _describe(self, entry: QTreeWidgetItem | None) -> None:
+        if isinstance(thing := widgets.data_of(entry), tuple):
+            self.about.setText(thing[0].split("\n\n")[0])
+
+    def _insert(self, entry: QTreeWidgetItem) -> None:
+        if isinstance(thing := widgets.data_of(entry), tuple):
+            self._studio.attempt(lambda: self._studio.editing.insert(thing[1]))

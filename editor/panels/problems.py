@@ -1,0 +1,44 @@
+"""What the checker has found."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QTreeWidgetItem
+
+from bt_ai.errors import Problem
+
+from .. import theme, widgets
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..window import Studio
+
+_MOST_LISTED = 300
+
+
+class ProblemsPanel(Panel):
+    def __init__(self, studio: "Studio") -> None:
+        super().__init__(studio.desk.checked)
+        self._studio = studio
+        self.heading, self.table = widgets.label(role="help"), widgets.table()
+        self.table.itemClicked.connect(self._visit)
+        self.table.itemActivated.connect(self._visit)
+        widgets.column(self.heading, self.table, into=self)
+
+    def refresh(self) -> None:
+        desk = self._studio.desk
+        problems = [*(problem for found in desk.file_problems.values() for problem in found), *desk.problems]
+        self.heading.setText(f" {len(problems) or 'No'} problem{'s' * (len(problems) != 1)}")
+        self.table.clear()
+        icons = {
+            "error": theme.icon("alert-circle", theme.colors.bad),
+            "warning": theme.icon("alert", theme.colors.warning),
+        }
+        for problem in problems[:_MOST_LISTED]:
+            text = f"{problem.message}{f'; {problem.hint}' if problem.hint else ''}"
+            where = f"{Path(problem.place.file).name}:{problem.place.line}"
+            widgets.item(self.table, text, data=problem, tip=f"{where}: {text}").setIcon(0, icons[problem.severity])
+
+    def _visit(self, entry: QTreeWidgetItem) -> None:
+        if isinstance(problem := widgets.data_of(entry), Problem):
+            self._studio.attempt(lambda: self._studio.filing.show_place(problem.place))

@@ -1,0 +1,80 @@
+"""Why the selected node did or did not run."""
+
+import html
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QTextBrowser
+
+from bt_ai.debug.debugger import Debugger
+from bt_ai.debug.look import Look
+from bt_ai.debug.why import LOOK_BACK_TICKS, Link, why
+
+from .. import theme, widgets
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..window import Studio
+
+_LOOK_BACK_WHILE_PLAYING = 30
+
+
+class WhyPanel(Panel):
+    def __init__(self, studio: "Studio") -> None:
+        super().__init__(studio.player.moved, studio.canvas.selection_changed, studio.desk.rebuilt, interval=80)
+        self._studio = studio
+        self._links: list[Link] = []
+        self._shown = ""
+        self.text = QTextBrowser()
+        self.text.setOpenLinks(False)
+        self.text.document().setDocumentMargin(10)
+        self.text.anchorClicked.connect(self._follow)
+        widgets.column(self.text, into=self)
+
+    def refresh(self) -> None:
+        debugger, look, self._links = self._studio.player.debugger, self._studio.player.look, []
+        if debugger is None:
+            body = _aside("Run a match, and select a node to learn why it did or did not run.")
+        else:
+            body = self._answer(look) if look else _absent(debugger)
+            body = f"{_aside(f'{debugger.agent}, tick {debugger.tick}')}{body}"
+        if body != self._shown:
+            self._shown = body
+            self.text.setHtml(body)
+
+    def _answer(self, look: Look) -> str:
+        studio = self._studio
+        node = studio.live.running_node(studio.canvas.selected[-1], look) if studio.canvas.selection else 0
+        if node is None:
+            return _aside("That node is not in the tree that this unit ran at this tick.")
+        answer = why(look, node, _LOOK_BACK_WHILE_PLAYING if studio.player.playing else LOOK_BACK_TICKS)
+        body = "".join(f"<p>{''.join(map(self._markup, words))}</p>" for words in answer.paragraphs)
+        return body + ("" if studio.canvas.selection else _aside("Select any node to ask about it."))
+
+    def _markup(self, word: str | Link) -> str:
+        if isinstance(word, str):
+            return html.escape(word)
+        self._links.append(word)
+        style = f"color: {theme.colors.accent}; text-decoration: none"
+        return f'<a href="#{len(self._links) - 1}" style="{style}">{html.escape(word.text)}</a>'
+
+    def _follow(self, address: QUrl) -> None:
+        studio = self._studio
+        if address.fragment() == "recover":
+            studio.player.recover()
+        elif (link := self._links[int(address.fragment())]).tick is not None:
+            studio.player.seek(link.tick)
+        else:
+            studio.player.pause()
+            studio.show_running_node(link.node)
+
+
+def _absent(debugger: Debugger) -> str:
+    if debugger.course.can_recover(debugger.agent, debugger.tick):
+        return '<p>It was not being watched then. <a href="#recover">Simulate again</a> to see all its past.</p>'
+    has_tree = debugger.course.tree_number(debugger.agent, debugger.tick) >= 0
+    return f"<p>{'It did not think in this tick.' if has_tree else 'It has no tree.'}</p>"
+
+
+def _aside(text: str) -> str:
+    return f'<p style="color: {theme.colors.faint}">{html.escape(text)}</p>'
