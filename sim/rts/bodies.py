@@ -24,7 +24,7 @@ class Bodies:
         cell = 4 * float(np.median(radii))
         sides = np.vstack([np.column_stack([radii, radii]) * 2, *((c - a, d - b) for a, b, c, d in walls.boxes)])
         if (sides / cell + 1).prod(axis=1).sum() < 50 * len(radii):  # else pymunk's tree copes better with the sizes
-            space.use_spatial_hash(cell, 4 * len(radii))
+            space.use_spatial_hash(cell, 10 * len(radii))
         for left, top, right, bottom in walls.boxes:
             wall = pymunk.Poly(space.static_body, [(left, top), (right, top), (right, bottom), (left, bottom)])
             wall.filter = pymunk.ShapeFilter(categories=1 << _TEAM_BITS)

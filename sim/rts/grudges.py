@@ -19,7 +19,7 @@ def grudge_against(unit: Soldier, enemy: Soldier) -> Grudge:
 def write_off(unit: Soldier, alarm: Alarm, cause: Cause) -> None:
     """Have the unit ignore the target. A first caller has found out that it cannot reach it; a helper has not."""
     grudge, there = grudge_against(unit, alarm.target), alarm.target.position
-    grudge.ignored = True
+    grudge.ignored, grudge.given_up_at = True, there
     grudge.retry_within = max(math.dist(there, unit.post) - 2 * SAFE_MARGIN, 0) if cause == "leash" else -1
     if unit is alarm.caller:
         grudge.judged_at, grudge.reachable = there, False
@@ -43,8 +43,8 @@ def _still_held(unit: Soldier, enemy: Soldier, grudge: Grudge) -> bool:
     if grudge.ignored:
         from_post = math.dist(there, unit.post)
         gone = grudge.retry_within >= 0 and from_post > unit.stats.reaction_radius
-        in_sights = unit.field.tick >= unit.ready_at and unit.can_hit(enemy)
-        grudge.ignored = not (gone or from_post <= grudge.retry_within or in_sights or unit.can_reach(grudge))
+        gone = gone and math.dist(there, grudge.given_up_at) > SAFE_MARGIN
+        grudge.ignored = not (gone or from_post <= grudge.retry_within or unit.can_reach(grudge))
     grudge.shoots = grudge.shoots and (covers(enemy, unit.post) or covers(enemy, unit.position))
     return grudge.ignored or grudge.shoots
 

@@ -66,6 +66,12 @@ def outgunned(unit: Soldier) -> bool:
 
 
 @nodes.sense
+def ignored_in_range(unit: Soldier) -> bool:
+    """It could hit an enemy that it has given up pursuing, from where it stands."""
+    return bool(unit.grudges) and any(grudge.ignored and unit.can_hit(enemy) for enemy, grudge in unit.grudges.items())
+
+
+@nodes.sense
 def enemy_from_post(unit: Soldier) -> float:
     """How far the enemy that it notices is from its own post. Infinite if it notices none."""
     enemy = unit.field.noticed(unit)

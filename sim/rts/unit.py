@@ -66,6 +66,7 @@ class Grudge:
     """From the post, within the leash. None until somebody asks."""
     shoots: bool = False
     ignored: bool = False
+    given_up_at: Point = (0, 0)
     retry_within: float = -1.0
     """After a leash ran out: the enemy is worth another try once it is this near to the post."""
 

@@ -191,7 +191,14 @@ def test_a_guard_steps_clear_of_two_guns_and_returns_when_they_have_gone():
     assert play.is_home("a", within=1)
 
 
-def test_a_tower_keeps_up_its_fire_at_an_enemy_beyond_its_leash():
-    play = Skirmish(guard("a", 50, 50, speed=0, leash=0, weapon_range=6), enemy("x", 55, 50)).play(100)
+def test_a_tower_keeps_up_its_fire_at_an_enemy_beyond_its_leash_without_calling_again():
+    play = Skirmish(guard("a", 50, 50, speed=0, leash=0, weapon_range=6), helper(), enemy("x", 55, 50)).play(100)
     assert play.ticks_of("hit", "x") == [0, 30, 60, 90]
-    assert len(play.ticks_of("alarm", "a")) <= 4
+    assert play.ticks_of("answer", "b") == [1]
+
+
+def test_a_guard_in_cover_tries_once_for_an_enemy_that_it_sees_only_from_there():
+    units = guard("a", 50, 50, leash=2, health=1e6), sniper(62), enemy("y", 41, 50)
+    play = Skirmish(*units).play(900)
+    assert len(play.ticks_of("break-off", "a")) == 1
+    assert play.walked("a", 500) == 0

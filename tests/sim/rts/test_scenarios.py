@@ -87,6 +87,13 @@ def test_neither_the_engine_nor_watching_nor_drawing_changes_a_match(name):
     assert watched.events == plain.events == reference.events
 
 
+def test_both_engines_give_a_crowded_battle_the_same_digest():
+    changes = ("count = 1000", "count = 25"), ("78, 8, 118, 80", "73, 20, 79, 30"), ("22, 8, 62, 80", "60, 20, 66, 30")
+    plain, reference = (shipped("rts-battle", *changes, engine=name).play(200) for name in ("compiled", "py-trees"))
+    assert plain.who("death")
+    assert plain.match.digest() == reference.match.digest()
+
+
 def test_the_picture_of_the_chain_tells_answered_calls_from_the_refused_one():
     shapes = shipped("rts-chain").play(70).world.frame().shapes
     arrows = [shape for shape in shapes if isinstance(shape, Line) and shape.arrow]
