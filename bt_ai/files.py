@@ -17,7 +17,7 @@ PathLike = str | os.PathLike[str]
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read((min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) or MAX_FILE_BYTES) + 1)
     except (OSError, ValueError) as error:
         raise Error(f"cannot read this file: {_reason(error)}", Place(str(path))) from None
     if len(data) > MAX_FILE_BYTES:

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from bt_ai.builtin import BUILTIN
 from bt_ai.document.dialect import is_call, type_name
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Problem
+from bt_ai.errors import Error, Problem, suggest
 from bt_ai.files import PathLike
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.builder import build_plan
@@ -16,6 +17,7 @@ from bt_ai.plan.sources import Sources
 from bt_ai.script.syntax import WORD
 
 _PROSE = ("ID", "name", "_description")
+_MOST_SPELT = 20
 
 
 def check(sources: PathLike | Iterable[PathLike], nodes: Nodes | Sequence[Nodes] | None = None) -> list[Problem]:
@@ -35,17 +37,17 @@ def check_library(library: Library, nodes: Nodes) -> list[Problem]:
 
 
 def best_nodes(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
-    """The set that knows most of the library's tags and names; of equals, the first."""
+    """The set that knows most of the library's tags and names; of equals, the one that they look misspelt from."""
     if len(alternatives) < 2:
         return alternatives[0] if alternatives else Nodes()
     elements = [element for tree in library.trees.values() for element in tree.element.walk()]
     tags = set(map(type_name, elements))
     texts = {text for element in elements for name, text in element.attributes.items() if name not in _PROSE}
     names = {word for text in texts for word in WORD.findall(text)}
-    return max(
-        alternatives,
-        key=lambda nodes: len(tags & nodes.types.keys()) + len(names & {*nodes.senses, *nodes.constants}),
-    )
+    known = [len(tags & nodes.types.keys()) + len(names & {*nodes.senses, *nodes.constants}) for nodes in alternatives]
+    equals = [nodes for nodes, count in zip(alternatives, known, strict=True) if count == max(known)]
+    strangers = sorted(tags - BUILTIN.keys() - library.models.keys())[:_MOST_SPELT] if len(equals) > 1 else []
+    return max(equals, key=lambda nodes: sum(bool(suggest(tag, nodes.types, likeness=0.8)) for tag in strangers))
 
 
 def _in_order(problems: Iterable[Problem]) -> list[Problem]:
