@@ -246,6 +246,9 @@ class Studio(QMainWindow):
         self.memory.settings.sync()
         self.filing.quit()
         self.attempt(lambda: self.player.take(None))
+        for owner in (self, self.desk, self.player, self.live):
+            for timer in owner.findChildren(QTimer):
+                timer.stop()
 
 
 def _tabbed(pages: dict[str, QWidget]) -> QTabWidget:

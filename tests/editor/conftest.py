@@ -1,0 +1,89 @@
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from bt_ai.editor import dialogs
+from bt_ai.editor.window import Studio
+
+
+class Answers:
+    """Stands in for the modal dialogs. `give` queues a button's text, a path, or None to cancel a file dialog."""
+
+    def __init__(self):
+        self.waiting, self.asked = [], []
+
+    def give(self, *answers):
+        self.waiting += answers
+
+    def _next(self, question):
+        self.asked.append(str(question))
+        assert self.waiting, f"the studio asked what the test did not expect: {question}"
+        return self.waiting.pop(0)
+
+    def button(self, question, choices):
+        answer = self._next(question)
+        assert answer in choices
+        return answer
+
+    def path(self, title, *_):
+        answer = self._next(title)
+        return answer and Path(answer).absolute()
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    answers = Answers()
+    monkeypatch.setattr(dialogs, "ask", answers.button)
+    for name in ("file_to_open", "folder_to_open", "file_to_save"):
+        monkeypatch.setattr(dialogs, name, answers.path)
+    return answers
+
+
+@pytest.fixture
+def studio(qtbot, folder, answers):
+    """`studio(source)` opens the real window on a file, a folder or a shipped name, and with none on a new tree.
+
+    At the end every window is closed without saving, and must leave no thread and no running timer behind.
+    """
+    windows, modal, threads = [], [], set(threading.enumerate())
+
+    def dismiss_modal():
+        if dialog := QApplication.activeModalWidget():
+            modal.append(dialog.windowTitle())
+            dialog.close()
+
+    watchdog = QTimer(interval=200, timeout=dismiss_modal)
+    watchdog.start()
+
+    def start(source=None, nodes=()):
+        window = Studio(nodes)
+        window.resize(1366, 768)
+        window.start(source and str(source))
+        windows.append(window)
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    yield start
+    unused, running = list(answers.waiting), []
+    for window in windows:
+        answers.waiting = ["Discard"]
+        window.close()
+        running += [f"{type(timer.parent()).__name__}, {timer.interval()} ms" for timer in _running_timers(window)]
+        window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    watchdog.stop()
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(2)
+    assert not modal, "a modal dialog opened"
+    assert not unused, "the studio never asked for these answers"
+    assert not running, "timers run on after the window has closed"
+    assert set(threading.enumerate()) <= threads, "threads run on after the window has closed"
+
+
+def _running_timers(window):
+    owners = [window, *(part for part in vars(window).values() if isinstance(part, QObject))]
+    return {timer for owner in owners for timer in owner.findChildren(QTimer) if timer.isActive()}
