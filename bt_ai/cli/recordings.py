@@ -36,7 +36,7 @@ def opened(path: Path, unit: str | None, tick: int | None, nodes: list[Path] | N
             raise Error(f"the recording has no tick {tick}", Place(str(path)), hint)
         debugger.seek(debugger.tick if tick is None else tick)
         debugger.choose(debugger.agent if unit is None else unit)
-        if debugger.look is None and debugger.course.can_recover(debugger.agent, debugger.tick):
+        if debugger.course.can_recover(debugger.agent, debugger.tick):
             with progress("Simulating again", 100) as show:
                 for share in debugger.course.recover(debugger.agent):
                     show(int(100 * share))

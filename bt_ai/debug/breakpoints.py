@@ -1,12 +1,13 @@
 """Breakpoints. They read records only, so they work alike on a live match, a recording and an attached game."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bt_ai.debug.look import Look
-from bt_ai.debug.records import NodeKey
-from bt_ai.debug.watches import NotRead, watch
+from bt_ai.debug.records import REFUSED, NodeKey
+from bt_ai.debug.watches import NotSet, watch
 from bt_ai.errors import Error, choices
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
@@ -20,6 +21,7 @@ NODE_KINDS = {
     "failure": (Happening.FAILURE, "fails"),
     "halt": (Happening.HALTED, "is halted"),
 }
+_REMEMBERED_HITS = 20_000
 
 
 @dataclass(eq=False)
@@ -34,13 +36,26 @@ class Breakpoint:
     from_hit: int = 1
     log_only: bool = False
     enabled: bool = True
-    hits: int = 0
+    hits: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
         if self.kind not in (kinds := (*NODE_KINDS, "key", "event")):
             raise Error(f"there is no breakpoint on '{self.kind}'", hint=choices(self.kind, kinds))
         self.senses = watch(self.condition).names if self.condition.strip() else ()
         self._codes: dict[int, tuple[Outline, list[int]]] = {}
+        self._counts: deque[tuple[int, int]] = deque(maxlen=_REMEMBERED_HITS)
+        """The tick of each hit, with the count before it."""
+
+    def count(self, tick: int) -> None:
+        self._counts.append((tick, self.hits))
+        self.hits += 1
+
+    def rewind(self, tick: int) -> None:
+        """Forget the hits from that tick on, so that going over them again does not count them twice."""
+        while self._counts and self._counts[-1][0] >= tick:
+            self.hits = self._counts.pop()[1]
+        if not self._counts:
+            self.hits = 0
 
     def __str__(self) -> str:
         what = {"key": "{} changes", "event": "event {}"}.get(self.kind) or "'{}' " + NODE_KINDS[self.kind][1]
@@ -99,8 +114,10 @@ def find_hits(
     breakpoints: Iterable[Breakpoint], tick: int, looks: dict[str, Look], events: Sequence[Event]
 ) -> list[Hit]:
     hits = [Hit(tick, look.agent, look.thought.error) for look in looks.values() if look.thought.error]
+    hits += [Hit(tick, "", event.text, stops=False) for event in events if event.kind == REFUSED]
     for point in breakpoints:
         if point.enabled:
+            point.rewind(tick)
             for agent, node, step, text in _sightings(point, looks, events):
                 hits += _judge(point, Hit(tick, agent, text, step=step), looks.get(agent), node)
     return hits
@@ -124,9 +141,9 @@ def _judge(point: Breakpoint, hit: Hit, look: Look | None, node: int | None) -> 
     try:
         if point.condition.strip() and not (look and watch(point.condition).holds(look, node)):
             return []
-    except Error as error:
-        # A condition that cannot be judged must not pass for one that is false. A key may simply not be set yet.
-        unset = isinstance(error, NotRead) and look and any(n.keys.keys() & point.senses for n in look.outline.nodes)
-        return [] if unset else [hit._replace(text=f"{hit.text}, but its condition cannot be judged: {error.message}")]
-    point.hits += 1
+    except NotSet:
+        return []
+    except Error as error:  # a condition that cannot be judged must not pass for one that is false
+        return [hit._replace(text=f"{hit.text}, but its condition cannot be judged: {error}")]
+    point.count(hit.tick)
     return [hit._replace(stops=not point.log_only)] if point.hits >= point.from_hit else []

@@ -8,16 +8,17 @@ from msgspec import structs
 
 from bt_ai.debug import replay, stored_trees
 from bt_ai.debug.breakpoints import Breakpoint
+from bt_ai.debug.forces import Forces
 from bt_ai.debug.look import Look
 from bt_ai.debug.observer import Observer
 from bt_ai.debug.recording import Recording
-from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, Force, Intervention, NodeKey, Reload
+from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, Intervention, NodeKey, Reload
 from bt_ai.debug.run import Run
 from bt_ai.document.document import Document
 from bt_ai.engine.tree import Tree, load
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
-from bt_ai.match.world import Event
+from bt_ai.match.world import Event, World
 from bt_ai.plan.library import Opener
 
 Job = Iterator[float]
@@ -37,6 +38,7 @@ class Course(ABC):
         """The run that this one branched from."""
         self.branched_at = 0
         self.first_difference: int | None = None
+        self._forces = Forces(recording)
 
     @property
     @abstractmethod
@@ -64,6 +66,15 @@ class Course(ABC):
         """What has changed about such a game's connection or agents since this was last asked."""
         return ""
 
+    def read_senses(self, tick: int, senses: Collection[str]) -> None:
+        """Add these senses to the records of that tick, if the world still stands there."""
+        return
+
+    @property
+    def takes_orders(self) -> bool:
+        """False where it is known that a `Command` would be refused."""
+        return True
+
     def needs_preparing(self, tick: int) -> bool:
         return False
 
@@ -88,13 +99,11 @@ class Course(ABC):
 
     def forced(self, agent: str, tick: int) -> dict[NodeKey, str]:
         """The results that will be dictated in the tick after this one."""
-        forced: dict[NodeKey, str] = {}
-        past = sorted((c for c in self.recording.header.interventions if c.tick <= tick), key=lambda c: c.tick)
-        for change in (*past, *self.pending):
-            if isinstance(change, Force) and change.agent == agent:
-                spent = change.once and not any(change is waiting for waiting in self.pending)
-                forced[change.node] = "" if spent else change.status
-        return {node: status for node, status in forced.items() if status}
+        if not (self.pending or self.recording.header.interventions) or (number := self.tree_number(agent, tick)) < 0:
+            return {}
+        if self._forces.recording is not self.recording:
+            self._forces = Forces(self.recording)
+        return self._forces.after(agent, tick, self.recording.tree(number).outline, self.pending)
 
     def close(self) -> None:
         self.recording.close()
@@ -116,7 +125,6 @@ class SimulatedCourse(Course):
         }
         self._scenario: Scenario | None = run.match.scenario if run else None
         self._trees: dict[int, Tree] = run.trees if run else {}
-        self._recovered: set[str] = set(run.followed) if run else set()
         self._watching_all = False
 
     @classmethod
@@ -140,6 +148,14 @@ class SimulatedCourse(Course):
     def follow(self, agent: str) -> None:
         if self.run:
             self.run.keep(agent)
+
+    def read_senses(self, tick: int, senses: Collection[str]) -> None:
+        if self.run and senses and tick == self.run.match.tick:
+            self.run.read(senses)
+
+    @property
+    def takes_orders(self) -> bool:
+        return self._scenario is None or self._scenario.world_type.order is not World.order
 
     def extend(self, breakpoints: Sequence[Breakpoint], senses: Collection[str]) -> bool:
         if self.run is None or self.run.over:
@@ -176,9 +192,7 @@ class SimulatedCourse(Course):
         if old is None or new is None:
             return False
         decisions = ((Look.at(ghost, name, tick), look) for name, look in self.looks.items())
-        return old.fingerprint != new.fingerprint or any(
-            was and was.decision() != now.decision() for was, now in decisions
-        )
+        return old.fingerprint != new.fingerprint or any(was and not was.decides_as(now) for was, now in decisions)
 
     def needs_preparing(self, tick: int) -> bool:
         behind = tick < self.recording.header.last_tick
@@ -201,14 +215,14 @@ class SimulatedCourse(Course):
     def can_recover(self, agent: str, tick: int) -> bool:
         header = self.recording.header
         crowd = len(header.agents) > ALL_FOLLOWED_UP_TO and bool(header.scenario)
-        return crowd and agent not in self._recovered and self.tree_number(agent, tick) >= 0
+        thinking = header.dead_since(agent, tick) is None and not (header.outcome and tick == header.last_tick)
+        return crowd and thinking and self.tree_number(agent, tick) >= 0 and not self.recording.thought(agent, tick)
 
     def recover(self, agent: str) -> Job:
         scenario = self.scenario
         self._make_writable()
         last_tick = self.recording.header.last_tick
         run = yield from replay.simulate_again(scenario, self.recording, self._trees, last_tick, [agent])
-        self._recovered.add(agent)
         if self.run:
             self._take_over(run)
         else:

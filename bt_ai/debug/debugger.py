@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import msgpack
+
 from bt_ai import files
-from bt_ai.debug.breakpoints import Breakpoint, Hit, find_hits
+from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit, find_hits
 from bt_ai.debug.course import Course, Job, SimulatedCourse
 from bt_ai.debug.look import Look
 from bt_ai.debug.recording import Recording
@@ -13,14 +15,15 @@ from bt_ai.debug.records import Command, Force, Moment, NodeKey, SetValue
 from bt_ai.debug.run import require_agent
 from bt_ai.debug.stepping import Move, next_stop
 from bt_ai.debug.watches import watch
-from bt_ai.debug.why import why_named
+from bt_ai.debug.why import why_named, why_silent
 from bt_ai.document.document import Document
-from bt_ai.errors import Error
+from bt_ai.errors import Error, choices
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
 from bt_ai.match.world import Event
+from bt_ai.outline import Outline
 from bt_ai.plan.library import Opener
-from bt_ai.status import Status
+from bt_ai.status import FAILURE, SUCCESS, Status
 
 LOG_LINES = 1000
 
@@ -28,7 +31,7 @@ LOG_LINES = 1000
 class Debugger:
     """
     >>> with Debugger.start("tanks-duel") as debugger:
-    ...     debugger.breakpoints.append(Breakpoint("event", "hit"))
+    ...     point = debugger.add_breakpoint(Breakpoint("event", "hit"))
     ...     hit = debugger.play()
     ...     debugger.tick == hit.tick > 0
     True
@@ -44,6 +47,9 @@ class Debugger:
         self.breakpoints: list[Breakpoint] = []
         self.watches: list[str] = []
         self.log: deque[Hit] = deque(maxlen=LOG_LINES)
+        self.stop: Hit | None = None
+        """The breakpoint's hit that ended the last step, if one did."""
+        self._start_judged = False
         if header.opens_at:
             self.seek(header.opens_at[0])
             self.agent = header.opens_at[1] or self.agent
@@ -99,21 +105,67 @@ class Debugger:
 
     def why(self, node: str) -> str:
         """Explain the nodes of that name."""
-        return why_named(self.require_look(), node)
+        self._recover()
+        if look := self.look:
+            return why_named(look, node)
+        self._outline().require(node)
+        return f"{node} did not run: {why_silent(self.recording, self.agent, self.tick)}"
+
+    def add_breakpoint(self, point: Breakpoint) -> Breakpoint:
+        """Refuse one that could never stop, for a mistake in a name."""
+        header = self.recording.header
+        agents = [require_agent(header.agents, point.agent)] if point.agent else header.agents
+        if point.kind == "event" and header.event_kinds and point.target not in header.event_kinds:
+            raise Error(f"this world has no event '{point.target}'", hint=choices(point.target, header.event_kinds))
+        if point.kind in NODE_KINDS and not point.node:
+            names = {agent.first_tree: agent.name for agent in agents if agent.first_tree >= 0}.values()
+            outlines = [self._outline(name) for name in names]
+            if outlines and not any(point.nodes(outline) for outline in outlines):
+                outlines[0].require(point.target)
+        self.check_condition(point)
+        self.breakpoints.append(point)
+        return point
+
+    def check_condition(self, point: Breakpoint) -> None:
+        """A condition for any agent may name the keys of other trees, and is checked only where it is reached."""
+        if point.condition.strip() and point.agent == self.agent and (look := self.look):
+            watch(point.condition).check(look)
+
+    def add_watch(self, text: str) -> None:
+        if look := self.look:
+            watch(text).check(look)
+        if watch(text).text not in self.watches:
+            self.watches.append(text)
+        self.course.read_senses(self.tick, self._senses())
+
+    def evaluate(self, text: str) -> Any:
+        """The value of a script, for the chosen agent at the present step."""
+        self._recover()
+        self.course.read_senses(self.tick, watch(text).names)
+        return watch(text).value(self.require_look(), upto=self.upto)
+
+    def _outline(self, agent: str | None = None) -> Outline:
+        if (number := self.course.tree_number(agent or self.agent, self.tick)) < 0:
+            raise Error(f"{agent or self.agent} has no tree")
+        return self.recording.tree(number).outline
+
+    def _recover(self) -> None:
+        if self.course.can_recover(self.agent, self.tick):
+            _finish(self.course.recover(self.agent))
 
     def require_look(self) -> Look:
-        if self.look is None and self.course.can_recover(self.agent, self.tick):
-            _finish(self.course.recover(self.agent))
+        self._recover()
         if look := self.look:
             return look
-        has_tree = require_agent(self.recording.header.agents, self.agent).first_tree >= 0
-        reason = "it was dead, or the match was over" if has_tree else "it has no tree"
-        raise Error(f"{self.agent} did not think at tick {self.tick}: {reason}")
+        raise Error(
+            f"there is nothing to show at tick {self.tick}: {why_silent(self.recording, self.agent, self.tick)}"
+        )
 
     def seek(self, tick: int) -> None:
         """Go to a tick that has been played."""
         header = self.recording.header
         self.tick, self.position = max(min(tick, header.last_tick), header.first_tick), None
+        self._start_judged = False
 
     def prepare(self) -> Job:
         """Do whatever must come before the next step: a change in the past needs the match simulated up to here."""
@@ -143,24 +195,34 @@ class Debugger:
         self.course.set_pace(playing, [point for point in self.breakpoints if point.enabled], self._senses())
 
     def stop_at(self, hits: list[Hit]) -> Hit | None:
-        self.log += hits
-        stopping = [hit for hit in hits if hit.stops]
+        replayed = self.tick < self.recording.header.last_tick or (self.log and self.log[-1].tick >= self.tick)
+        self.log += [hit for hit in hits if hit not in self.log] if replayed else hits
+        stopping = sorted((hit for hit in hits if hit.stops), key=lambda hit: hit.step or 0)
         if stop := next((hit for hit in stopping if hit.agent == self.agent), next(iter(stopping), None)):
             self.agent, self.position = stop.agent or self.agent, stop.step
             self.course.follow(self.agent)
+        self.stop = stop
         return stop
 
+    def judge_start(self) -> Hit | None:
+        """No step leads to the first tick, so playing from there begins by trying the breakpoints on it."""
+        if self.tick != self.recording.header.first_tick or self._start_judged or self.position is not None:
+            return None
+        self._start_judged, points = True, [point for point in self.breakpoints if point.enabled]
+        self.course.read_senses(self.tick, self._senses())
+        return self.stop_at(find_hits(points, self.tick, *self._recorded(self.tick, points)))
+
     def _recorded(self, tick: int, points: Sequence[Breakpoint]) -> tuple[dict[str, Look], Sequence[Event]]:
-        if not points:
-            return {}, ()
         everyone = any(point.agent is None for point in points)
-        names = self.recording.header.followed if everyone else [point.agent or "" for point in points]
+        names = self.recording.header.followed if everyone else {self.agent, *(point.agent or "" for point in points)}
         looks = {name: look for name in names if (look := Look.at(self.recording, name, tick))}
         return looks, moment.events if (moment := self.recording.moment(tick)) else ()
 
     def play(self, ticks: int | None = None) -> Hit | None:
         """Step until a breakpoint stops, the match ends, or that many ticks have passed."""
         end = None if ticks is None else self.tick + ticks
+        if hit := self.judge_start():
+            return hit
         while not self.at_end and (end is None or self.tick < end):
             if hit := self.step():
                 return hit
@@ -184,7 +246,7 @@ class Debugger:
 
     def find_change(self, backwards: bool = False) -> Job:
         """Go to the next tick, or the last one before this, in which the agent changed what it does."""
-        header = self.recording.header
+        header, self.stop = self.recording.header, None
 
         def decision(tick: int) -> object:
             return look.decision() if (look := Look.at(self.recording, self.agent, tick)) else None
@@ -206,14 +268,28 @@ class Debugger:
     # Changes apply from the next tick. Made in the past, they start a new run from there, beside a ghost of the old.
 
     def set_value(self, key: str, value: Any) -> None:
+        """`key` is named as `Look.blackboard` names it. `value` is plain data, which a recording can keep."""
+        self._outline()
+        if key in self.recording.tree(self.course.tree_number(self.agent, self.tick)).senses:
+            raise Error(f"'{key}' is a sense, and cannot be written", hint="force the node that reads it")
+        try:
+            value = msgpack.decode(msgpack.encode(value))
+        except (TypeError, ValueError, OverflowError):
+            hint = "give a number, text, true or false, or a list or dict of those"
+            raise Error(f"'{key}' cannot be set to a value that a recording could not keep", hint=hint) from None
         self.course.pending.append(SetValue(self.agent, key, value))
 
     def force(self, node: str | NodeKey, status: Status | None, once: bool = False) -> None:
         """Dictate a node's result, or release it with None."""
-        keys = [each.key for each in self.require_look().outline.require(node)] if isinstance(node, str) else [node]
+        if status not in (SUCCESS, FAILURE, None):
+            raise Error("a node can be forced only to SUCCESS or FAILURE")
+        outline = self._outline()
+        keys = [each.key for each in outline.require(node)] if isinstance(node, str) else [node]
         self.course.pending += [Force(self.agent, key, status.name if status else "", once) for key in keys]
 
     def order(self, x: float, y: float) -> None:
+        if not self.course.takes_orders:
+            raise Error("the units of this world take no orders")
         self.course.pending.append(Command(self.agent, x, y))
 
     def reload(self) -> bool:
@@ -225,8 +301,8 @@ class Debugger:
         self.course.branch_wanted = True
 
     def save(self, path: files.PathLike) -> None:
-        """Write the run as a recording."""
-        self.recording.save(path)
+        """Write the run as a recording, which opens at the present tick and agent."""
+        self.recording.save(path, (self.tick, self.agent, ()))
 
 
 def _finish(job: Job) -> None:

@@ -19,7 +19,8 @@ class Look:
         self, recording: Recording, agent: str, tick: int, thought: Thought, held: dict[str, Held] | None = None
     ) -> None:
         self.recording, self.agent, self.tick, self.thought, self._held = recording, agent, tick, thought, held
-        self.outline: Outline = recording.tree(thought.tree).outline
+        self.stored_tree = recording.tree(thought.tree)
+        self.outline: Outline = self.stored_tree.outline
 
     @classmethod
     def at(cls, recording: Recording, agent: str, tick: int) -> "Look | None":
@@ -81,6 +82,14 @@ class Look:
     def visit_order(self, upto: int | None = None) -> dict[int, int]:
         visited = dict.fromkeys(step.node for step in self.trace.steps[:upto] if step.happening in ENTRIES)
         return {node: number for number, node in enumerate(visited, 1)}
+
+    def decides_as(self, other: "Look") -> bool:
+        """An action counts as the same after it has been renamed, and after it has been replaced by its like."""
+        mine, theirs = self.decision(), other.decision()
+        return mine == theirs or self._titles(mine) == other._titles(theirs)
+
+    def _titles(self, keys: frozenset[NodeKey]) -> set[tuple[str, str]]:
+        return {(node.scope, node.title) for node in self.outline.nodes if node.key in keys}
 
     def decision(self) -> frozenset[NodeKey]:
         """The actions that it keeps running or, if there are none, those that succeeded."""

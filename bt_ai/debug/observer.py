@@ -54,16 +54,21 @@ class Observer:
         self, tick: int, tree: int, brain: Brain, senses: Collection[str], whole: bool = False
     ) -> Thought:
         thought = self.observe(tick, tree, brain.trace.log, brain.values(), whole)
-        declared = brain.tree.plan.declared
-        for name in senses:
-            if name in declared.senses:
-                try:
-                    thought.senses[name] = snapshot(declared.senses[name].code(brain.agent))
-                except Exception as error:  # looking must never stop a match
-                    thought.senses[name] = f"{type(error).__name__}: {error}"
-            elif name in declared.constants:
-                thought.senses[name] = snapshot(declared.constants[name])
+        thought.senses = read_senses(brain, senses)
         return thought
+
+
+def read_senses(brain: Brain, names: Collection[str]) -> dict[str, Any]:
+    declared, values = brain.tree.plan.declared, {}
+    for name in names:
+        if name in declared.senses:
+            try:
+                values[name] = snapshot(declared.senses[name].code(brain.agent))
+            except Exception as error:  # looking must never stop a match
+                values[name] = f"{type(error).__name__}: {error}"
+        elif name in declared.constants:
+            values[name] = snapshot(declared.constants[name])
+    return values
 
 
 def _same(old: Any, new: Any) -> bool:

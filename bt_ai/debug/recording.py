@@ -1,5 +1,6 @@
 """A recording: one SQLite file of compressed MessagePack. Reading one runs no code."""
 
+import math
 import shutil
 import sqlite3
 import tempfile
@@ -12,11 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from msgspec import Raw, msgpack
+from msgspec import Raw, msgpack, structs
 
 from bt_ai import files
 from bt_ai.debug.packing import encode, pack, unpack
-from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, StoredTree, Thought
+from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, NodeKey, Reload, StoredTree, Thought
 from bt_ai.errors import Error, Place
 
 T = TypeVar("T")
@@ -98,6 +99,8 @@ class Recording:
             if recording._rows("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')"):
                 raise ValueError("it has more than tables")
             recording.header = unpack(recording._rows("SELECT data FROM header")[0][0], Header)
+            if version < 1 or not 0 < recording.header.rate < math.inf:
+                raise ValueError("its header makes no sense")
         return recording
 
     def copy(self, upto: int | None = None) -> "Recording":
@@ -119,12 +122,24 @@ class Recording:
         for (stream,) in self._rows("SELECT stream FROM chunks WHERE number = ?", number):
             self._chunk_to_write(stream, number)[kept:] = [_NOTHING] * (CHUNK_TICKS - kept)
         self.header.last_tick, self.header.outcome = tick, ""
+        self.header.deaths = {name: [t for t in turns if t <= tick] for name, turns in self.header.deaths.items()}
 
-    def save(self, path: files.PathLike) -> None:
+    def save(self, path: files.PathLike, opens_at: tuple[int, str, NodeKey] | None = None) -> None:
+        """Write a compact copy: without what a branch cut away, and without the trees that never came to run."""
         self.commit()
-        if not (Path(path).exists() and Path(path).samefile(self.path)):
-            with files.replacing(path) as new:
-                shutil.copyfile(self.path, new)
+        if Path(path).exists() and Path(path).samefile(self.path):
+            return
+        header = structs.replace(self.header, opens_at=opens_at or self.header.opens_at)
+        with files.replacing(path) as new, self._reading(), closing(sqlite3.connect(new)) as connection:
+            self._connection.backup(connection)
+            connection.execute("UPDATE header SET data = ?", (pack(header),))
+            if header.scenario:  # an attached game changes its trees without interventions
+                used = {agent.first_tree for agent in header.agents}
+                used |= {change.tree for change in header.interventions if isinstance(change, Reload)}
+                stored = [row for row in connection.execute("SELECT id FROM trees") if row[0] not in used]
+                connection.executemany("DELETE FROM trees WHERE id = ?", stored)
+            connection.commit()
+            connection.execute("VACUUM")
 
     def close(self) -> None:
         if self._release.alive:
@@ -156,10 +171,13 @@ class Recording:
     def spans(self, agent: str, first: int, last: int) -> list[Span]:
         self._write_spans()
         query = "SELECT lane, first, last FROM spans WHERE agent = ? AND first BETWEEN ? AND ? ORDER BY first"
-        return [Span(*row) for row in self._rows(query, agent, first - CHUNK_TICKS, last)]
+        with self._reading():
+            return msgspec.convert(self._rows(query, agent, first - CHUNK_TICKS, last), list[Span])
 
     def marks(self, first: int, last: int) -> list[Mark]:
-        return [Mark(*row) for row in self._rows("SELECT * FROM marks WHERE tick BETWEEN ? AND ?", first, last)]
+        with self._reading():
+            rows = self._rows("SELECT * FROM marks WHERE tick BETWEEN ? AND ?", first, last)
+            return msgspec.convert(rows, list[Mark])
 
     def add_tree(self, tree: StoredTree, number: int | None = None) -> int:
         if number is None:
@@ -175,7 +193,7 @@ class Recording:
         spans = self._spans.setdefault(agent, {})
         for lane in lanes:
             span = spans.get(lane)
-            if span and span[1] == tick - 1 and tick % CHUNK_TICKS:
+            if span and (span[1] == tick or (span[1] == tick - 1 and tick % CHUNK_TICKS)):
                 span[1] = tick
                 continue
             if span:

@@ -12,6 +12,8 @@ FORMAT_VERSION = 1
 CHUNK_TICKS = 32
 """Ticks are stored in chunks of this many, each of which can be read without any other."""
 ALL_FOLLOWED_UP_TO = 32
+REFUSED = "refused"
+"""The kind of the event that says why an intervention could not be applied."""
 NodeKey = tuple[int, ...]
 
 
@@ -60,6 +62,8 @@ class StoredTree(Struct):
     outline: Outline
     sources: list[Source] = []
     """The main file and then its includes."""
+    senses: list[str] = []
+    """The names of the senses and constants that a script may read, whether this tree does or not."""
 
 
 class _Intervention(Struct, tag=True, kw_only=True):
@@ -118,9 +122,15 @@ class Header(Struct):
     interventions: list[Intervention] = []
     followed: list[str] = []
     """The agents of which some thoughts are stored."""
+    deaths: dict[str, list[int]] = {}
+    """For each agent that died, the first tick in which it was dead and, in turn, any in which it lived again."""
     first_tick: int = 0
     last_tick: int = -1
     outcome: str = ""
     """Set once the match is over."""
     opens_at: tuple[int, str, NodeKey] | None = None
     """The tick, agent and node to show first."""
+
+    def dead_since(self, agent: str, tick: int) -> int | None:
+        turns = [turn for turn in self.deaths.get(agent, ()) if turn <= tick]
+        return turns[-1] if len(turns) % 2 else None

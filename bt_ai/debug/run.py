@@ -1,16 +1,18 @@
 """A match that is being recorded."""
 
+import copy
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 
 from bt_ai import files
 from bt_ai.debug import stored_trees
 from bt_ai.debug.look import Look
-from bt_ai.debug.observer import Lanes, Observer
+from bt_ai.debug.observer import Lanes, Observer, read_senses
 from bt_ai.debug.packing import encode
 from bt_ai.debug.recording import Mark, Recording
 from bt_ai.debug.records import (
     ALL_FOLLOWED_UP_TO,
+    REFUSED,
     Agent,
     Command,
     Force,
@@ -46,6 +48,7 @@ class Run:
         self._lanes: dict[int, Lanes] = {}
         self._has_thought = False
         self._stored: set[str] = set()
+        self._alive = [True] * len(self._seats)
 
     @classmethod
     def start(cls, match: Match, path: files.PathLike | None = None, follow: Iterable[str] = ()) -> "Run":
@@ -113,12 +116,27 @@ class Run:
         for event in self.events if self.followed else ():
             for name in self.followed.intersection(event.units):
                 self.recording.add_mark(Mark(match.tick, name, event.kind, event.text))
+        self._note_deaths(record_world)
         if moment:
             moment.fingerprint = self.fingerprint()
             self.recording.add_moment(match.tick, moment)
             if match.over:
                 winner = match.world.winner()
                 self.recording.header.outcome = f"{winner} wins" if winner else "No winner"
+
+    def _note_deaths(self, record: bool) -> None:
+        before, self._alive = self._alive, self.match.world.alive()
+        if record and before != self._alive:
+            for member, was, now in zip(self.match.world.members, before, self._alive, strict=True):
+                if was != now:
+                    self.recording.header.deaths.setdefault(member.name, []).append(self.match.tick)
+
+    def read(self, senses: Collection[str]) -> None:
+        """Add senses to this tick's records. The world has not stepped, so they are what the agents would have got."""
+        for name, look in self.looks.items():
+            look.thought.senses |= read_senses(self.match.brains[name], senses)
+            if name in self.followed:
+                self._store(name)
 
     def fingerprint(self) -> int:
         return zlib.crc32(encode(self.match.world.states()))
@@ -159,7 +177,7 @@ class Run:
         try:
             match change:
                 case SetValue():
-                    match.brains[change.agent].write(change.key, change.value)
+                    match.brains[change.agent].write(change.key, copy.deepcopy(change.value))
                 case Force():
                     force(match.brains[change.agent], change)
                 case Command():
@@ -167,7 +185,7 @@ class Run:
                 case Reload():
                     self._reload(change)
         except Error as error:
-            self.events = [*self.events, Event("refused", (getattr(change, "agent", ""),), error.message)]
+            self.events = [*self.events, Event(REFUSED, (getattr(change, "agent", ""),), error.message)]
 
     def _reload(self, change: Reload) -> None:
         if change.tree not in self.trees:

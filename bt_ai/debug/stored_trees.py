@@ -22,7 +22,8 @@ def sources_of(library: Library) -> list[Source]:
 
 
 def store(tree: Tree) -> StoredTree:
-    return StoredTree(tree.outline, sources_of(tree.plan.library))
+    declared = tree.plan.declared
+    return StoredTree(tree.outline, sources_of(tree.plan.library), sorted({*declared.senses, *declared.constants}))
 
 
 def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
@@ -37,11 +38,8 @@ def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
     def find(name: str, folder: Path, place: Place) -> Path:
         written = PurePosixPath(name.replace("\\", "/"))
         guesses = [file for file in documents if file == _tidy(folder / written)]
-        for tail in (
-            f"/{written}",
-            f"/{written}.xml",
-            f"/{written.name}",
-        ):  # a shipped name, or a link that was followed
+        # A shipped name, or a link that was followed.
+        for tail in (f"/{written}", f"/{written}.xml", f"/{written.name}"):
             guesses += [file for file in documents if file.endswith(tail)]
         if not guesses:
             raise Error(f"'{name}' was not kept", place)

@@ -1,11 +1,11 @@
 """Scripts that only look: watch expressions, conditions of breakpoints, expectations."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
 from bt_ai.debug.look import Look
-from bt_ai.errors import Error
+from bt_ai.errors import Error, suggest
 from bt_ai.script.source import RUNTIME, Code, translate
 from bt_ai.script.syntax import parse
 from bt_ai.script.values import truth
@@ -13,7 +13,11 @@ from bt_ai.snapshot import show
 
 
 class NotRead(Error):
-    """The tick did not read that sense, and no key has that name."""
+    """The name is that of a sense, which the tick did not read."""
+
+
+class NotSet(Error):
+    """The name is that of a key, which has no value yet."""
 
 
 class Watch:
@@ -27,7 +31,25 @@ class Watch:
 
     def value(self, look: Look, node: int | None = None, upto: int | None = None) -> Any:
         """Names mean what they mean at `node`, and else what they mean at the top."""
-        return self.evaluate(self.inputs(look, node, upto))
+        inputs = self.inputs(look, node, upto)
+        self.check(look, inputs)
+        try:
+            return self._globals[self._function](inputs)
+        except KeyError as error:
+            name = error.args[0]
+            if name in look.stored_tree.senses:
+                raise NotRead(f"'{name}' was not read in this tick", hint="Play on from here reads it") from None
+            raise NotSet(f"'{name}' is not set") from None
+
+    def check(self, look: Look, given: Collection[str] = ()) -> None:
+        """Refuse a name that is no sense, and no key that the agent has or that its tree uses."""
+        if wanted := [name for name in self.names if name not in given]:
+            keys = {*look.blackboard(), *look.senses(), "tick"}
+            keys.update(name for node in look.outline.nodes for pair in node.keys.items() for name in pair)
+            known = {*look.stored_tree.senses, *keys, *(key.rpartition("/")[2] for key in keys)}
+            for name in wanted:
+                if name not in known:
+                    raise Error(f"no key or sense is called '{name}'", hint=suggest(name, known))
 
     def holds(self, look: Look, node: int | None = None) -> bool:
         return truth(self.value(look, node))
@@ -53,7 +75,7 @@ class Watch:
         try:
             return show(self.value(look, node, upto)) if look else "not read"
         except Error as error:
-            return "not read" if isinstance(error, NotRead) else error.message
+            return {NotRead: "not read", NotSet: "not set"}.get(type(error), str(error))
 
     def _define(self, expression: str) -> str:
         name = f"part_{len(self._globals)}"
@@ -90,3 +112,14 @@ def typed_value(text: str) -> Any:
         return watch(text).evaluate({})
     except Error:
         return text
+
+
+def as_typed(value: Any) -> str:
+    """The text from which `typed_value` makes that value again.
+
+    >>> [as_typed(value) for value in (3, "3", "north", 0.123456789)]
+    ['3', "'3'", 'north', '0.123456789']
+    """
+    if isinstance(value, str):
+        return value if typed_value(value) == value else f"'{value}'"
+    return repr(value) if isinstance(value, float) else show(value)

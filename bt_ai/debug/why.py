@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bt_ai.debug.look import Look
+from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import NodeKey
 from bt_ai.debug.visits import Visit, visits_of
 from bt_ai.outline import condition_words
@@ -45,6 +46,29 @@ def why(look: Look, node: int, look_back: int = LOOK_BACK_TICKS) -> Answer:
     return _Explainer(look, look_back).answer(node)
 
 
+def overview(look: Look) -> Answer:
+    """What the agent does and why, and why each subtree that it tried came to nothing."""
+    return _Explainer(look, 0).overview()
+
+
+def why_silent(recording: Recording, agent: str, tick: int) -> Answer:
+    """Why there is no thought of that agent in that tick."""
+    header = recording.header
+    words: Words = [f"{agent} did not think in this tick, or was not being watched."]
+    if (death := header.dead_since(agent, tick)) is not None:
+        words = [f"{agent} is dead, since ", Link(f"tick {death}", tick=death)]
+        moment = recording.moment(death)
+        causes = [event.text for event in moment.events if agent in event.units[:1]] if moment else []
+        words += [f": {'; '.join(causes[-_MOST_CAUSES:])}." if causes else "."]
+        words += [" It last thought at ", Link(f"tick {death - 1}", tick=death - 1), "."] if death else []
+    elif header.outcome and tick == header.last_tick:
+        words = [f"The match is over: {header.outcome}."]
+        words += [" Its last thoughts were at ", Link(f"tick {tick - 1}", tick=tick - 1), "."] if tick else []
+    elif any(each.name == agent and each.first_tree < 0 for each in header.agents):
+        words = [f"{agent} has no tree."]
+    return Answer([words])
+
+
 class _Explainer:
     def __init__(self, look: Look, look_back: int) -> None:
         self._look, self._nodes, self._look_back = look, look.outline.nodes, look_back
@@ -69,6 +93,18 @@ class _Explainer:
         if self._look.thought.error:
             paragraphs.append([self._look.thought.error])
         return Answer(paragraphs)
+
+    def overview(self) -> Answer:
+        paragraphs: list[Words] = []
+        waiting = [self._ticks[0]] if 0 in self._ticks else []
+        while waiting:
+            visit = waiting.pop()
+            node = self._nodes[visit.node]
+            if not visit.ticked if visit.result is Happening.RUNNING else node.kind == "subtree":
+                paragraphs.append([Link(node.title, node.key), *self._outcome(visit), "."])
+            else:
+                waiting += reversed(visit.ticked)
+        return Answer(paragraphs) if paragraphs and not self._look.thought.error else self.answer(0)
 
     def _name(self, node: int) -> Link:
         return Link(f"'{self._nodes[node].title}'", self._nodes[node].key)
