@@ -61,16 +61,11 @@ def aim_at(tank: Tank, context: Context, target: Tank, shell: Ammunition = "regu
     Args:
         shell: The shell whose flight time to allow for.
     """
-    x, y, ticks = lead(tank, target, _shell_type(tank, shell))
+    x, y, ticks = lead(tank, target, shell_type(tank, shell))
     if ticks == inf:
         context.because("{target} is out of range", target=target)
         return FAILURE
-    # The next shot leaves after this tick's move, by when the hull has carried the gun along and round.
-    bearing = atan2(y + target.vy - tank.y - tank.vy, x + target.vx - tank.x - tank.vx) - tank.angle - tank.spin
-    if tank.type.turret_arc < 180:
-        tank.turn_turret(remainder(bearing, tau) - tank.turret)
-    else:
-        tank.turn_turret(remainder(bearing - tank.turret, tau))
+    swing_turret(tank, x + target.vx, y + target.vy)
     if context.watched:
         context.because("the shell would reach {target} in {ticks} ticks", target=target, ticks=round(ticks))
         context.draw(stroke(PLAN, target.x, target.y, x, y), Circle(round(x, 1), round(y, 1), 9, stroke=DANGER))
@@ -86,7 +81,7 @@ def shot_would_hit(
     Args:
         margin: How many pixels inside the target's outline the shell must pass.
     """
-    model = _shell_type(tank, shell)
+    model = shell_type(tank, shell)
     x, y, ticks = lead(tank, target, model)
     dx, dy = cos(tank.angle + tank.turret), sin(tank.angle + tank.turret)
     ahead, aside = (x - tank.x) * dx + (y - tank.y) * dy, abs((y - tank.y) * dx - (x - tank.x) * dy)
@@ -131,6 +126,16 @@ def turn_turret(tank: Tank, degrees: float) -> Status:
     return RUNNING
 
 
+def swing_turret(tank: Tank, x: float, y: float) -> None:
+    """Give the turret this tick's turn towards a point."""
+    # The next shot leaves after this tick's move, by when the hull has carried the gun along and round.
+    bearing = atan2(y - tank.y - tank.vy, x - tank.x - tank.vx) - tank.angle - tank.spin
+    if tank.type.turret_arc < 180:
+        tank.turn_turret(remainder(bearing, tau) - tank.turret)
+    else:
+        tank.turn_turret(remainder(bearing - tank.turret, tau))
+
+
 def lead(tank: Tank, target: Tank, shell: ShellType) -> tuple[float, float, float]:
     """Where a shell meets a target that keeps its velocity up to the walls, and in how many ticks: inf out of range."""
     x, y, rules, edge = target.x, target.y, tank.arena.rules, target.half_width
@@ -149,6 +154,6 @@ def lead(tank: Tank, target: Tank, shell: ShellType) -> tuple[float, float, floa
     return x, y, ticks
 
 
-def _shell_type(tank: Tank, shell: Ammunition) -> ShellType:
+def shell_type(tank: Tank, shell: Ammunition) -> ShellType:
     premium = shell == "premium" or (shell == "best" and tank.premium_shells)
     return tank.arena.rules.premium if premium else tank.arena.rules.regular

@@ -9,7 +9,7 @@ from bt_ai.match.world import Event, Member, World, team_colors
 from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
 
-from . import driving, evading, senses, shooting
+from . import ace, driving, evading, senses, shooting
 from .ballistics import Ballistics
 from .lineup import line_up
 from .physics import Physics
@@ -23,7 +23,7 @@ from .supplies import Supplies
 class TankWorld(World):
     """CodeTanks, the game of the Russian AI Cup of 2012."""
 
-    nodes = Nodes(senses.nodes, driving.nodes, evading.nodes, shooting.nodes)
+    nodes = Nodes(senses.nodes, driving.nodes, evading.nodes, shooting.nodes, ace.nodes)
     rate = TICKS_PER_SECOND
     setup_type = TankSetup
     columns = ("angle", "vx", "vy", "spin", "turret", "crew", "hull", "reload_left", "premium_shells", "score")

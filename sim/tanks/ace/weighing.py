@@ -1,0 +1,154 @@
+"""Leaves that each charge the drafted track plans for one thing. Charges are in points of score."""
+
+from math import atan2, pi, remainder, tau
+
+import numpy as np
+
+from bt_ai.nodes.context import Context
+from bt_ai.nodes.registry import Nodes
+from bt_ai.status import FAILURE, SUCCESS, Status
+
+from ..arena import Bonus
+from ..geometry import Spot
+from ..picture import DANGER, PLAN, stroke
+from ..steering import roadblock, way_round
+from ..tank import Tank
+from .course import Options
+from .exposure import cramped, in_the_open, interest, shields_of, shot_worth
+from .fan import HORIZON, STEPS, TIMES, Reals, drift, facing, place
+from .impacts import strikes, unit_range, within_reach
+from .travel import travel_ticks
+
+nodes = Nodes()
+
+_MOMENTS = np.array([4, 8, 13, STEPS])
+"""The rows of a fan at which a pose is judged."""
+_DEPTH_COST = 0.004
+"""For each pixel, as a share of the hit: of two hits, the one nearer the edge may yet be escaped."""
+_DEEP_BUMP = 25.0
+_BUMP_WEIGHTS = np.linspace(1.5, 0.5, STEPS + 1)[:, None] / (STEPS + 1)
+_UNREADY = 0.25
+"""How much a gun counts that cannot fire at the tank for a long while yet."""
+_WARNING_TICKS = 50.0
+"""A hull takes about this long to get side-on, so a gun begins to count this long before it can fire."""
+_DODGING_ROOM = 70.0
+_WAYPOINT_LEAD = 250.0
+
+
+@nodes.action(label="Charge for hits")
+def avoid_shells(tank: Tank, context: Context, options: Options, weight: float = 1.0, margin: float = 8.0) -> Status:
+    """Charge each plan for what all the shells in the air would do to it. It fails if none can come near.
+
+    A ricochet costs nothing, and a hit that may not pierce costs less than one that will.
+
+    Args:
+        weight: Points for each point of hull or crew.
+        margin: A miss by fewer pixels than this costs a part of the hit.
+    """
+    costs = []
+    for shell in tank.arena.shells:
+        if within_reach(tank, shell) and (struck := strikes(options.fan, shell)):
+            gap, harm = struck
+            options.hits[shell] = harm * (gap < 0)
+            nearness = unit_range(1 - gap / max(margin, 1e-6)) ** 2 - np.minimum(gap, 0.0) * _DEPTH_COST
+            costs.append(nearness * (harm + shell.type.damage * 0.15))
+            if context.watched:
+                context.because("{shell} hits in {count} plans", shell=shell, count=int((gap < 0).sum()))
+                end = place(shell) + facing(shell) * tank.distance(shell)
+                context.draw(stroke(DANGER, shell.x, shell.y, end.real, end.imag, arrow=True))
+    if not costs:
+        context.because("no shell can come near")
+        return FAILURE
+    options.charges["hits"] = weight * np.sum(costs, axis=0)
+    return SUCCESS
+
+
+@nodes.action(label="Charge for bumps")
+def avoid_bumps(tank: Tank, context: Context, options: Options, weight: float = 10.0) -> Status:
+    """Charge each plan for running into walls, obstacles and hulls.
+
+    Args:
+        weight: Points for pushing against something all the way.
+    """
+    costs = (np.minimum(options.fan.bumps / _DEEP_BUMP, 1.0) * _BUMP_WEIGHTS).sum(axis=0)
+    options.charges["bumps"] = weight * costs
+    if context.watched:
+        context.because("{count} plans run into something", count=int((costs > 0).sum()))
+    return SUCCESS
+
+
+@nodes.action(label="Charge for exposure")
+def avoid_guns(tank: Tank, context: Context, options: Options, weight: float = 1.0, walls: float = 5.0) -> Status:
+    """Charge each plan for the shots that it invites, by the guns that are loaded and laid on the tank.
+
+    It is cheapest to stand side-on to a far gun, ready to dodge, and corner-on to a near one, to slant the armor.
+
+    Args:
+        weight: Points for each point of harm to be expected.
+        walls: The harm to expect from having a wall just ahead or astern.
+    """
+    fan, times = options.fan, TIMES[_MOMENTS]
+    places, headings = fan.places[_MOMENTS], fan.headings[_MOMENTS]
+    ends = headings * tank.half_length
+    costs = walls * (cramped(tank, places + ends, _DODGING_ROOM) + cramped(tank, places - ends, _DODGING_ROOM))
+    shields = shields_of(tank)
+    for enemy in tank.enemies:
+        off = abs(remainder(atan2(tank.y - enemy.y, tank.x - enemy.x) - enemy.angle - enemy.turret, tau))
+        wait = max(enemy.reload_left, off / max(enemy.turret_speed, 1e-6))
+        ready = _UNREADY + (1 - _UNREADY) * unit_range((times - wait) / _WARNING_TICKS + 1)
+        attention = float(interest(enemy, tank, np.array(tank.distance(enemy))))
+        attention += (1 - attention) * max(0.0, 0.7 - off * 3)
+        worth = shot_worth(enemy, tank, drift(enemy, times)[:, None] - places, headings)
+        if shields:
+            worth = worth * (0.3 + 0.7 * in_the_open(enemy, places, shields))
+        costs += worth * (ready * attention)[:, None]
+        if context.watched and attention > 0.5:
+            context.because("{enemy} can fire at it in {ticks} ticks", enemy=enemy, ticks=round(wait))
+            context.draw(stroke(DANGER + "60", enemy.x, enemy.y, tank.x, tank.y))
+    options.charges["exposure"] = weight * costs.mean(axis=0)
+    return SUCCESS
+
+
+@nodes.action(label="Charge for the way to {goal}")
+def head_for(tank: Tank, context: Context, options: Options, goal: Spot, weight: float = 0.1) -> Status:
+    """Charge each plan for the time that it leaves to a goal. A bonus is reached when the hull touches it.
+
+    Args:
+        weight: Points for each tick.
+    """
+    fan, aim = options.fan, place(goal)
+    if block := roadblock(tank, goal):
+        way = complex(*way_round(tank, goal, block)) - place(tank)
+        aim = place(tank) + way * max(1.0, _WAYPOINT_LEAD / (abs(way) or 1.0))
+    ticks = travel_ticks(tank, aim - fan.places[_MOMENTS], fan.headings[_MOMENTS])
+    if isinstance(goal, Bonus):
+        seen = (place(goal) - fan.places) * fan.headings.conj()
+        grasp = goal.half_width / 2
+        touches = (np.abs(seen.real) < tank.half_length + grasp) & (np.abs(seen.imag) < tank.half_width + grasp)
+        touched = np.where(touches, TIMES[:, None], np.inf).min(axis=0)
+        ticks = np.where(touched <= HORIZON, np.minimum(touched - TIMES[_MOMENTS, None], ticks), ticks)
+    options.charges["the way"] = weight * ticks.mean(axis=0)
+    if context.watched:
+        context.because("{goal} is {distance} px away", goal=goal, distance=round(tank.distance(goal)))
+        context.draw(stroke(PLAN, tank.x, tank.y, aim.real, aim.imag, arrow=True))
+    return SUCCESS
+
+
+@nodes.action(label="Charge for the gun's lag behind {target}")
+def help_turret(tank: Tank, context: Context, options: Options, target: Tank, weight: float = 10.0) -> Status:
+    """Charge each plan for how far the loaded gun would still point off a target, so that the hull helps to turn it.
+
+    Args:
+        weight: Points for each radian.
+    """
+    fan, times = options.fan, TIMES[_MOMENTS]
+    seen = (drift(target, times)[:, None] - fan.places[_MOMENTS]) * fan.headings[_MOMENTS].conj()
+    bearing = np.arctan2(seen.imag, seen.real)
+    swing = np.abs(bearing - tank.turret)
+    lag: Reals = np.minimum(swing, tau - swing) - (tank.turret_speed * np.maximum(times, tank.reload_left))[:, None]
+    if tank.turret_arc < pi:
+        lag = np.maximum(lag, np.abs(bearing) - tank.turret_arc / 2)
+    due = unit_range((times - tank.reload_left) / _WARNING_TICKS + 1)
+    options.charges["the gun's lag"] = weight * (np.maximum(lag, 0.0) * due[:, None]).mean(axis=0)
+    context.because("the gun is loaded in {ticks} ticks", ticks=tank.reload_left)
+    return SUCCESS

@@ -1,0 +1,19 @@
+<root BTCPP_format="4" main_tree_to_execute="ace-drive">
+  <BehaviorTree ID="ace-drive" _description="Follow the cheapest of many track plans, and search again when it no longer holds. Never ends.">
+    <ReactiveSequence name="drive">
+      <Fallback name="have a course">
+        <CourseHolds name="the last one holds" course="{course}" ticks="8"/>
+        <Sequence name="search">
+          <DraftCourses name="draft plans" course="{course}" options="{options}"/>
+          <ForceSuccess><AvoidShells name="dodge" options="{options}" weight="3" margin="8"/></ForceSuccess>
+          <AvoidGuns name="stand side-on" options="{options}" weight="{caution}" walls="5"/>
+          <AvoidBumps name="keep clear" options="{options}" weight="15"/>
+          <HeadFor name="near the goal" options="{options}" goal="{goal}" weight="{haste}"/>
+          <HelpTurret name="help the turret" options="{options}" target="{target}" weight="15"/>
+          <ChooseCourse name="take the cheapest" options="{options}" course="{course}"/>
+        </Sequence>
+      </Fallback>
+      <FollowCourse name="follow it" course="{course}"/>
+    </ReactiveSequence>
+  </BehaviorTree>
+</root>
