@@ -36,7 +36,8 @@ class Debugging:
         self._reloading = QTimer(studio, singleShot=True, interval=150)
         self._reloading.timeout.connect(self.reload)
         self._desk.edited.connect(self._reloading.start)
-        self._player.chose.connect(self.show_agents_tree)
+        self._player.started.connect(self.show_agents_tree)
+        self._player.chose.connect(self._keep_agents_tree_in_view)
         self._player.moved.connect(self._follow_recorded_tree)
         self._player.stopped.connect(self._stopped)
 
@@ -44,17 +45,19 @@ class Debugging:
         return Scenario.open(source, self._desk.node_files, self._studio.consent)
 
     def play_scenario(
-        self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None
+        self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None, agent: str = ""
     ) -> None:
         workspace, trees = self._desk.workspace, {}
         if trial:
             trees[trial[0]] = load(workspace.open(trial[1]), scenario.nodes, tree=trial[2], opener=workspace.open)
         debugger = Debugger.start(Match(scenario, seed, trees=trees, opener=workspace.open), workspace.open)
-        if trial:
-            debugger.choose(trial[0])
         self.scenario, self._trial = scenario, trial
         self._desk.prefer(scenario.imports.world, scenario.nodes)
+        if agent := agent or (trial[0] if trial else ""):
+            debugger.choose(agent)
         self.take(debugger, shares_documents=True)
+        if agent:
+            self._player.choose(agent)
         self._player.play()
 
     def open_recording(self, path: Path) -> None:
@@ -75,13 +78,14 @@ class Debugging:
         if self.scenario is None or not self._studio.live.shares_documents:
             self._player.seek(0)
             return
-        agent = self._player.require().agent
-        self.play_scenario(self.scenario, self._trial, self._player.require().recording.header.seed)
-        self._player.choose(agent)
+        debugger = self._player.require()
+        self.play_scenario(self.scenario, self._trial, debugger.recording.header.seed, debugger.agent)
 
     def next_seed(self) -> None:
-        if self.scenario:
-            self.play_scenario(self.scenario, self._trial, self._player.require().recording.header.seed + 1)
+        debugger = self._player.require()
+        if self.scenario is None or not self._studio.live.shares_documents:
+            raise Error("only a scenario can be played with another seed")
+        self.play_scenario(self.scenario, self._trial, debugger.recording.header.seed + 1, debugger.agent)
 
     def try_tree(self, scenario: Scenario | None = None) -> None:
         """Give the tree on the canvas to the chosen unit, or else to the first, and start."""
@@ -118,12 +122,16 @@ class Debugging:
     def reload(self) -> None:
         """Bring the edits into the running match."""
         self._reloading.stop()
+        if self._player.busy:  # the job may be making another recording, which would not get the new tree
+            self._reloading.start()
+            return
         if (debugger := self._player.debugger) and (
             self._studio.live.shares_documents or not isinstance(debugger.course, SimulatedCourse)
         ):
             try:
                 if debugger.reload():
                     self._studio.tell("The change applies from the next tick.")
+                    self._player.refresh()
             except Error as error:
                 self._studio.tell(f"The old tree runs on: {error.message}", error=True)
 
@@ -138,6 +146,14 @@ class Debugging:
                 self._studio.attempt(
                     lambda: self._desk.show_tree(self._desk.workspace.open(stored.sources[0].file), stored.outline.name)
                 )
+
+    def _keep_agents_tree_in_view(self) -> None:
+        """Whoever is looking at one of the agent's subtrees, in a tab of its own, stays there."""
+        debugger, live = self._player.debugger, self._studio.live
+        if debugger and (number := debugger.course.tree_number(debugger.agent, debugger.tick)) >= 0:
+            shown = live.onto_canvas(debugger.recording.tree(number).outline)
+            if not (live.shares_documents and 0 in shown.values()):
+                self.show_agents_tree()
 
     def _follow_recorded_tree(self) -> None:
         tab, look = self._desk.tab, self._player.look
@@ -171,24 +187,23 @@ class Debugging:
             for kind in ("start", "success", "failure", "halt")
         ]
         points += [Breakpoint("event", kind, agent=debugger.agent) for kind in debugger.recording.header.event_kinds]
-        keys = (
-            {key for node in look.outline.nodes for key in node.keys.values()} - look.senses().keys() if look else set()
-        )
-        points += [
-            Breakpoint("key", key, agent=debugger.agent)
-            for key in sorted(keys.union(look.blackboard() if look else ()))
-        ]
+        if look:
+            keys = {key for node in look.outline.nodes for key in node.keys.values()}.union(look.blackboard())
+            points += [
+                Breakpoint("key", key, agent=debugger.agent) for key in sorted(keys - {*look.stored_tree.senses})
+            ]
         choices = [Choice(str(point), point.kind, partial(self.add_breakpoint, point)) for point in points]
         self._studio.picker.pick("Stop when", choices)
 
     def add_breakpoint(self, point: Breakpoint) -> None:
-        self._player.require().breakpoints.append(point)
+        self._player.require().add_breakpoint(point)
         self._studio.details.setCurrentWidget(self._studio.breakpoints)
         self._player.refresh()
 
     def force(self, status: Status | None, once: bool = False) -> None:
         for key, _ in self._selected():
             self._player.require().force(key, status, once)
+        self._studio.tell(f"It is {'forced' if status else 'released'} from the next tick.")
         self._player.refresh()
 
     def order(self, x: float, y: float) -> None:
@@ -197,7 +212,10 @@ class Debugging:
         self._studio.tell(f"{debugger.agent} is ordered to ({x:.0f}, {y:.0f}) from the next tick.")
 
     def play_on(self) -> None:
+        """With the trees as they are now, even where they were edited at a later tick."""
+        self._player.cancel()
         self._player.require().play_on()
+        self.reload()
         self._player.play()
 
     def save_recording(self) -> None:

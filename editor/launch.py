@@ -45,7 +45,7 @@ def require_platform() -> None:
     if sys.platform in ("win32", "darwin") and not os.environ.get("QT_QPA_PLATFORM"):
         return
     environment = {**os.environ, "QT_DEBUG_PLUGINS": "1"}
-    probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, env=environment, check=False)
+    probe = subprocess.run([sys.executable, "-P", "-c", _PROBE], capture_output=True, env=environment, check=False)
     if probe.returncode:
         raise explain_failure(probe.stderr.decode(errors="replace"))
 

@@ -38,6 +38,7 @@ class Live(QObject):
         self._fade_timer = QTimer(self, singleShot=True, interval=60)
         self._fade_timer.timeout.connect(self.light)
         player.started.connect(self._start)
+        player.chose.connect(self._forget_fades)
         player.ticked.connect(self._note_tick)
         player.moved.connect(self.show)
         desk.checked.connect(self.flag_problems)
@@ -46,6 +47,8 @@ class Live(QObject):
         agents = self._player.debugger.recording.header.agents if self._player.debugger else []
         self._seats = {agent.name: seat for seat, agent in enumerate(agents)}
         self._world.team_colors = {agent.team: agent.color for agent in agents}
+
+    def _forget_fades(self) -> None:
         self._since, self._fading = {}, {}
 
     def onto_canvas(self, outline: Outline) -> dict[int, int]:
@@ -104,7 +107,7 @@ class Live(QObject):
 
     def show(self) -> None:
         debugger, look, world = self._player.debugger, self._player.look, self._world
-        moment = debugger.moment if debugger else None
+        moment = self._player.moment
         world.overlay = [*look.thought.overlay, *look.drawings(debugger.upto)] if debugger and look else ()
         world.scores, world.ghost = moment.scores if moment else {}, None
         world.notice = "Press Run to try the tree in a scenario." if not debugger else ""

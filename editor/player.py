@@ -9,12 +9,14 @@ from bt_ai.debug.breakpoints import Hit
 from bt_ai.debug.course import Job
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
+from bt_ai.debug.records import REFUSED, Moment
 from bt_ai.debug.stepping import Move
 from bt_ai.errors import Error
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 32)
 _FRAME_MILLISECONDS = 15
 _SLICE_SECONDS = 0.02
+_MOURNING_SECONDS = 0.5
 
 
 class Player(QObject):
@@ -34,6 +36,9 @@ class Player(QObject):
         super().__init__()
         self.debugger: Debugger | None = None
         self.look: Look | None = None
+        self.moment: Moment | None = None
+        self._chosen_for_user = True
+        """Nobody has picked the agent that is being watched, so another may take its place when it dies."""
         self.playing = False
         self.speed = 1.0
         self._job: tuple[str, Job, Callable[[], object] | None] | None = None
@@ -53,10 +58,12 @@ class Player(QObject):
     def take(self, debugger: Debugger | None) -> None:
         self.cancel()
         old, self.debugger, self.playing, self.look = self.debugger, debugger, False, None
+        self.moment, self._chosen_for_user = None, True
+        self._timer.stop()
         if old and debugger:
             debugger.breakpoints, debugger.watches = old.breakpoints, old.watches
             for point in debugger.breakpoints:
-                point.hits = 0
+                point.rewind(0)
         if old:
             old.close()
         self.started.emit()
@@ -64,11 +71,22 @@ class Player(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        self.look = self.debugger.look if self.debugger else None
+        self.look = self.moment = None
+        try:
+            self._read()
+        except Error as error:  # a damaged part of a recording
+            self.playing = False
+            self.failed.emit(error)
         self.moved.emit()
+
+    def _read(self) -> None:
+        if debugger := self.debugger:
+            self.moment = debugger.moment
+            self.look = look.checked() if (look := debugger.look) else None
 
     def choose(self, agent: str) -> None:
         self.require().choose(agent)
+        self._chosen_for_user = False
         self.chose.emit()
         self.refresh()
 
@@ -79,6 +97,8 @@ class Player(QObject):
         self.playing, self._owed, self._last = on, 0.0, time.monotonic()
         debugger.set_pace(on)
         self._timer.start()
+        if on and (hit := debugger.judge_start()):
+            self._note(hit)
         self.refresh()
 
     def pause(self) -> None:
@@ -96,6 +116,7 @@ class Player(QObject):
 
     def step_node(self, move: Move, backwards: bool = False) -> None:
         if backwards or (self.look and self.require().steps_within_tick(move)):
+            self.cancel()
             self.pause()
             self.require().step_node(move, backwards)
             self.refresh()
@@ -104,10 +125,12 @@ class Player(QObject):
 
     def step_decision(self, backwards: bool = False) -> None:
         self.pause()
-        self.work("Looking for a change", self.require().find_change(backwards), self.chose.emit)
+        debugger = self.require()
+        self.work("Looking for a change", debugger.find_change(backwards), lambda: self._note(debugger.stop))
 
     def recover(self) -> None:
         debugger = self.require()
+        self.pause()
         self.work("Simulating again", debugger.course.recover(debugger.agent))
 
     def _when_prepared(self, action: Callable[[], object]) -> None:
@@ -181,15 +204,35 @@ class Player(QObject):
             self._owed -= 1
             self._note(debugger.step())
             self.look = debugger.look
+            if self.look is None and self.playing and self._chosen_for_user and not debugger.breakpoints:
+                self._watch_a_survivor(debugger)
             self.ticked.emit()
             self.playing = self.playing and not debugger.at_end
         if debugger.tick != before or not self.playing:
+            self.moment = debugger.moment
             self.moved.emit()
 
+    def _watch_a_survivor(self, debugger: Debugger) -> None:
+        """A moment after a death, turn to the living unit whose team leads."""
+        header, tick, fallen = debugger.recording.header, debugger.tick, debugger.agent
+        death = header.dead_since(fallen, tick)
+        if death is None or tick < death + header.rate * _MOURNING_SECONDS or not (moment := debugger.moment):
+            return
+        living = [a for a in header.agents if a.first_tree >= 0 and header.dead_since(a.name, tick) is None]
+        if heir := max(living, key=lambda agent: moment.scores.get(agent.team, 0), default=None):
+            debugger.choose(heir.name)
+            self.look = debugger.look
+            self.chose.emit()
+            self.told.emit(f"{fallen} is dead, so this is now {heir.name}. Click any unit to watch it.")
+
     def _note(self, hit: Hit | None) -> None:
+        debugger = self.require()
+        for event in debugger.course.events if debugger.tick == debugger.recording.header.last_tick else ():
+            if event.kind == REFUSED:
+                self.failed.emit(Error(f"The change was refused: {event.text}"))
         if hit:
-            self.playing = False
-            self.require().set_pace(False)
+            self.playing = self._chosen_for_user = False
+            debugger.set_pace(False)
             self.chose.emit()
             self.refresh()
             self.stopped.emit(hit)

@@ -109,6 +109,9 @@ def _text(painter: QPainter, text: shapes.Text) -> None:
     centre = outer.map(QPointF(text.x, text.y))
     painter.resetTransform()
     painter.setFont(theme.font(round(min(text.size, 200))))
+    width, half = painter.device().width(), painter.fontMetrics().horizontalAdvance(text.text) / 2 + 2
+    if 0 <= centre.x() <= width:  # the name of a unit at the edge stays whole
+        centre.setX(min(max(centre.x(), half), width - half))
     painter.setPen(theme.color(text.color))
     painter.drawText(QRectF(centre, centre), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text.text)
     painter.setTransform(outer)

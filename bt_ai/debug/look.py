@@ -38,6 +38,11 @@ class Look:
             pass
         raise Error(f"the recording is damaged at tick {self.tick}", Place(str(self.recording.path)))
 
+    def checked(self) -> "Look":
+        """Itself, or an `Error` now for damage that would otherwise show only when the trace is first used."""
+        _ = self.trace
+        return self
+
     def earlier(self, ticks: int = 1) -> "Look | None":
         return Look.at(self.recording, self.agent, self.tick - ticks)
 

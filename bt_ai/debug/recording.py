@@ -190,6 +190,7 @@ class Recording:
         self._chunk_to_write(f"agent {agent}", tick // CHUNK_TICKS)[tick % CHUNK_TICKS] = Raw(encode(thought))
         if agent not in self._spans and agent not in self.header.followed:
             self.header.followed.append(agent)
+        self.revision += 1
         spans = self._spans.setdefault(agent, {})
         for lane in lanes:
             span = spans.get(lane)

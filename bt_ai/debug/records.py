@@ -7,6 +7,7 @@ from msgspec import Struct
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
 from bt_ai.shapes import Frame, Shape
+from bt_ai.snapshot import show
 
 FORMAT_VERSION = 1
 CHUNK_TICKS = 32
@@ -76,6 +77,9 @@ class SetValue(_Intervention):
     key: str
     value: Any
 
+    def __str__(self) -> str:
+        return f"{self.key} of {self.agent} is set to {show(self.value)}"
+
 
 class Force(_Intervention):
     agent: str
@@ -84,17 +88,26 @@ class Force(_Intervention):
     """SUCCESS or FAILURE, or empty to release the node."""
     once: bool = False
 
+    def __str__(self) -> str:
+        return f"a node of {self.agent} is {f'forced to {self.status}' if self.status else 'released'}"
+
 
 class Reload(_Intervention):
     first_tree: int
     """It concerns every agent that began with this tree."""
     tree: int
 
+    def __str__(self) -> str:
+        return "a tree is reloaded"
+
 
 class Command(_Intervention):
     agent: str
     x: float
     y: float
+
+    def __str__(self) -> str:
+        return f"{self.agent} is ordered to ({self.x:.0f}, {self.y:.0f})"
 
 
 Intervention = SetValue | Force | Reload | Command

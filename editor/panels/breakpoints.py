@@ -40,7 +40,7 @@ class BreakpointsPanel(Panel):
         for signal in (self.condition.editingFinished, self.from_hit.editingFinished):
             signal.connect(lambda: studio.attempt(self._apply))
         self.table.currentItemChanged.connect(self._show_settings)
-        self.table.itemClicked.connect(self._toggled)
+        self.table.itemChanged.connect(self._toggled)
         self.log.itemClicked.connect(self._visit)
 
     @property
@@ -82,7 +82,7 @@ class BreakpointsPanel(Panel):
     def _apply(self) -> None:
         if (point := self._current) and point in (debugger := self._studio.player.require()).breakpoints:
             kind = self.kind.currentText() or point.kind
-            debugger.breakpoints[debugger.breakpoints.index(point)] = replace(
+            changed = replace(
                 point,
                 kind=kind,  # type: ignore[arg-type]
                 condition=self.condition.text().strip(),
@@ -90,11 +90,20 @@ class BreakpointsPanel(Panel):
                 agent=None if self.anyone.isChecked() else point.agent or debugger.agent,
                 log_only=self.log_only.isChecked(),
             )
-            self.refresh()
+            if str(changed) != str(point):
+                debugger.check_condition(changed)
+                debugger.breakpoints[debugger.breakpoints.index(point)] = changed
+                self.refresh()
 
     def _toggled(self, entry: QTreeWidgetItem) -> None:
-        self._listed[self.table.indexOfTopLevelItem(entry)].enabled = entry.checkState(0) == Qt.CheckState.Checked
-        self._studio.player.refresh()
+        if entry.data(0, Qt.ItemDataRole.CheckStateRole) is not None:
+            point, on = (
+                self._listed[self.table.indexOfTopLevelItem(entry)],
+                entry.checkState(0) == Qt.CheckState.Checked,
+            )
+            if point.enabled != on:
+                point.enabled = on
+                self._studio.player.refresh()
 
     def _remove(self) -> None:
         if point := self._current:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.observer import Lanes
 from bt_ai.debug.recording import Mark
+from bt_ai.errors import Error
 from bt_ai.match.world import TEAM_COLORS
 
 from .. import theme, widgets
@@ -25,7 +26,7 @@ class Timeline(QWidget):
         super().__init__()
         self._player = player
         self.first, self.span = 0, 600
-        self._zoomed = False
+        self._zoomed = self._dragging = False
         self.lanes: list[str] = []
         self._marks: list[Mark] = []
         self._picture, self._drawn_at = QPixmap(), 0.0
@@ -57,14 +58,13 @@ class Timeline(QWidget):
         return round(self.first + (x - _LEFT) / max(self.width() - _LEFT - _RIGHT, 1) * self.span)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._dragging = event.position().x() >= _LEFT - 4
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._player.debugger:
+        if self._player.debugger and self._dragging:
             x = event.position().x()
-            near = (
-                self._marks_near(x) if event.position().y() < _RULER + _EVENTS and event.position().y() > _RULER else []
-            )
+            near = self._marks_near(x) if _RULER < event.position().y() < _RULER + _EVENTS else []
             self._player.seek(
                 near[0].tick if near else min(max(self.tick_at(x), self.first - 1), self.first + self.span + 1)
             )
@@ -78,7 +78,8 @@ class Timeline(QWidget):
 
     def _marks_near(self, x: float) -> list[Mark]:
         near = [mark for mark in self._marks if abs(self.x_of(mark.tick) - x) < 4]
-        return sorted(near, key=lambda mark: abs(self.x_of(mark.tick) - x))
+        own = self._player.debugger and self._player.debugger.agent
+        return sorted(near, key=lambda mark: (mark.agent != own, abs(self.x_of(mark.tick) - x)))
 
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
@@ -93,11 +94,15 @@ class Timeline(QWidget):
             if debugger is None:
                 painter.fillRect(self.rect(), theme.color(colors.ground))
                 return
-            state = (debugger.recording, debugger.agent, self.first, self.span, self.size(), colors.ground)
+            number = debugger.course.tree_number(debugger.agent, debugger.tick)
+            state = (debugger.recording, debugger.agent, number, self.first, self.span, self.size(), colors.ground)
             due = not self._player.playing or time.monotonic() > self._drawn_at + _REDRAW_SECONDS
             if state != self._drawn[1:] or (due and self._drawn[0] != debugger.recording.revision):
                 self._drawn, self._drawn_at = (debugger.recording.revision, *state), time.monotonic()
-                self._redraw(debugger)
+                try:
+                    self._redraw(debugger)
+                except Error as error:  # a damaged part of a recording
+                    self._player.failed.emit(error)
             painter.drawPixmap(0, 0, self._picture)
             painter.setFont(theme.font(10))
             course = debugger.course
@@ -116,6 +121,8 @@ class Timeline(QWidget):
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
             if text:
                 box = painter.boundingRect(QRectF(x + 5, 1, 300, _RULER - 2), Qt.AlignmentFlag.AlignLeft, text)
+                if box.right() > self.width():
+                    box.moveRight(x - 5)
                 painter.fillRect(box.adjusted(-3, 0, 3, 0), theme.color(theme.colors.ground))
                 painter.drawText(box, text)
 
@@ -127,7 +134,7 @@ class Timeline(QWidget):
         seen = dict.fromkeys(span.lane for span in spans)
         room = max((self.height() - _RULER - _EVENTS - 2) // 11, 1)
         self.lanes = [lane for lane in dict.fromkeys([*known, *seen]) if lane in seen or len(known) <= room][:room]
-        self._marks = [mark for mark in recording.marks(self.first, last) if mark.agent == debugger.agent]
+        self._marks = recording.marks(self.first, last) + _changes(debugger)
         self._picture = QPixmap(self.size() * self.devicePixelRatioF())
         self._picture.setDevicePixelRatio(self.devicePixelRatioF())
         self._picture.fill(theme.color(colors.ground))
@@ -149,16 +156,18 @@ class Timeline(QWidget):
             for lane, first, end in spans:
                 if lane in tops:
                     left = int(self.x_of(first))
-                    bars[lane].append(QRectF(left, tops[lane] + 1, max(int(self.x_of(end + 1)) - left, 1), height - 2))
+                    bars[lane].append(QRectF(left, tops[lane] + 1, max(int(self.x_of(end + 1)) - left, 2), height - 2))
             painter.setPen(Qt.PenStyle.NoPen)
             for row, lane in enumerate(self.lanes):
                 painter.setBrush(theme.color(colors.tint(TEAM_COLORS[(row + 1) % len(TEAM_COLORS)], 0.8)))
                 painter.drawRects(bars[lane])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             kinds = {kind: index for index, kind in enumerate(recording.header.event_kinds)}
-            for mark in self._marks:
-                painter.setBrush(theme.color(TEAM_COLORS[kinds.get(mark.kind, 7) % len(TEAM_COLORS)]))
-                painter.drawEllipse(QPointF(self.x_of(mark.tick), _RULER + _EVENTS / 2), 3.2, 3.2)
+            dots = {(mark.agent == debugger.agent, round(self.x_of(mark.tick)), mark.kind) for mark in self._marks}
+            for own, x, kind in sorted(dots):
+                ink = TEAM_COLORS[kinds[kind] % len(TEAM_COLORS)] if kind in kinds else colors.text
+                painter.setBrush(theme.color(ink, 1 if own else 0.4))
+                painter.drawEllipse(QPointF(x, _RULER + _EVENTS / 2), *[3.2 if own else 1.8] * 2)
 
     def _draw_ruler(self, painter: QPainter) -> None:
         wanted = self.span * 70 / max(self.width() - _LEFT, 1)
@@ -166,4 +175,15 @@ class Timeline(QWidget):
         painter.setPen(theme.color(theme.colors.faint))
         for tick in range(-(-self.first // step) * step, self.first + self.span + 1, step):
             painter.drawLine(QPointF(self.x_of(tick), _RULER - 5), QPointF(self.x_of(tick), _RULER - 1))
-            painter.drawText(QPointF(self.x_of(tick) + 3, _RULER - 4), str(tick))
+            if self.x_of(tick) + 3 + painter.fontMetrics().horizontalAdvance(str(tick)) < self.width():
+                painter.drawText(QPointF(self.x_of(tick) + 3, _RULER - 4), str(tick))
+
+
+def _changes(debugger: Debugger) -> list[Mark]:
+    """What the user did to the run. A reload shows as the chosen agent's."""
+    header = debugger.recording.header
+    return [
+        Mark(change.tick, getattr(change, "agent", debugger.agent), "", str(change))
+        for change in header.interventions
+        if change.tick <= header.last_tick
+    ]

@@ -12,7 +12,7 @@ from bt_ai.debug.breakpoints import Breakpoint
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
 from bt_ai.debug.records import Held, NodeKey, SetValue
-from bt_ai.debug.watches import typed_value, watch
+from bt_ai.debug.watches import as_typed, typed_value, watch
 from bt_ai.snapshot import show
 
 from .. import theme, widgets
@@ -32,6 +32,7 @@ class Row(NamedTuple):
     origin: str = ""
     key: str = ""
     writer: NodeKey = ()
+    held: object = None
 
 
 class ValuesPanel(Panel):
@@ -39,6 +40,7 @@ class ValuesPanel(Panel):
         super().__init__(studio.player.moved, studio.canvas.selection_changed, interval=80)
         self._studio = studio
         self.rows: list[Row] = []
+        self._whose: tuple[Debugger, str] | None = None
         self.items: list[QTreeWidgetItem] = []
         self._changed: dict[tuple[str, str], float] = {}
         self.table = widgets.table("Name", "Value", "Written by", nested=True)
@@ -53,14 +55,17 @@ class ValuesPanel(Panel):
     def refresh(self) -> None:
         debugger, look = self._studio.player.debugger, self._studio.player.look
         rows = list(self._rows(debugger, look))[:_MOST_ROWS] if debugger else []
-        before, now = {row[:2]: row.value for row in self.rows}, time.monotonic()
+        whose, self._whose = self._whose, (debugger, debugger.agent) if debugger else None
+        before, now = {row[:2]: row.value for row in self.rows if whose == self._whose}, time.monotonic()
         if [row[:2] for row in rows] != [row[:2] for row in self.rows]:
             self._lay_out(rows)
         for row, entry in zip(rows, self.items, strict=True):
-            if before and before.get(row[:2]) != row.value:
+            if before.get(row[:2], "" if before and row.key else row.value) != row.value:
                 self._changed[row[:2]] = now
             flashing = now - self._changed.get(row[:2], 0) < _FLASH_SECONDS
-            entry.setText(1, row.value)
+            if entry.text(1) != row.value:
+                entry.setText(1, row.value)
+                entry.setToolTip(1, widgets.tooltip(row.value))
             entry.setText(2, row.origin)
             entry.setBackground(1, theme.color(theme.colors.warning, 0.3) if flashing else QBrush())
         self.rows, self._changed = rows, {k: at for k, at in self._changed.items() if now - at < _FLASH_SECONDS}
@@ -98,7 +103,8 @@ class ValuesPanel(Panel):
         for key, held in sorted(look.blackboard(upto).items(), key=lambda entry: entry[0].rpartition("/")[::2]):
             scope, _, name = key.rpartition("/")
             origin, writer = (f"becomes {show(waiting[key])} next tick", ()) if key in waiting else _origin(look, held)
-            yield Row(f"Blackboard of {scope}" if scope else "Blackboard", name, show(held.value), origin, key, writer)
+            section = f"Blackboard of {scope}" if scope else "Blackboard"
+            yield Row(section, name, show(held.value), origin, key, writer, held.value)
         for name, value in sorted(look.senses(upto).items()):
             yield Row("Senses that were read", name, show(value))
 
@@ -108,8 +114,8 @@ class ValuesPanel(Panel):
 
     def _add_watch(self) -> None:
         player, text = self._studio.player, self.entry.text().strip()
-        if watch(text).text not in player.require().watches:
-            player.require().watches.append(text)
+        if text:
+            player.require().add_watch(text)
         self.entry.clear()
         player.refresh()
 
@@ -126,7 +132,7 @@ class ValuesPanel(Panel):
             player.require().set_value(row.key, typed_value(text))
             player.refresh()
 
-        self._studio.picker.prompt(f"Set {row.key}", row.value, set_value, "It applies from the next tick.")
+        self._studio.picker.prompt(f"Set {row.key}", as_typed(row.held), set_value, "It applies from the next tick.")
 
     def _menu(self, menu: QMenu, at: QPoint) -> None:
         player = self._studio.player

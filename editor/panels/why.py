@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QTextBrowser
 
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
-from bt_ai.debug.why import LOOK_BACK_TICKS, Link, why
+from bt_ai.debug.why import LOOK_BACK_TICKS, Answer, Link, overview, why, why_silent
+from bt_ai.errors import Error
 
 from .. import theme, widgets
 from .panel import Panel
@@ -28,6 +29,7 @@ class WhyPanel(Panel):
         self.text = QTextBrowser()
         self.text.setOpenLinks(False)
         self.text.document().setDocumentMargin(10)
+        self.text.document().setDefaultStyleSheet("p { margin-top: 0; margin-bottom: 7px; }")
         self.text.anchorClicked.connect(self._follow)
         widgets.column(self.text, into=self)
 
@@ -36,27 +38,38 @@ class WhyPanel(Panel):
         if debugger is None:
             body = _aside("Run a match, and select a node to learn why it did or did not run.")
         else:
-            body = self._answer(look) if look else _absent(debugger)
+            try:
+                body = self._answer(look) if look else self._absence(debugger)
+            except Error as error:  # a damaged part of a recording
+                body = _aside(str(error))
             body = f"{_aside(f'{debugger.agent}, tick {debugger.tick}')}{body}"
         if body != self._shown:
             self._shown = body
+            scrolled = self.text.verticalScrollBar().value()
             self.text.setHtml(body)
+            self.text.verticalScrollBar().setValue(scrolled)
 
     def _answer(self, look: Look) -> str:
         studio = self._studio
-        node = studio.live.running_node(studio.canvas.selected[-1], look) if studio.canvas.selection else 0
-        if node is None:
+        if not studio.canvas.selection:
+            return self._paragraphs(overview(look)) + _aside("Select any node to ask about it.")
+        if (node := studio.live.running_node(studio.canvas.selected[-1], look)) is None:
             return _aside("That node is not in the tree that this unit ran at this tick.")
-        answer = why(look, node, _LOOK_BACK_WHILE_PLAYING if studio.player.playing else LOOK_BACK_TICKS)
-        body = "".join(f"<p>{''.join(map(self._markup, words))}</p>" for words in answer.paragraphs)
-        return body + ("" if studio.canvas.selection else _aside("Select any node to ask about it."))
+        return self._paragraphs(why(look, node, _LOOK_BACK_WHILE_PLAYING if studio.player.playing else LOOK_BACK_TICKS))
+
+    def _absence(self, debugger: Debugger) -> str:
+        if debugger.course.can_recover(debugger.agent, debugger.tick):
+            return f"<p>It was not being watched then. {_anchor('recover', 'Simulate again')} to see all its past.</p>"
+        return self._paragraphs(why_silent(debugger.recording, debugger.agent, debugger.tick))
+
+    def _paragraphs(self, answer: Answer) -> str:
+        return "".join(f"<p>{''.join(map(self._markup, words))}</p>" for words in answer.paragraphs)
 
     def _markup(self, word: str | Link) -> str:
         if isinstance(word, str):
             return html.escape(word)
         self._links.append(word)
-        style = f"color: {theme.colors.accent}; text-decoration: none"
-        return f'<a href="#{len(self._links) - 1}" style="{style}">{html.escape(word.text)}</a>'
+        return _anchor(str(len(self._links) - 1), word.text)
 
     def _follow(self, address: QUrl) -> None:
         studio = self._studio
@@ -69,11 +82,8 @@ class WhyPanel(Panel):
             studio.show_running_node(link.node)
 
 
-def _absent(debugger: Debugger) -> str:
-    if debugger.course.can_recover(debugger.agent, debugger.tick):
-        return '<p>It was not being watched then. <a href="#recover">Simulate again</a> to see all its past.</p>'
-    has_tree = debugger.course.tree_number(debugger.agent, debugger.tick) >= 0
-    return f"<p>{'It did not think in this tick.' if has_tree else 'It has no tree.'}</p>"
+def _anchor(target: str, text: str) -> str:
+    return f'<a href="#{target}" style="color: {theme.colors.accent}; text-decoration: none">{html.escape(text)}</a>'
 
 
 def _aside(text: str) -> str:
