@@ -12,7 +12,7 @@ from bt_ai.errors import Error, choices
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
 from bt_ai.snapshot import show
-from bt_ai.trace import STRIDE, Happening
+from bt_ai.trace import ENTRIES, STRIDE, Happening
 
 Kind = Literal["start", "success", "failure", "halt", "key", "event"]
 NODE_KINDS = {
@@ -113,7 +113,7 @@ class Hit(NamedTuple):
 def find_hits(
     breakpoints: Iterable[Breakpoint], tick: int, looks: dict[str, Look], events: Sequence[Event]
 ) -> list[Hit]:
-    hits = [Hit(tick, look.agent, look.thought.error) for look in looks.values() if look.thought.error]
+    hits = [_fault(look) for look in looks.values() if look.thought.error]
     hits += [Hit(tick, "", event.text, stops=False) for event in events if event.kind == REFUSED]
     for point in breakpoints:
         if point.enabled:
@@ -121,6 +121,12 @@ def find_hits(
             for agent, node, step, text in _sightings(point, looks, events):
                 hits += _judge(point, Hit(tick, agent, text, step=step), looks.get(agent), node)
     return hits
+
+
+def _fault(look: Look) -> Hit:
+    """The node that raised is the innermost of those that never ended."""
+    unfinished = [index for index, status in look.trace.statuses().items() if status in ENTRIES]
+    return Hit(look.tick, look.agent, look.thought.error, node=look.outline.nodes[max(unfinished, default=0)].key)
 
 
 def _sightings(
