@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QPointF, QTimer
 
 from bt_ai.debug.look import Look
 from bt_ai.export.palette import STATUS_SIGNS
@@ -20,6 +20,7 @@ from .world_view import WorldView
 
 FADE_SECONDS = 1.2
 _BRIEF_TICKS = 2
+_READABLE_ZOOM, _CLOSE_ZOOM = 0.7, 0.85
 
 
 class Live(QObject):
@@ -151,8 +152,17 @@ class Live(QObject):
             self._canvas.update()
         if decorations.current is not None and decorations.current != self._revealed:
             self._revealed = decorations.current
-            self._canvas.select([self._canvas.scene.nodes[decorations.current].key])
+            self.bring_up(self._canvas.scene.nodes[decorations.current].key)
         self._revealed = decorations.current
+
+    def bring_up(self, key: Key) -> None:
+        """Select a node. Where unfolding its subtrees has made the whole too small to read, go closer."""
+        canvas = self._canvas
+        canvas.select([key])
+        if canvas.fitted and canvas.zoom < _READABLE_ZOOM:
+            scene, half = canvas.scene, canvas.width() / 2 - canvas.margin
+            centre = scene.rectangle(scene.by_key[key]).center()
+            canvas.look_at(QPointF(min(centre.x(), scene.bounds.right() - half / _CLOSE_ZOOM), centre.y()), _CLOSE_ZOOM)
 
     def _flags(self) -> dict[int, tuple[str, str]]:
         flags, debugger, scene = dict(self._problem_flags), self._player.debugger, self._canvas.scene

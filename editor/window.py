@@ -219,7 +219,7 @@ class Studio(QMainWindow):
         if key and not self.live.canvas_key(key):
             self.debugging.show_agents_tree()
         if shown := self.live.canvas_key(key):
-            self.canvas.select([shown])
+            self.live.bring_up(shown)
 
     def pick_command(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText

@@ -1,5 +1,6 @@
 """Why a node did or did not run, in plain words."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from bt_ai.debug.records import NodeKey
 from bt_ai.debug.visits import Visit, visits_of
 from bt_ai.outline import condition_words
 from bt_ai.snapshot import show
-from bt_ai.trace import STRIDE, Happening
+from bt_ai.trace import RESULTS, STRIDE, Happening
 
 LOOK_BACK_TICKS = 3000
 _MOST_CAUSES = 4
@@ -47,8 +48,8 @@ def why(look: Look, node: int, look_back: int = LOOK_BACK_TICKS) -> Answer:
 
 
 def overview(look: Look) -> Answer:
-    """What the agent does and why, and why each subtree that it tried came to nothing."""
-    return _Explainer(look, 0).overview()
+    """What the agent does and why, and why each branch that it tried came to nothing."""
+    return _Explainer(look, 0, brief=True).overview()
 
 
 def why_silent(recording: Recording, agent: str, tick: int) -> Answer:
@@ -69,8 +70,20 @@ def why_silent(recording: Recording, agent: str, tick: int) -> Answer:
     return Answer([words])
 
 
+def happenings(look: Look) -> Answer:
+    """The agent's events in the world's steps before and after a tick. Those before stem from the tick before."""
+    paragraphs: list[Words] = []
+    before: Words = ["After ", Link(f"tick {look.tick - 1}", tick=look.tick - 1), ": "]
+    for tick, opening in ((look.tick, before), (look.tick + 1, ["After this tick: "])):
+        moment = look.recording.moment(tick)
+        if moment and (texts := [event.text for event in moment.events if look.agent in event.units]):
+            paragraphs.append([*opening, "; ".join(texts[:_MOST_CAUSES]), "."])
+    return Answer(paragraphs)
+
+
 class _Explainer:
-    def __init__(self, look: Look, look_back: int) -> None:
+    def __init__(self, look: Look, look_back: int, brief: bool = False) -> None:
+        self._brief = brief
         self._look, self._nodes, self._look_back = look, look.outline.nodes, look_back
         visits = list(visits_of(look.trace).walk())[1:]
         self._ticks = {visit.node: visit for visit in visits if not visit.is_halt}
@@ -81,6 +94,9 @@ class _Explainer:
         paragraphs: list[Words] = []
         if visit := self._ticks.get(node):
             paragraphs.append([subject, *self._outcome(visit), "."])
+            if visit.result is Happening.FAILURE and (other := self._last_unlike(node)):
+                paragraphs.append(["It last went otherwise at ", other._when(), ", when it"])
+                paragraphs[-1] += [*other._outcome(other._ticks[node]), "."]
         if halt := self._halts.get(node):
             paragraphs.append([subject, *self._halting(halt), "."])
         if not paragraphs:
@@ -100,11 +116,17 @@ class _Explainer:
         while waiting:
             visit = waiting.pop()
             node = self._nodes[visit.node]
-            if not visit.ticked if visit.result is Happening.RUNNING else node.kind == "subtree":
+            if self._is_headline(visit):
                 paragraphs.append([Link(node.title, node.key), *self._outcome(visit), "."])
             else:
                 waiting += reversed(visit.ticked)
         return Answer(paragraphs) if paragraphs and not self._look.thought.error else self.answer(0)
+
+    def _is_headline(self, visit: Visit) -> bool:
+        if visit.result is Happening.RUNNING:
+            return not visit.ticked
+        calls = [each for each in visit.walk() if self._nodes[each.node].kind == "subtree"]
+        return calls[0] is visit if calls else visit.result is Happening.FAILURE
 
     def _name(self, node: int) -> Link:
         return Link(f"'{self._nodes[node].title}'", self._nodes[node].key)
@@ -133,6 +155,8 @@ class _Explainer:
 
     def _causes(self, visit: Visit) -> Words:
         deciders, words = self._deciders(visit), []
+        if self._brief and len(deciders) > 2:
+            return [f"all {len(deciders)} of its children did"]
         for decider in deciders[:_MOST_CAUSES]:
             words += ["; ", *self._cause(decider)]
         more = len(deciders) - _MOST_CAUSES
@@ -235,13 +259,31 @@ class _Explainer:
             *self._cause(ticked[0]),
         ]
 
-    def _last_seen(self, node: int, within: int | None = None) -> "_Explainer | None":
-        """The last earlier tick that ticked or halted the node, going no further back than the start of `within`."""
-        codes = {node * STRIDE + happening for happening in (Happening.START, Happening.RESUME, Happening.HALTING)}
+    def _last_unlike(self, node: int) -> "_Explainer | None":
+        """The last earlier tick in which the node was ticked, and it or one below it had another result."""
+        end = node
+        while self._nodes[end].children:
+            end = self._nodes[end].children[-1]
+        codes = {index * STRIDE + result for index in range(node, end + 1) for result in RESULTS}
+
+        def results(look: Look) -> list[int]:
+            return [entry for entry in look.thought.log if type(entry) is int and entry in codes]
+
+        now = results(self._look)
+        other = next((look for look in self._past() if (then := results(look)) and then != now), None)
+        return _Explainer(other, 0) if other else None
+
+    def _past(self) -> Iterator[Look]:
         for back in range(1, self._look_back + 1):
             look = self._look.earlier(back)
             if look is None or look.thought.tree != self._look.thought.tree:
-                break
+                return
+            yield look
+
+    def _last_seen(self, node: int, within: int | None = None) -> "_Explainer | None":
+        """The last earlier tick that ticked or halted the node, going no further back than the start of `within`."""
+        codes = {node * STRIDE + happening for happening in (Happening.START, Happening.RESUME, Happening.HALTING)}
+        for look in self._past():
             if any(code in look.thought.log for code in codes):
                 return _Explainer(look, 0)
             if within is not None and within * STRIDE + Happening.START in look.thought.log:

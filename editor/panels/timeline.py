@@ -16,7 +16,7 @@ from bt_ai.match.world import TEAM_COLORS
 from .. import theme, widgets
 from ..player import Player
 
-_LEFT, _RIGHT, _RULER, _EVENTS = 124, 10, 16, 13
+_LEFT, _RIGHT, _RULER, _EVENTS = 148, 10, 16, 13
 _WIDEST_SPAN, _NARROWEST_SPAN = 6000, 30
 _REDRAW_SECONDS = 0.2
 
@@ -65,9 +65,10 @@ class Timeline(QWidget):
         if self._player.debugger and self._dragging:
             x = event.position().x()
             near = self._marks_near(x) if _RULER < event.position().y() < _RULER + _EVENTS else []
-            self._player.seek(
-                near[0].tick if near else min(max(self.tick_at(x), self.first - 1), self.first + self.span + 1)
-            )
+            if near:  # an event is the world's answer to the tick before, and that tick holds the reasons
+                self._player.seek(near[0].tick - bool(near[0].kind))
+            else:
+                self._player.seek(min(max(self.tick_at(x), self.first - 1), self.first + self.span + 1))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if debugger := self._player.debugger:

@@ -3,12 +3,12 @@
 import html
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
-from bt_ai.debug.why import LOOK_BACK_TICKS, Answer, Link, overview, why, why_silent
+from bt_ai.debug.why import LOOK_BACK_TICKS, Answer, Link, happenings, overview, why, why_silent
 from bt_ai.errors import Error
 
 from .. import theme, widgets
@@ -17,7 +17,7 @@ from .panel import Panel
 if TYPE_CHECKING:
     from ..window import Studio
 
-_LOOK_BACK_WHILE_PLAYING = 30
+_LOOK_BACK_WHILE_MOVING = 60
 
 
 class WhyPanel(Panel):
@@ -26,6 +26,8 @@ class WhyPanel(Panel):
         self._studio = studio
         self._links: list[Link] = []
         self._shown = ""
+        self._at_rest = QTimer(self, singleShot=True, interval=150)
+        self._at_rest.timeout.connect(lambda: self._show(LOOK_BACK_TICKS))
         self.text = QTextBrowser()
         self.text.setOpenLinks(False)
         self.text.document().setDocumentMargin(10)
@@ -33,13 +35,24 @@ class WhyPanel(Panel):
         self.text.anchorClicked.connect(self._follow)
         widgets.column(self.text, into=self)
 
+    def invalidate(self) -> None:
+        self._at_rest.stop()
+        super().invalidate()
+
     def refresh(self) -> None:
+        """Searching the far past takes a moment, so it waits until the tick has stopped moving."""
+        self._show(_LOOK_BACK_WHILE_MOVING)
+        if self._studio.canvas.selection and not self._studio.player.playing:
+            self._at_rest.start()
+
+    def _show(self, look_back: int) -> None:
         debugger, look, self._links = self._studio.player.debugger, self._studio.player.look, []
         if debugger is None:
             body = _aside("Run a match, and select a node to learn why it did or did not run.")
         else:
             try:
-                body = self._answer(look) if look else self._absence(debugger)
+                body = self._answer(look, look_back) if look else self._absence(debugger)
+                body += self._paragraphs(happenings(look)) if look and not self._studio.player.playing else ""
             except Error as error:  # a damaged part of a recording
                 body = _aside(str(error))
             body = f"{_aside(f'{debugger.agent}, tick {debugger.tick}')}{body}"
@@ -49,13 +62,13 @@ class WhyPanel(Panel):
             self.text.setHtml(body)
             self.text.verticalScrollBar().setValue(scrolled)
 
-    def _answer(self, look: Look) -> str:
+    def _answer(self, look: Look, look_back: int) -> str:
         studio = self._studio
         if not studio.canvas.selection:
             return self._paragraphs(overview(look)) + _aside("Select any node to ask about it.")
         if (node := studio.live.running_node(studio.canvas.selected[-1], look)) is None:
             return _aside("That node is not in the tree that this unit ran at this tick.")
-        return self._paragraphs(why(look, node, _LOOK_BACK_WHILE_PLAYING if studio.player.playing else LOOK_BACK_TICKS))
+        return self._paragraphs(why(look, node, look_back))
 
     def _absence(self, debugger: Debugger) -> str:
         if debugger.course.can_recover(debugger.agent, debugger.tick):

@@ -116,6 +116,7 @@ def engage_nearest(unit: Soldier, context: Context) -> Status:
 def engage_target(unit: Soldier, context: Context) -> Status:
     """Closes on the target of its alarm, and shoots once it can. It fails without an alarm or a live target."""
     if (alarm := unit.alarm) is None or alarm.target.health <= 0:
+        context.because("its target is dead" if alarm else "it is in no alarm")
         return FAILURE
     return _engage(unit, alarm.target, context)
 

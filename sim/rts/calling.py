@@ -27,12 +27,13 @@ def notices_enemy(unit: Soldier, context: Context) -> bool:
 
 
 @nodes.action(label="Raise an alarm", may_run=False)
-def raise_alarm(unit: Soldier) -> Status:
+def raise_alarm(unit: Soldier, context: Context) -> Status:
     """Starts an alarm on the enemy that it notices, with itself as first caller. Nobody hears of it until it calls.
 
     It fails if it notices none, or is in an alarm already.
     """
     if unit.alarm is not None or (enemy := unit.field.noticed(unit)) is None:
+        context.because("it is in an alarm already" if unit.alarm else "it notices no enemy")
         return FAILURE
     # A caller that fights on keeps its count. What a helper walked for another's alarm is not held against it.
     needed = max(enemy.distance_to(unit.post) - unit.stats.weapon_range, 0)
@@ -44,9 +45,10 @@ def raise_alarm(unit: Soldier) -> Status:
 
 
 @nodes.action(label="Call for help", may_run=False)
-def call_for_help(unit: Soldier) -> Status:
+def call_for_help(unit: Soldier, context: Context) -> Status:
     """Tells the friends within its help radius of its alarm. They hear it in the next tick. It fails without one."""
     if unit.alarm is None:
+        context.because("it is in no alarm, and so has nothing to tell")
         return FAILURE
     unit.field.callers[unit.index] = unit.alarm
     return SUCCESS
@@ -56,6 +58,7 @@ def call_for_help(unit: Soldier) -> Status:
 def answer_call(unit: Soldier, context: Context) -> Status:
     """Joins the alarm that it hears of. It fails if it hears none, or is in an alarm already."""
     if (call := unit.call) is None or unit.alarm is not None:
+        context.because("it is in an alarm already" if call else "it hears no call")
         return FAILURE
     unit.alarm, call.answered = call.alarm, True
     context.because("{caller} called it to {alarm}", caller=call.caller, alarm=call.alarm)

@@ -4,7 +4,7 @@ import pytest
 
 import bt_ai
 from bt_ai import Breakpoint, shapes
-from bt_ai.debug.why import Link, overview, why
+from bt_ai.debug.why import Link, happenings, overview, why
 
 
 def answer(debugger, tick, node):
@@ -60,6 +60,30 @@ def test_an_answer_links_to_its_nodes_and_to_the_tick_at_which_the_node_last_ran
     links = [word for paragraph in words for word in paragraph if isinstance(word, Link)]
     assert Link("'charge'", outline.require("charge")[0].key) in links
     assert Link("tick 6", tick=6) in links
+
+
+def test_a_failure_leads_back_to_the_last_tick_that_went_otherwise(debug):
+    debugger = debug("rts-chain")
+    debugger.choose("d")
+    now, then = answer(debugger, 70, "relay-help").splitlines()
+    assert now == "relay-help failed: 'hears a call' failed, because hears_call = false."
+    assert then.startswith(
+        "It last went otherwise at tick 53, when it failed: 'go or stay' failed: 'within help range'"
+    )
+
+
+def test_an_event_is_put_down_to_the_tick_that_led_to_it(debug):
+    debugger = debug("rts-chain")
+    debugger.add_breakpoint(Breakpoint("event", "refusal"))
+    debugger.play()
+    assert str(happenings(debugger.look)).startswith("After tick 53: d hears c")
+    assert str(happenings(debugger.look.earlier())).startswith("After this tick: d hears c")
+
+
+def test_a_call_without_an_alarm_says_why_it_fails(debug, write):
+    write("early.xml", "<CallForHelp/>")
+    debugger = debug(write("early.toml", 'world = "rts"\n[[unit]]\ntree = "early.xml"\nposition = [5, 5]'))
+    assert debugger.why("CallForHelp") == "Call for help failed, because it is in no alarm, and so has nothing to tell."
 
 
 def test_the_overview_names_what_runs_and_why_each_subtree_failed(debug):
