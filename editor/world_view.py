@@ -73,7 +73,7 @@ class WorldView(Viewport):
     def _paint_ghost(self, painter: QPainter, frame: Frame) -> None:
         """What the earlier run had elsewhere."""
         if self.ghost:
-            painter.setOpacity(0.3)
+            painter.setOpacity(0.42)
             same = frame.shapes if len(frame.shapes) < 500 else frame.shapes[:50]
             shape_painter.paint(painter, [shape for shape in self.ghost.shapes if shape not in same], self.zoom)
             painter.setOpacity(1)

@@ -104,8 +104,8 @@ class _Explainer:
             if (last := self._last_seen(node)) and not any(
                 isinstance(word, Link) and word.tick for word in paragraphs[0]
             ):
-                then = last.answer(node).paragraphs[-1]
-                paragraphs.append(["It was last touched at ", last._when(), ", when ", *then])
+                then = last.answer(node).paragraphs[-2 if last._look.thought.error else -1]
+                paragraphs.append(["It was last touched at ", last._when(), ", when it", *then[1:]])
         if self._look.thought.error:
             paragraphs.append([self._look.thought.error])
         return Answer(paragraphs)
