@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bt_ai.status import FAILURE, SUCCESS
 
+from . import pictures
+
 if TYPE_CHECKING:
     from .window import Studio
 
@@ -39,8 +41,8 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Save the recording…", debug.save_recording),
             ],
             [
-                Command("Export a picture…", filing.export_picture),
-                Command("Copy a picture", filing.copy_picture, "Ctrl+Shift+C"),
+                Command("Export a picture…", partial(pictures.export, studio)),
+                Command("Copy a picture", partial(pictures.copy, studio), "Ctrl+Shift+C"),
             ],
             [Command("Close tab", filing.close_tab, "Ctrl+W"), Command("Quit", studio.close, "Ctrl+Q")],
         ],
@@ -95,8 +97,9 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Find callers…", trees.find_callers, "Shift+F12"),
                 Command("Rename the tree…", trees.rename_tree),
                 Command("Rename a key or port…", trees.rename_key, "Shift+F2"),
-                Command("Declare ports…", trees.declare_port),
+                Command("Declare ports…", trees.declare_ports),
             ],
+            [Command("Make this the main tree", trees.make_main), Command("Delete this tree", trees.delete_tree)],
         ],
         "&View": [
             [

@@ -75,7 +75,7 @@ class Designer(QWidget):
         self.view.outline(extents[self.piece] if self.piece else None)
         self.view.show_frame(world.frame())
         self._lay_out(self.draft)
-        self._studio.filing.keep_drafts()
+        self._studio.rescue.keep()
 
     def _lay_out(self, draft: ScenarioDraft) -> None:
         focused = next((key for key, entry in self.entries.items() if entry.hasFocus()), None)

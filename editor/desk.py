@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bt_ai import plugins
+from bt_ai.authoring import catalog
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
@@ -17,7 +18,7 @@ from bt_ai.errors import Error, Problem
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
-from bt_ai.plan.check import best_nodes, check_library
+from bt_ai.plan.check import check_library
 from bt_ai.plan.describe import outline_of
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.plan import Plan, PlanNode
@@ -71,7 +72,7 @@ class Desk(QObject):
         for name in reversed(plugins.installed_worlds()):
             with suppress(Error):
                 sets[name] = Nodes(plugins.find_world(name).nodes, self.own_nodes)
-        return sets | {"no world": self.own_nodes}
+        return sets | {catalog.NO_WORLD: self.own_nodes}
 
     @property
     def node_sets(self) -> dict[str, Nodes]:
@@ -109,6 +110,10 @@ class Desk(QObject):
             self.tab = self.tabs[-1] if self.tabs else None
         self.rebuild()
 
+    def is_blank(self, tab: Tab) -> bool:
+        """A new tree that nobody has touched."""
+        return tab.document is not None and tab.document in self.workspace.new and not tab.document.modified
+
     def after_edit(self) -> None:
         self.rebuild()
         self.edited.emit()
@@ -137,8 +142,8 @@ class Desk(QObject):
 
     def _plan(self, tab: Tab, library: Library, definition: Definition) -> Plan:
         sets = self.node_sets
-        nodes = sets.get(tab.node_set) or best_nodes(library, list(sets.values()))
-        self.node_set = next(name for name, each in sets.items() if each is nodes)
+        self.node_set = tab.node_set if tab.node_set in sets else catalog.fitting_set(library, sets)
+        nodes = sets[self.node_set]
         try:
             return build_plan(library, definition, nodes)
         except Error as error:

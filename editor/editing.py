@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
-from bt_ai.authoring import links, structure
+from bt_ai.authoring import catalog, structure
 from bt_ai.authoring.structure import Spot
-from bt_ai.authoring.workspace import is_shipped
-from bt_ai.builtin import BUILTIN
-from bt_ai.document.element import Element, escape
+from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.plan import Plan, PlanNode
@@ -50,34 +48,14 @@ class Editing:
         if elements is not None:
             self._canvas.select(self._desk.keys_of(elements, calls))
 
-    def node_types(self) -> list[NodeType]:
-        """The world's own nodes first, and the other dialects' last."""
-        plan = self._desk.plan
-        own = [*plan.declared.types.values(), *plan.library.models.values()] if plan else []
-        return list({node.tag: node for node in (*own, *BUILTIN.values(), *own) if node.kind != "subtree"}.values())
-
-    def insertable(self) -> list[tuple[str, str, str, str]]:
-        """For palette and picker: each thing's name, its group, its description and its XML."""
-        things = [
-            (n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>") for n in self.node_types()
-        ]
-        plan = self._desk.plan
-        for tree in links.known_trees(self._workspace) if plan else ():
-            tags = {element.tag for element in tree.element.walk()}
-            foreign = is_shipped(tree.document) and plan and tags - {*BUILTIN, *plan.declared.types, "BehaviorTree"}
-            if plan and tree.element is not plan.definition.element and not foreign:
-                things.append(
-                    (tree.name, "Subtrees", tree.element.get("_description"), f'<SubTree ID="{escape(tree.name)}"/>')
-                )
-        return things
-
     def pick_node(self, side: int | None = None) -> None:
         spot = structure.spot_beside(self.selected()[-1], side > 0) if side else self._natural_spot()
         if objection := structure.objection(spot):
             self._studio.offer_copy(spot.document)
             raise Error(objection)
         choices = [
-            Choice(name, group, partial(self.insert, xml, spot), about) for name, group, about, xml in self.insertable()
+            Choice(offer.name, offer.group, partial(self.insert, offer.xml, spot), offer.description)
+            for offer in catalog.offers(self._workspace, self.plan)
         ]
         where = f"Add inside {spot.title}" if spot.parent.tag != "BehaviorTree" else "Add the top node"
         self._studio.picker.pick(where, choices)
@@ -159,7 +137,7 @@ class Editing:
         self.done(structure.move(self._workspace, nodes, spot), spot.calls)
 
     def _pick_type(self, title: str, children: int, use: Callable[[NodeType], object]) -> None:
-        types = [node for node in self.node_types() if node.children[1] >= children]
+        types = [node for node in catalog.node_types(self.plan) if node.children[1] >= children]
         self._studio.picker.pick(title, [Choice(n.tag, n.kind, partial(use, n), n.description) for n in types])
 
     def pick_wrapper(self) -> None:
@@ -194,7 +172,7 @@ class Editing:
         node = self.selected()[-1]
 
         def write(text: str) -> None:
-            structure.set_attribute(self._workspace, node.document, node.element, attribute, text or None)
+            structure.set_attribute(self._workspace, node, attribute, text or None)
             self.done()
 
         self._studio.picker.prompt(title, node.element.get(attribute), write)

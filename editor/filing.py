@@ -1,28 +1,22 @@
 """Opening, saving and closing, in such a way that no work is lost."""
 
-import shutil
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QTimer
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QTimer
 
 from bt_ai import files, plugins
-from bt_ai.authoring import drafts, links
+from bt_ai.authoring import copies
 from bt_ai.authoring.workspace import is_shipped
 from bt_ai.debug.recording import is_recording
 from bt_ai.document.document import Document
 from bt_ai.errors import Error, Place
-from bt_ai.export.picture import Mark, Picture
-from bt_ai.home import home_folder
 from bt_ai.match.project import project_imports
 from bt_ai.nodes.registry import Nodes
 
-from . import dialogs, theme
+from . import dialogs
 from .desk import Tab
 from .picker import Choice
 
@@ -36,14 +30,12 @@ _TREE_FILES = "Tree files (*.xml)"
 class Filing:
     def __init__(self, studio: "Studio") -> None:
         self._studio, self._desk, self._workspace = studio, studio.desk, studio.desk.workspace
-        self._drafts = drafts.Drafts(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
-        self._lock = _lock(self._drafts.folder)
-        self._conflicts: list[Document] = []
+        self._conflicts: set[Document] = set()
+        """Those whose files hold something that the window has not taken in."""
         self._projects_seen: set[tuple[Path, ...]] = set()
         self._polling = QTimer(studio, interval=_POLL_MILLISECONDS)
         self._polling.timeout.connect(self.poll)
         self._polling.start()
-        self._desk.edited.connect(lambda: studio.attempt(self.keep_drafts))
 
     @property
     def folder(self) -> Path:
@@ -119,14 +111,11 @@ class Filing:
             raise Error("no tree file is on the canvas")
         return self._desk.tab.document
 
-    def _unsaved(self) -> list[Document]:
-        return [document for document in self._workspace.documents.values() if document.modified]
-
     def save_all(self) -> bool:
         """An edit may reach into several files, so all are saved. Tell whether they were."""
         current = self._desk.tab and self._desk.tab.document
         fresh = [current] if current and current in self._workspace.new else []
-        saved = all(self._save(document) for document in dict.fromkeys([*self._unsaved(), *fresh]))
+        saved = all(self._save(document) for document in dict.fromkeys([*self._workspace.unsaved, *fresh]))
         return saved and self._studio.designer.save_if_modified()
 
     def _save(self, document: Document, elsewhere: bool = False) -> bool:
@@ -139,11 +128,8 @@ class Filing:
             path = path if dialogs.ask(question, ["Replace", "Cancel"]) == "Replace" else None
         if path is None:
             return False
-        if path.resolve().parent != Path(document.file).parent:
-            with self._workspace.edit("Follow the includes", document):
-                links.retarget_includes(document, path.parent)
-        self._workspace.save(document, path)
-        self._conflicts = [other for other in self._conflicts if other is not document]
+        copies.save_as(self._workspace, document, path)
+        self._settled(document)
         self._studio.memory.note_recent(path.resolve())
         self._desk.after_edit()
         self._desk.project_changed.emit()
@@ -157,11 +143,18 @@ class Filing:
             self._save(self._document(), elsewhere=True)
 
     def make_own_copy(self, document: Document | None = None) -> None:
-        document = document or self._document()
+        """Where the user's own tree on the canvas calls the original, it goes on to call the copy."""
+        shown = self._document()
+        document = document or shown
+        caller = None if is_shipped(shown) or shown is document else shown
         if path := dialogs.file_to_save(
             "Make my own copy", self.folder / f"my-{Path(document.file).name}", _TREE_FILES
         ):
-            self._desk.show_tree(links.own_copy(self._workspace, document, path))
+            copy = copies.own_copy(self._workspace, document, path, caller)
+            self._studio.banner.hide()
+            if not caller:
+                self._desk.show_tree(copy)
+            self._desk.after_edit()
             self._studio.memory.note_recent(path.resolve())
             self._desk.project_changed.emit()
 
@@ -175,95 +168,42 @@ class Filing:
                 return
             if answer == "Discard":
                 self._workspace.forget(document)
+                self._settled(document)
+        elif document and self._desk.is_blank(tab):
+            self._workspace.forget(document)
         self._desk.close([tab])
         self._desk.edited.emit()
 
     def may_quit(self) -> bool:
-        unsaved = [Path(file).name for file in self._unsaved_texts()]
+        unsaved = [Path(file).name for file in self._studio.rescue.unsaved_texts()]
         answer = (
             dialogs.ask(f"Save the changes to {', '.join(unsaved)}?", ["Save", "Discard", "Cancel"]) if unsaved else ""
         )
         return answer != "Cancel" and (answer != "Save" or bool(self._studio.attempt(self.save_all)))
-
-    def quit(self) -> None:
-        self._polling.stop()
-        self._lock.unlock()
-        shutil.rmtree(self._drafts.folder, ignore_errors=True)
-
-    def _unsaved_texts(self) -> dict[str, str]:
-        texts = {document.file: document.text for document in self._unsaved()}
-        draft = self._studio.designer.draft
-        return texts | ({str(draft.scenario.path.resolve()): draft.text} if draft and draft.modified else {})
-
-    def keep_drafts(self) -> None:
-        self._drafts.keep(self._unsaved_texts())
-
-    def recover(self) -> None:
-        """Bring back what a studio that is no longer running left unsaved."""
-        for folder in sorted(self._drafts.folder.parent.iterdir()):
-            if folder.is_dir() and folder != self._drafts.folder and (lock := _lock(folder)).isLocked():
-                found = list(drafts.left_in(folder))
-                for draft in found:
-                    if draft.file.endswith(".toml"):
-                        self._studio.designer.restore(Path(draft.file), draft.text)
-                    else:
-                        self._desk.show_tree(drafts.restore(self._workspace, draft))
-                self.keep_drafts()
-                lock.unlock()
-                shutil.rmtree(folder, ignore_errors=True)
-                if found:
-                    self._desk.after_edit()
-                    names = ", ".join(Path(draft.file).name for draft in found)
-                    self._studio.banner.offer(
-                        f"Unsaved work on {names} is back. Undo shows the saved version.", {"OK": lambda: None}
-                    )
 
     def poll(self) -> None:
         for document in self._workspace.changed_on_disk():
             if not document.modified:
                 self._reload(document)
                 continue
-            self._conflicts.append(document)
+            self._conflicts.add(document)
             choices: dict[str, Callable[[], object]] = {
                 "Take the file": partial(self._reload, document),
-                "Keep mine": lambda: None,
+                "Keep mine": partial(self._settled, document),
             }
-            self._studio.banner.offer(
-                f"{Path(document.file).name} was changed on disk, and you have unsaved edits.", choices
-            )
+            text = f"{Path(document.file).name} was changed on disk, and you have unsaved edits."
+            self._studio.banner.offer(text, choices)
+
+    def _settled(self, document: Document) -> None:
+        self._desk.file_problems.pop(document, None)
+        self._conflicts.discard(document)
 
     def _reload(self, document: Document) -> None:
-        self._desk.file_problems.pop(document, None)
-        self._conflicts = [other for other in self._conflicts if other is not document]
+        self._settled(document)
         try:
             self._workspace.reload(document)
         except Error as error:
             self._desk.file_problems[document] = error.problems
-            self._conflicts.append(document)
+            self._conflicts.add(document)
             self._studio.tell(error)
         self._desk.after_edit()
-
-    def _picture(self) -> Picture:
-        canvas = self._studio.canvas
-        lit = canvas.decorations.lights if canvas.findings or not self._studio.player.playing else {}
-        outline, indices = canvas.scene.as_shown()
-        marks = {indices[i]: Mark(light.ink, light.sign) for i, light in lit.items() if i in indices}
-        return Picture([outline], theme.colors, "left-right" if canvas.sideways else "top-down", marks)
-
-    def export_picture(self) -> None:
-        picture = self._picture()
-        suggestion = self.folder / f"{Path(picture.outlines[0].name).name}.png"
-        if path := dialogs.file_to_save("Export a picture", suggestion, "Pictures (*.png *.svg *.pdf *.dot)"):
-            picture.save(path)
-            self._studio.tell(f"Saved {path}")
-
-    def copy_picture(self) -> None:
-        QApplication.clipboard().setImage(QImage.fromData(self._picture().render("png")))
-        self._studio.tell("The picture is on the clipboard.")
-
-
-def _lock(folder: Path) -> QLockFile:
-    lock = QLockFile(str(folder / "lock"))
-    lock.setStaleLockTime(0)  # only a dead process's lock is stale
-    lock.tryLock(0)
-    return lock

@@ -5,13 +5,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bt_ai.authoring import links, names, renaming, subtrees
-from bt_ai.document.dialect import type_name
+from bt_ai.authoring import declaring, links, names, renaming, subtrees
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error, Place
 from bt_ai.plan.library import Definition
-from bt_ai.plan.models import MODEL_TAGS
 
 from .picker import Choice
 
@@ -52,9 +50,10 @@ class Refactoring:
         self._picker.pick(f"Callers of {tree.name}", [self._found(*call) for call in calls])
 
     def search(self) -> None:
+        shown = self._desk.plan.library.documents if self._desk.plan else []
         self._picker.search(
             "Search the project",
-            lambda words: [self._found(*hit) for hit in islice(links.search(self._workspace, words), 200)],
+            lambda words: [self._found(*hit) for hit in islice(links.search(self._workspace, words, shown), 200)],
         )
 
     def new_tree(self) -> None:
@@ -113,35 +112,25 @@ class Refactoring:
         ]
         self._picker.pick(f"Rename a key or port of {tree.name}", choices)
 
-    def declare_port(self) -> None:
+    def declare_ports(self) -> None:
         """For the selected node if no Python declares it, and else for a tree."""
-        nodes = self._desk.nodes_at(self._studio.canvas.selection)
-        if nodes and nodes[-1].type.style in ("missing", "declared"):
-            node = nodes[-1]
-            guess = "control" if len(node.children) > 1 else "decorator" if node.children else "action"
-            kind, name = MODEL_TAGS.get(node.type.kind) or MODEL_TAGS[guess], type_name(node.element)  # type: ignore[index]
-            document, given = (
-                node.document,
-                [a for a in node.element.attributes if a not in ("ID", "name") and a[0] != "_"],
-            )
-            document = next((d for d in self._editing.plan.library.documents if links.has_model(d, name)), document)
+        plan, nodes = self._editing.plan, self._desk.nodes_at(self._studio.canvas.selection)
+        if nodes and nodes[-1].type.style in ("missing", "declared") and nodes[-1].type.kind != "subtree":
+            subject = declaring.for_node(self._workspace, plan, nodes[-1])
         else:
-            tree = self.subject()
-            kind, name, document, given = "SubTree", tree.name, tree.document, []
+            subject = declaring.for_tree(plan, self.subject())
 
         def declare(text: str) -> None:
-            with self._workspace.edit(f"Declare {name}", document):
-                entry = links.model_of(document, kind, name)
-                for part in filter(None, map(str.strip, text.split(","))):
-                    words, _, default = (piece.strip() for piece in part.partition("="))
-                    direction, _, port = words.rpartition(" ")
-                    if direction not in ("", "in", "out", "inout"):
-                        raise Error(
-                            f"'{direction}' is no direction", hint="write in, out or inout before a port's name"
-                        )
-                    direction = {"out": "output", "inout": "inout"}.get(direction, "input")
-                    links.declare_port(document, entry, names.require_key_name(port), direction, default)
+            declaring.declare(self._workspace, subject, text)
             self._editing.done()
 
-        help_text = "Separate ports with commas: speed = 0.5, out result, inout path. They go into the TreeNodesModel."
-        self._picker.prompt(f"Ports of {name}", ", ".join(given), declare, help_text)
+        help_text = "Separate ports with commas: speed: double = 0.5, out result. They go into the TreeNodesModel."
+        self._picker.prompt(f"Ports of {subject.name}", declaring.text_of(subject), declare, help_text)
+
+    def make_main(self) -> None:
+        subtrees.make_main(self._workspace, self._editing.plan.definition)
+        self._editing.done()
+
+    def delete_tree(self) -> None:
+        subtrees.remove_tree(self._workspace, self._editing.plan.definition)
+        self._editing.done()

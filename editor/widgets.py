@@ -33,6 +33,13 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+
+
 def tooltip(text: str) -> str:
     """Qt takes a tooltip for HTML if it looks like it, so plain text must be made into HTML."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""

@@ -48,6 +48,7 @@ from .panels.why import WhyPanel
 from .picker import Choice, Picker
 from .player import Player
 from .refactoring import Refactoring
+from .rescue import Rescue
 from .tabs import Tabs
 from .transport import Transport
 from .world_view import WorldView
@@ -71,6 +72,7 @@ class Studio(QMainWindow):
         self.tabs: Tabs = Tabs(self)
         self.designer: Designer = Designer(self)
         self.filing: Filing = Filing(self)
+        self.rescue: Rescue = Rescue(self)
         self.editing: Editing = Editing(self)
         self.refactoring: Refactoring = Refactoring(self)
         self.debugging: Debugging = Debugging(self)
@@ -145,6 +147,7 @@ class Studio(QMainWindow):
             target.addSeparator()
 
     def _trigger(self, command: commands.Command, _: bool = False) -> None:
+        self.inspector.commit()
         self.attempt(command.run)
 
     def _draw_icons(self) -> None:
@@ -178,14 +181,14 @@ class Studio(QMainWindow):
         try:
             self.filing.open(source) if source else self.filing.new()
         except Error:
-            self.filing.quit()
+            self.rescue.quit()
             raise
         if self.desk.plan and not self.player.debugger:
             self.sidebar.setCurrentWidget(self.files if self.desk.workspace.project else self.nodes)
             self.details.setCurrentWidget(self.inspector)
         self.show()
         self.player.refresh()
-        self.attempt(self.filing.recover)
+        self.attempt(self.rescue.recover)
         self.canvas.setFocus()
 
     def attempt(self, action: Callable[[], T]) -> T | None:
@@ -233,7 +236,7 @@ class Studio(QMainWindow):
         self.player.refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.canvas.setFocus()  # a value that is still being typed is an edit too
+        self.inspector.commit()
         if not self.filing.may_quit():
             event.ignore()
             return
@@ -244,7 +247,7 @@ class Studio(QMainWindow):
         for name, splitter in self._splitters.items():
             self.memory.set(f"split-{name}", bytes(splitter.saveState().data()).hex())
         self.memory.settings.sync()
-        self.filing.quit()
+        self.rescue.quit()
         self.attempt(lambda: self.player.take(None))
         for owner in (self, self.desk, self.player, self.live):
             for timer in owner.findChildren(QTimer):

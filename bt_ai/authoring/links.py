@@ -5,19 +5,30 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bt_ai import files
-from bt_ai.authoring.workspace import Workspace
-from bt_ai.document.dialect import Dialect, is_call, is_include
+from bt_ai.authoring.workspace import Workspace, is_shipped
+from bt_ai.builtin import BUILTIN
+from bt_ai.document.dialect import Dialect, is_call, is_include, type_name
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element, escape
 from bt_ai.errors import Error
+from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.models import model_entries
 
 
-def known_trees(workspace: Workspace) -> list[Definition]:
-    """The project's trees, and then the shipped ones."""
-    documents = [*workspace.project_documents(), *map(workspace.open, files.shipped_trees().values())]
-    return [Definition(t.get("ID"), t, d) for d in dict.fromkeys(documents) for t in d.trees if t.get("ID")]
+def known_trees(workspace: Workspace, nodes: Nodes) -> list[Definition]:
+    """The project's trees, and then the shipped ones that run on these nodes."""
+    documents = [document for document in workspace.project_documents() if not is_shipped(document)]
+    for document in map(workspace.open, files.shipped_trees().values()):
+        if foreign_tags(Library(document, workspace.open)) <= nodes.types.keys():
+            documents.append(document)
+    return [Definition(t.get("ID"), t, d) for d in documents for t in d.trees if t.get("ID")]
+
+
+def foreign_tags(library: Library) -> set[str]:
+    """The node types in its trees that are not built in."""
+    elements = (element for tree in library.trees.values() for element in tree.element.walk())
+    return {type_name(element) for element in elements if not is_call(element)} - {*BUILTIN, "BehaviorTree"}
 
 
 def include(workspace: Workspace, document: Document, other: Document) -> None:
@@ -42,11 +53,12 @@ def include_name(target: Path, folder: Path) -> str:
         return target.as_posix()
 
 
-def ensure_visible(workspace: Workspace, document: Document, elements: Iterable[Element]) -> None:
+def ensure_visible(workspace: Workspace, document: Document, elements: Iterable[Element], nodes: Nodes) -> None:
     """Add the includes that the calls among some new elements need, where only one file can be meant."""
     for name in dict.fromkeys(inner.get("ID") for element in elements for inner in element.walk() if is_call(inner)):
         if name not in Library(document, workspace.open).trees:
-            homes = [tree.document for tree in known_trees(workspace) if tree.name == name]
+            homes = [tree.document for tree in known_trees(workspace, nodes) if tree.name == name]
+            homes = [home for home in homes if not is_shipped(home)] or homes
             if len(homes) == 1:
                 include(workspace, document, homes[0])
 
@@ -72,10 +84,6 @@ def callers(workspace: Workspace, tree: Definition) -> list[tuple[Document, Elem
     ]
 
 
-def has_model(document: Document, name: str) -> bool:
-    return any(entry.get("ID") == name for entry in model_entries(document))
-
-
 def model_of(document: Document, kind: str, name: str) -> Element:
     """A TreeNodesModel's entry, which is made if there is none. Call it within an edit."""
     for entry in model_entries(document):
@@ -90,30 +98,12 @@ def declare_port(document: Document, entry: Element, name: str, direction: str =
         document.add(entry, f"{direction}_port", {"name": name} | ({"default": default} if default else {}))
 
 
-def search(workspace: Workspace, words: str) -> Iterator[tuple[Document, Element]]:
-    """The nodes of the project whose tag, names or values hold all of the words."""
+def search(workspace: Workspace, words: str, shown: Iterable[Document] = ()) -> Iterator[tuple[Document, Element]]:
+    """The nodes whose tag, names or values hold all of the words: in the `shown` documents, then in the project."""
     wanted = words.lower().split()
-    for document in workspace.project_documents() if wanted else ():
+    own = (document for document in workspace.project_documents() if not is_shipped(document))
+    for document in dict.fromkeys([*shown, *own]) if wanted else ():
         for element in (element for tree in document.trees for element in tree.walk()):
             text = f"{element.tag} {' '.join(f'{name}={value}' for name, value in element.attributes.items())}".lower()
             if all(word in text for word in wanted):
                 yield document, element
-
-
-def own_copy(workspace: Workspace, document: Document, path: Path) -> Document:
-    """Save a document as a new file, with its includes still leading where they did."""
-    draft = Document(document.text, document.path)
-    retarget_includes(draft, path.parent)
-    copy = Document(draft.text, path.resolve())
-    workspace.save(copy, path)
-    return copy
-
-
-def retarget_includes(document: Document, folder: Path) -> None:
-    for element in filter(is_include, document.root.children):
-        for attribute in element.attributes.keys() & {"path", "src", "file"}:
-            try:
-                target = files.find_tree(element.get(attribute), Path(document.file).parent).resolve()
-            except Error:
-                continue
-            document.set(element, attribute, include_name(target, folder.resolve()))

@@ -56,6 +56,20 @@ class ScenarioDraft:
         written, table = self.scenario.file.data[piece[0]][piece[1]], getattr(self.scenario.setup, piece[0])[piece[1]]
         return {k: (_shown(written[k]) if k in written else "", _shown(v)) for k, v in structs.asdict(table).items()}
 
+    def choices(self, piece: Piece, key: str) -> list[str]:
+        """The values that a key can take, where they can be listed. For `team`, those in use."""
+        if key == "team":
+            return sorted({unit.team for unit in self.scenario.setup.unit})
+        kind = next(field.type for field in self._table_fields(piece[0]) if field.name == key)
+        kinds = getattr(kind, "types", [kind])
+        if any(isinstance(each, inspect.BoolType) for each in kinds):
+            return ["true", "false"]
+        return [_shown(value) for each in kinds for value in getattr(each, "values", ())]
+
+    def _table_fields(self, kind: str) -> Any:
+        listed: Any = next(field.type for field in _fields(self.scenario.world_type.setup_type) if field.name == kind)
+        return getattr(listed, "type", listed).item_type.fields
+
     def extents(self) -> dict[Piece, Area]:
         """Where each piece is. A unit that the world has placed by itself is where the world put it."""
         found: dict[Piece, Area] = {}
@@ -120,8 +134,7 @@ class ScenarioDraft:
         return kind, len(others)
 
     def _required(self, kind: str) -> dict[str, Any]:
-        listed: Any = next(field.type for field in _fields(self.scenario.world_type.setup_type) if field.name == kind)
-        fields = getattr(listed, "type", listed).item_type.fields
+        fields = self._table_fields(kind)
         return {
             field.name: field.type.values[0] for field in fields if field.required and hasattr(field.type, "values")
         }
@@ -178,8 +191,10 @@ class ScenarioDraft:
     def _travel(self, source: list[str], target: list[str]) -> None:
         if not source:
             raise Error("there is nothing more to undo or redo in the scenario")
-        target.append(self.text)
-        self._become(source.pop())
+        before = self.text
+        self._become(source[-1])
+        source.pop()
+        target.append(before)
 
 
 def _fields(kind: type) -> Any:

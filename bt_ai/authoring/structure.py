@@ -1,18 +1,20 @@
 """Changing the shape of a tree. Each function is one undo step, and refuses what would make no sense."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bt_ai.authoring.links import ensure_visible
 from bt_ai.authoring.workspace import ReadOnly, Workspace, is_shipped
+from bt_ai.document import layout
 from bt_ai.document.dialect import EXPLICIT_TAGS, is_call, spell
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.document.reader import read_elements
 from bt_ai.errors import Error
 from bt_ai.nodes.declaration import NodeType
+from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import DISABLED_PREFIX
+from bt_ai.plan.library import Definition
 from bt_ai.plan.models import MODEL_TAGS
 from bt_ai.plan.plan import Plan, PlanNode
 
@@ -25,16 +27,18 @@ class Spot(NamedTuple):
     position: int
     room: int
     title: str
+    nodes: Nodes
     calls: tuple[int, ...] = ()
 
 
 def spot_at_top(plan: Plan) -> Spot:
     tree = plan.definition
-    return Spot(tree.document, tree.element, len(tree.element.children), 1, "a tree")
+    return Spot(tree.document, tree.element, len(tree.element.children), 1, "a tree", plan.declared)
 
 
 def spot_inside(node: PlanNode) -> Spot:
-    return Spot(node.document, node.element, len(node.element.children), node.type.children[1], node.name, node.calls)
+    element, room = node.element, node.type.children[1]
+    return Spot(node.document, element, len(element.children), room, node.name, node.scope.nodes, node.calls)
 
 
 def spot_beside(node: PlanNode, after: bool) -> Spot:
@@ -43,11 +47,14 @@ def spot_beside(node: PlanNode, after: bool) -> Spot:
     index = parent.children.index(node.element) + after
     if node.parent and node.parent.element is parent:
         return spot_inside(node.parent)._replace(position=index)
-    return Spot(node.document, parent, index, 1, "a tree", node.calls)
+    return Spot(node.document, parent, index, 1, "a tree", node.scope.nodes, node.calls)
 
 
 def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> Spot:
-    """Inside the node if it has room, else after it, else after the nearest ancestor beside which there is room."""
+    """Inside the node if it has room, else after it, else after the nearest ancestor beside which there is room.
+
+    An unknown node without children is taken for a leaf.
+    """
     if not plan.nodes:
         return spot_at_top(plan)
     node = node or plan.nodes[0]
@@ -55,7 +62,8 @@ def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> Spot:
     while above:
         spots.append(spot_beside(above, after=True))
         above = above.parent  # type: ignore[assignment]
-    return next((spot for spot in spots if len(spot.parent.children) + count <= spot.room), spots[1])
+    is_leaf = node.type.kind == "unknown" and not node.children and node.parent is not None
+    return next((spot for spot in spots[is_leaf:] if len(spot.parent.children) + count <= spot.room), spots[1])
 
 
 def objection(spot: Spot, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
@@ -99,30 +107,38 @@ def add(workspace: Workspace, spot: Spot, tag: str, attributes: dict[str, str] |
     _require_room(spot)
     with workspace.edit(f"Add {tag}", spot.document):
         element = spot.document.add(spot.parent, tag, attributes, spot.position)
-        ensure_visible(workspace, spot.document, [element])
+        ensure_visible(workspace, spot.document, [element], spot.nodes)
     return element
 
 
 def copy(nodes: Iterable[PlanNode]) -> str:
     """Plain XML, with comments, as a text editor would take it."""
-    texts = (node.element.source().replace("\r\n", "\n") for node in outermost(nodes))
-    return "".join(textwrap.dedent(text).strip("\n") + "\n" for text in texts)
+    texts = []
+    for node in outermost(nodes):
+        (twin,) = read_elements(node.element.source(), node.document.file).children
+        for element in twin.walk():
+            layout.shift(element, layout.indent_of(node.element) or "", "", "\n")
+        texts.append(twin.source().strip() + "\n")
+    return "".join(texts)
 
 
 def paste(workspace: Workspace, spot: Spot, text: str) -> list[Element]:
-    text = node_text(text)
+    if not count_nodes(text := node_text(text)):
+        raise Error("the text holds no node", hint="copy nodes from the canvas, or their XML from a text editor")
     _require_room(spot, count_nodes(text))
     with workspace.edit("Paste", spot.document):
         elements = spot.document.paste(spot.parent, text, spot.position)
-        ensure_visible(workspace, spot.document, elements)
+        ensure_visible(workspace, spot.document, elements, spot.nodes)
     return elements
 
 
 def node_text(text: str) -> str:
-    """Of a whole file or tree, its nodes."""
-    top = read_elements(text, "<clipboard>")
-    trees = [element for element in top.walk() if element.tag == "BehaviorTree"]
-    return "".join(child.source() for child in trees[0].children) if trees else text
+    """Of a whole file or tree, the nodes of its main tree."""
+    elements = list(read_elements(text, "<clipboard>").walk())
+    main = next((element.get("main_tree_to_execute") for element in elements if element.tag == "root"), None)
+    if not (trees := [element for element in elements if element.tag == "BehaviorTree"]):
+        return text if main is None else ""
+    return "".join(child.source() for child in max(trees, key=lambda tree: tree.get("ID") == main).children)
 
 
 def count_nodes(text: str) -> int:
@@ -151,7 +167,7 @@ def move(workspace: Workspace, nodes: Iterable[PlanNode], spot: Spot) -> list[El
             else:
                 moved += spot.document.paste(spot.parent, copy([node]), index)
                 node.document.remove(node.element)
-        ensure_visible(workspace, spot.document, moved)
+        ensure_visible(workspace, spot.document, moved, spot.nodes)
     return moved
 
 
@@ -198,28 +214,27 @@ def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
             document.set(element, name, value)
 
 
-def set_attribute(workspace: Workspace, document: Document, element: Element, name: str, value: str | None) -> None:
+def set_attribute(workspace: Workspace, node: PlanNode | Definition, name: str, value: str | None) -> None:
+    document, element = node.document, node.element
     if element.attributes.get(name) != value:
-        with workspace.edit(f"Set {name}", document):
+        with workspace.edit("Set the note" if name == "_description" else f"Set {name}", document):
             document.set(element, name, value)
-            ensure_visible(workspace, document, [element] if name == "ID" else [])
+            if name == "ID" and isinstance(node, PlanNode):
+                ensure_visible(workspace, document, [element], node.scope.nodes)
 
 
 def set_disabled(workspace: Workspace, nodes: Iterable[PlanNode], disabled: bool) -> None:
     nodes = outermost(nodes)
     with workspace.edit("Disable" if disabled else "Enable", *(node.document for node in nodes)):
         for node in nodes:
-            own = node.element.get("_skipIf")
-            own = (
-                ""
-                if own == "true"
-                else own.removeprefix(DISABLED_PREFIX)[:-1]
-                if own.startswith(DISABLED_PREFIX)
-                else own
-            )
-            node.document.set(
-                node.element, "_skipIf", (f"{DISABLED_PREFIX}{own})" if own else "true") if disabled else own or None
-            )
+            own = _own_skip_if(node.element)
+            skip_if = (f"{DISABLED_PREFIX}{own})" if own else "true") if disabled else own
+            node.document.set(node.element, "_skipIf", skip_if or None)
+
+
+def _own_skip_if(element: Element) -> str:
+    text = element.get("_skipIf")
+    return text[len(DISABLED_PREFIX) : -1] if text.startswith(DISABLED_PREFIX) else "" if text == "true" else text
 
 
 def bare_node(text: str) -> Element | None:

@@ -11,6 +11,8 @@ from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.nodes.conversion import value_text
 from bt_ai.plan.binding import key_in
+from bt_ai.plan.library import Definition
+from bt_ai.plan.models import model_entries
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address
 
@@ -28,11 +30,32 @@ def new_tree(workspace: Workspace, document: Document, name: str) -> Element:
         return _add_tree(document, name)
 
 
+def remove_tree(workspace: Workspace, tree: Definition) -> None:
+    """With its ports. A tree that is called, or is the only one in its file, stays."""
+    document = tree.document
+    if calls := links.callers(workspace, tree):
+        raise Error(
+            f"'{tree.name}' is still called", calls[0][0].place(calls[0][1]), "delete or inline its calls first"
+        )
+    if len(document.trees) == 1:
+        raise Error(f"'{tree.name}' is the only tree in its file")
+    with workspace.edit(f"Delete the tree {tree.name}", document):
+        models = [entry for entry in model_entries(document) if (entry.tag, entry.get("ID")) == ("SubTree", tree.name)]
+        for element in (tree.element, *models):
+            document.remove(element)
+        if document.root.get("main_tree_to_execute") == tree.name:
+            document.set(document.root, "main_tree_to_execute", document.trees[0].get("ID") or None)
+
+
+def make_main(workspace: Workspace, tree: Definition) -> None:
+    with workspace.edit(f"Make {tree.name} the main tree", tree.document):
+        tree.document.set(tree.element, "ID", tree.name)
+        tree.document.set(tree.document.root, "main_tree_to_execute", tree.name)
+
+
 def _add_tree(document: Document, name: str) -> Element:
     trees = document.trees
-    if len(trees) == 1 and not document.root.get(
-        "main_tree_to_execute"
-    ):  # the only tree was the main one, and stays it
+    if len(trees) == 1 and not document.root.get("main_tree_to_execute"):  # the only tree stays the main one
         if not trees[0].get("ID"):
             document.set(trees[0], "ID", "main" if name != "main" else "first")
         document.set(document.root, "main_tree_to_execute", trees[0].get("ID"))
@@ -112,7 +135,7 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
         for node, element in zip(inner, copy.walk(), strict=True):
             names.apply(document, element, _substituted(node, renames, literals))
         document.remove(call.element)
-        links.ensure_visible(workspace, document, [copy])
+        links.ensure_visible(workspace, document, [copy], plan.declared)
     return holder or copy
 
 

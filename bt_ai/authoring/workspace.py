@@ -3,19 +3,23 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from bt_ai import files
 from bt_ai.document.document import Document
+from bt_ai.document.reader import decode_xml
 from bt_ai.errors import Error, Place
+from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.library import Library
+from bt_ai.plan.models import read_models
 
 MAX_PROJECT_FILES = 2000
 
 
-class Edit(NamedTuple):
+@dataclass(eq=False)
+class Edit:
     label: str
     documents: list[Document]
 
@@ -42,6 +46,7 @@ class Workspace:
         self._moved: dict[Path, Document] = {}
         """New documents by the names that they had before they were saved, under which a match may be running them."""
         self._stamps: dict[Document, tuple[int, int] | None] = {}
+        self._models: dict[Document, tuple[str, list[NodeType]]] = {}
 
     def open(self, path: files.PathLike) -> Document:
         """The one document for that file or shipped name."""
@@ -71,10 +76,15 @@ class Workspace:
         self.documents = {path: other for path, other in self.documents.items() if other is not document}
         self.new.discard(document)
         self._stamps.pop(document, None)
+        self._models.pop(document, None)
         for history in (self.done, self.undone):
-            history[:] = [
-                Edit(e.label, rest) for e in history if (rest := [d for d in e.documents if d is not document])
-            ]
+            for edit in history:
+                edit.documents = [other for other in edit.documents if other is not document]
+            history[:] = [edit for edit in history if edit.documents]
+
+    @property
+    def unsaved(self) -> list[Document]:
+        return [document for document in self.documents.values() if document.modified]
 
     @property
     def folder(self) -> Path | None:
@@ -101,7 +111,27 @@ class Workspace:
             if document in project.documents:
                 library.trees = project.trees | library.trees
                 library.learn([*project.models.values(), *project.subtree_models.values()])
+        for other in self.model_files(document):
+            library.learn(self._models_in(other))
         return library
+
+    def model_files(self, document: Document) -> list[Document]:
+        """The other files that describe nodes for a document, nearest first: a folder's own, and any without trees."""
+        here, folder = Path(document.file).parts, self.folder
+        others = [
+            other
+            for path, other in self.documents.items()
+            if other is not document
+            and self._models_in(other)
+            and (not other.trees or (folder and path.is_relative_to(folder)))
+        ]
+        shared = {d: sum(Path(d.file).parts[:n] == here[:n] for n in range(len(here))) for d in others}
+        return [] if is_shipped(document) else sorted(others, key=shared.__getitem__, reverse=True)
+
+    def _models_in(self, document: Document) -> list[NodeType]:
+        if document not in self._models or self._models[document][0] is not document.text:
+            self._models[document] = document.text, [m for m in read_models(document) if m.kind != "subtree"]
+        return self._models[document][1]
 
     @contextmanager
     def edit(self, label: str, *documents: Document) -> Iterator[None]:
@@ -158,12 +188,16 @@ class Workspace:
         self._stamps[document] = _stamp(target)
 
     def changed_on_disk(self) -> list[Document]:
-        """The documents whose files another program has written since this was last asked."""
+        """The documents whose files another program has written since this was last asked.
+
+        Where there are unsaved edits, a file that was only touched does not count.
+        """
         changed = []
         for document, stamp in self._stamps.items():
             if (now := _stamp(Path(document.file))) not in (stamp, None):
                 self._stamps[document] = now
-                changed.append(document)
+                if not (document.modified and _holds_saved_text(document)):
+                    changed.append(document)
         return changed
 
     def reload(self, document: Document) -> None:
@@ -171,6 +205,13 @@ class Workspace:
         with self._noting("Reload", document):
             if not document.reload() and document.modified:
                 document.replace_text(document.saved_text, "Reload")
+
+
+def _holds_saved_text(document: Document) -> bool:
+    try:
+        return decode_xml(files.read_bytes(Path(document.file)), document.file)[0] == document.saved_text
+    except Error:
+        return False
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

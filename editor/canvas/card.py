@@ -127,3 +127,9 @@ def badge(text: str, fill: str, ink: str, scale: float) -> QPixmap:
         painter.setFont(theme.font(9, True))
         painter.drawText(QRectF(0, 0, width, 15), Qt.AlignmentFlag.AlignCenter, text)
     return pixmap
+
+
+def forget() -> None:
+    """Drop every measured and painted card, as at the start of a process."""
+    _card.cache_clear()
+    picture_of.cache_clear()

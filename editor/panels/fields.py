@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -15,14 +16,22 @@ from bt_ai.script.values import BOOLEANS
 from .. import theme, widgets
 
 _WORD_BEFORE = re.compile(r"[A-Za-z_]\w*$")
+_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+
+
+class Advice(NamedTuple):
+    names: Callable[[], Sequence[str]] = list
+    validate: Callable[[str], object] = str
+    """Raises an `Error` for a text that is wrong."""
+    tidy: Callable[[str], str] = str
 
 
 class Entry(QLineEdit):
     """It completes names in a script, or after `{`. The up and down keys step a number."""
 
-    def __init__(self, names: Callable[[], Sequence[str]], is_script: bool) -> None:
+    def __init__(self, names: Callable[[], Sequence[str]], bare_names: bool) -> None:
         super().__init__()
-        self._names, self._is_script = names, is_script
+        self._names, self._bare_names = names, bare_names
         self._model = QStringListModel(self)
         self.completion = QCompleter(self._model, self)
         self.completion.setWidget(self)
@@ -36,7 +45,7 @@ class Entry(QLineEdit):
     def _offer(self) -> None:
         word, popup = self._word(), self.completion.popup()
         assert popup is not None
-        wanted = bool(word) if self._is_script else self.text().lstrip().startswith("{") and "}" not in self.text()
+        wanted = bool(word) if self._bare_names else self.text().lstrip().startswith("{") and "}" not in self.text()
         names = list(self._names()) if wanted else []
         self._model.setStringList([] if word in names else names)
         self.completion.setCompletionPrefix(word)
@@ -48,12 +57,14 @@ class Entry(QLineEdit):
 
     def _complete(self, name: str) -> None:
         self.setSelection(self.cursorPosition() - len(self._word()), len(self._word()))
-        self.insert(name if self._is_script else f"{name}}}")
+        self.insert(name if self._bare_names else f"{name}}}")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.completion.popup()
-        if popup and popup.isVisible() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab):
-            event.ignore()  # the completer takes it
+        if popup and popup.isVisible() and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
+            if event.key() != Qt.Key.Key_Escape:
+                self._complete(popup.currentIndex().data())
+            popup.hide()
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and (
             number := re.fullmatch(r"-?\d+(\.(\d+))?", self.text())
         ):
@@ -70,46 +81,87 @@ class Field(QWidget):
     committed = Signal(object)
     """The new text, or None to remove the attribute."""
     finished = Signal()
+    abandoned = Signal()
 
-    def __init__(
-        self, port: Port, text: str | None, names: Callable[[], Sequence[str]], validate: Callable[[str], object]
-    ) -> None:
+    def __init__(self, port: Port, text: str | None, advice: Advice) -> None:
         super().__init__()
-        self.port, self.text, self._validate = port, text, validate
-        default = "" if port.default is REQUIRED else value_text(port.default)
-        self.entry = Entry(names, port.form == "script")
-        self.entry.setText(text or "")
-        self.entry.setCursorPosition(0)
-        self.entry.setPlaceholderText(default or ("{key}" if port.writes else "required" if port.required else ""))
-        self.entry.textChanged.connect(self.check)
-        self.entry.editingFinished.connect(lambda: self._commit(self.entry.text() or None))
-        self.entry.returnPressed.connect(self.finished)
+        self.port, self.text, self._advice = port, text, advice
+        self._default = "" if port.default is REQUIRED else value_text(port.default)
+        self.entry = Entry(advice.names, bare_names=port.form in ("script", "key", "entry") or port.name == "ID")
+        self.entry.setPlaceholderText(self._default or ("{key}" if port.writes else "required" * port.required))
         self.message = widgets.label(wrap=True)
-        self.chooser = self._chooser(text or default) if port.form in ("value", "in") else None
+        self.chooser = self._chooser() if port.form in ("value", "in") else None
         self.as_key = widgets.toggle(tip="Read a key or a sense")
         self.as_key.setIcon(theme.icon("code-braces"))
         self.as_key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         parts = [part for part in (self.chooser, self.entry, self.as_key) if part]
         widgets.column(widgets.row(*parts, spacing=2), self.message, into=self, spacing=1)
         self.as_key.setVisible(port.form in ("value", "in") and bool(port.parameter))
-        self.as_key.setChecked((text or "").lstrip().startswith("{") or (self.chooser is not None and not self.check()))
+        self._show()
         self.as_key.clicked.connect(self._switch)
-        self._show_one()
-        self.check()
+        self.entry.textChanged.connect(self.check)
+        self.entry.editingFinished.connect(self.commit)
+        self.entry.returnPressed.connect(self._finish)
 
-    def _chooser(self, current: str) -> QWidget | None:
+    @property
+    def is_pending(self) -> bool:
+        return self.entry.isModified() and self.entry.text() not in (self.text or "", "{")
+
+    def commit(self) -> None:
+        if self.is_pending:
+            self._write(self._advice.tidy(self.entry.text()) or None)
+
+    def show_text(self, text: str | None) -> None:
+        """Follow the file, as after an undo."""
+        if text != self.text:
+            self.text = text
+            self._show()
+        else:
+            self.check()
+
+    def propose(self, text: str) -> None:
+        """Enter takes the proposal, and typing replaces it."""
+        if text:
+            self.entry.setText(text)
+            self.entry.setModified(True)
+        self.entry.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._show()
+            self.abandoned.emit()
+        elif event.key() in _ENTER and self.chooser and self.chooser.hasFocus():
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        self.commit()
+        self.finished.emit()
+
+    def _chooser(self) -> QCheckBox | QComboBox | None:
         if bare(self.port.type) is bool:
             box = QCheckBox()
-            box.setChecked(BOOLEANS.get(current, False))
-            box.clicked.connect(lambda on: self._commit("true" if on else "false"))
+            box.clicked.connect(lambda on: self._write("true" if on else "false"))
             return box
         if not (named := options(self.port.type)):
             return None
-        combo = QComboBox()
+        combo = QComboBox(placeholderText="choose")
         combo.addItems(list(named))
-        combo.setCurrentIndex(combo.findText(current))
-        combo.textActivated.connect(self._commit)
+        combo.textActivated.connect(self._write)
         return combo
+
+    def _show(self) -> None:
+        text = self.text or ""
+        self.entry.setText(text)
+        self.entry.setCursorPosition(0)
+        if isinstance(self.chooser, QCheckBox):
+            self.chooser.setChecked(BOOLEANS.get(text or self._default, False))
+        elif self.chooser:
+            self.chooser.setCurrentIndex(self.chooser.findText(text or self._default))
+        sound = self.check()
+        self.as_key.setChecked(text.lstrip().startswith("{") or (self.chooser is not None and not sound))
+        self._show_one()
 
     def _show_one(self) -> None:
         typing = self.chooser is None or self.as_key.isChecked()
@@ -119,33 +171,30 @@ class Field(QWidget):
         self.setFocusProxy(self.entry if typing or not self.chooser else self.chooser)
 
     def _switch(self, to_key: bool) -> None:
+        self.entry.clear()
+        self.entry.setModified(False)
         self._show_one()
-        self.entry.setText("{" if to_key else "")
         self.setFocus()
         if to_key:
-            self.entry.textEdited.emit("{")
+            self.entry.insert("{")
         else:
-            self._commit(None)
+            self._write(None)
 
     def check(self) -> bool:
         problem = ""
         try:
-            if self.entry.text():
-                self._validate(self.entry.text())
+            if self.entry.text() not in ("", "{"):
+                self._advice.validate(self._advice.tidy(self.entry.text()) if self.is_pending else self.entry.text())
         except Error as error:
             problem = f"{error.message}; {error.hint}" if error.hint else error.message
         self.message.setText(problem or self.port.help)
         self.message.setVisible(bool(problem or self.port.help))
-        for widget, name, value in (
-            (self.message, "role", "error" if problem else "help"),
-            (self.entry, "wrong", bool(problem)),
-        ):
-            if widget.property(name) != value:
-                widget.setProperty(name, value)
-                widget.style().polish(widget)
+        widgets.restyle(self.message, "role", "error" if problem else "help")
+        widgets.restyle(self.entry, "wrong", bool(problem))
         return not problem
 
-    def _commit(self, text: str | None) -> None:
-        if text != "{" and (text or None) != (self.text or None):
-            self.text = text
+    def _write(self, text: str | None) -> None:
+        changed, self.text = (text or None) != (self.text or None), text
+        self._show()
+        if changed:
             self.committed.emit(text)

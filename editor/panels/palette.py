@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem
 
+from bt_ai.authoring import catalog
+
 from .. import theme, widgets
 from ..picker import rank
 from .panel import Panel
@@ -20,7 +22,7 @@ class _Draggable(QTreeWidget):
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
         """The same plain XML as on the clipboard."""
         data, thing = QMimeData(), widgets.data_of(items[0])
-        data.setText(thing[1] if isinstance(thing, tuple) else "")
+        data.setText(thing.xml if isinstance(thing, catalog.Offer) else "")
         return data
 
 
@@ -48,7 +50,7 @@ class Palette(Panel):
 
     def refresh(self) -> None:
         desk, typed = self._studio.desk, self.filter.text()
-        things = self._studio.attempt(self._studio.editing.insertable) or []
+        things = self._studio.attempt(lambda: catalog.offers(desk.workspace, desk.plan)) or []
         if self._listed == (listed := (things, typed, desk.node_set, list(desk.node_sets), theme.colors)):
             return
         self._listed = listed
@@ -56,14 +58,14 @@ class Palette(Panel):
         self.sets.addItems(list(desk.node_sets))
         self.sets.setCurrentText(desk.node_set)
         self.list.clear()
-        found = [thing for thing in things if rank(typed, thing[0], thing[2]) in range(5)]
-        present = [group for _, group, _, _ in found]
+        found = [thing for thing in things if rank(typed, thing.name, thing.description) in range(5)]
+        present = [offer.group for offer in found]
         groups = {
             name: widgets.item(self.list, name)
             for name in dict.fromkeys([*(g for g in _FIRST_GROUPS if g in present), *present])
         }
-        for name, group, about, xml in found:
-            widgets.item(groups[group], name, data=(about, xml), tip=about)
+        for offer in found:
+            widgets.item(groups[offer.group], offer.name, data=offer, tip=offer.description)
         for name, heading in groups.items():
             heading.setForeground(0, theme.color(theme.colors.faint))
             heading.setExpanded(bool(typed) or not name.startswith("From "))
@@ -74,9 +76,9 @@ class Palette(Panel):
             self._studio.desk.rebuild()
 
     def _describe(self, entry: QTreeWidgetItem | None) -> None:
-        if isinstance(thing := widgets.data_of(entry), tuple):
-            self.about.setText(thing[0].split("\n\n")[0])
+        if isinstance(thing := widgets.data_of(entry), catalog.Offer):
+            self.about.setText(thing.description.split("\n\n")[0])
 
     def _insert(self, entry: QTreeWidgetItem) -> None:
-        if isinstance(thing := widgets.data_of(entry), tuple):
-            self._studio.attempt(lambda: self._studio.editing.insert(thing[1]))
+        if isinstance(thing := widgets.data_of(entry), catalog.Offer):
+            self._studio.attempt(lambda: self._studio.editing.insert(thing.xml))

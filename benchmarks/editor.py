@@ -1,0 +1,186 @@
+"""The editor on a large tree, from the key press to the painted window, with software rendering."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count, cycle
+from pathlib import Path
+from unittest import mock
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.timing import Row, best_of, duration, report
+from bt_ai.authoring import structure
+from bt_ai.editor.canvas import card
+from bt_ai.editor.window import Studio
+from bt_ai.script.syntax import parse
+
+SMALL, LARGE = 1_000, 10_000
+Work = Callable[[], object]
+
+
+def write(folder: Path, nodes: int) -> Path:
+    """A tank's tree in groups of ten nodes, none of them folded. Every tick visits a third of them."""
+    groups = [
+        f"""
+        <ReactiveSequence name="Plan {number}">
+          <ReactiveFallback>
+            <ScriptCondition code="hull &lt; -{number}"/>
+            <Inverter>
+              <ScriptCondition code="crew > -{number}"/>
+            </Inverter>
+          </ReactiveFallback>
+          <Sequence>
+            <Sleep msec="{number}"/>
+            <Script code="step := {number}"/>
+            <Sleep msec="{number + 1}" name="Rest {number}"/>
+            <AlwaysSuccess/>
+          </Sequence>
+        </ReactiveSequence>"""
+        for number in range(nodes // 10)
+    ]
+    tens = (f"\n      <Fallback>{''.join(groups[at : at + 10])}\n      </Fallback>" for at in range(0, len(groups), 10))
+    tree = (
+        f'<BehaviorTree ID="large">\n    <ReactiveFallback>{"".join(tens)}\n    </ReactiveFallback>\n  </BehaviorTree>'
+    )
+    path = folder / f"large-{nodes}.xml"
+    path.write_text(f'<root BTCPP_format="4">\n  {tree}\n</root>\n', encoding="utf-8")
+    return path
+
+
+def settle() -> None:
+    """Let the panels that follow an edit run, and paint."""
+    for _ in range(2):
+        QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@contextmanager
+def window(path: Path | None) -> Iterator[Studio]:
+    studio = Studio()
+    studio.resize(1500, 920)
+    studio.start(path and str(path))
+    settle()
+    try:
+        yield studio
+    finally:
+        while studio.desk.workspace.undo():
+            pass
+        studio.close()
+
+
+def opening(studio: Studio, path: Path) -> Work:
+    def work() -> None:
+        parse.cache_clear()
+        card.forget()
+        studio.filing.open(path)
+        settle()
+        studio.desk.check()
+        settle()
+        assert studio.desk.tab and studio.desk.tab.document
+        studio.desk.workspace.forget(studio.desk.tab.document)
+        studio.desk.close([studio.desk.tab])
+
+    return work
+
+
+def _select_a_leaf(studio: Studio) -> None:
+    nodes = studio.canvas.scene.nodes
+    leaf = next(node for node in nodes[len(nodes) // 2 :] if node.tag == "Sleep")
+    studio.canvas.look_at(studio.canvas.scene.rectangle(leaf.index).center(), 1.0)
+    studio.canvas.select([leaf.key])
+    settle()
+
+
+def setting(studio: Studio) -> Work:
+    _select_a_leaf(studio)
+    numbers, node = count(), studio.editing.selected()[0]
+
+    def work() -> None:
+        structure.set_attribute(studio.desk.workspace, node, "msec", str(next(numbers)))
+        studio.editing.done()
+        settle()
+
+    return work
+
+
+def adding(studio: Studio) -> Work:
+    _select_a_leaf(studio)
+    return lambda: (studio.editing.insert("<AlwaysSuccess/>"), settle())
+
+
+def undoing(studio: Studio) -> Work:
+    adding(studio)()
+    forwards = cycle([False, True])
+    return lambda: (studio.editing.undo(next(forwards)), settle())
+
+
+def panning(studio: Studio, zoom: float | None) -> Work:
+    canvas, steps = studio.canvas, cycle([9] * 40 + [-9] * 40)
+    canvas.look_at(canvas.scene.rectangle(len(canvas.scene.nodes) // 2).center(), zoom or canvas.fitting_zoom())
+    return lambda: (canvas.look_at(canvas.visible().center() + QPointF(0, next(steps)) / canvas.zoom), settle())
+
+
+def zooming(studio: Studio) -> Work:
+    canvas, turns, at = studio.canvas, cycle([-60] * 20 + [60] * 20), QPointF(300, 300)
+    canvas.look_at(canvas.scene.rectangle(len(canvas.scene.nodes) // 2).center(), 1.2)
+    buttons = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+
+    def work() -> None:
+        QApplication.sendEvent(canvas, QWheelEvent(at, at, QPoint(), QPoint(0, next(turns)), *buttons, False))
+        settle()
+
+    return work
+
+
+def lighting(studio: Studio) -> Work:
+    """What a new tick costs the canvas. The match's own step is not counted."""
+    studio.debugging.try_tree()
+    studio.player.pause()
+    studio.player.step()
+    panning(studio, 0.5)()
+    return lambda: (studio.live.light(), studio.canvas.update(), settle())
+
+
+EDITS = {"set a value": setting, "add a node": adding, "undo or redo": undoing}
+FRAMES = {
+    "pan, close up": partial(panning, zoom=1.0),
+    "pan, at the smallest legible size": partial(panning, zoom=0.35),
+    "pan, the whole tree": partial(panning, zoom=None),
+    "zoom": zooming,
+    "live statuses": lighting,
+}
+
+
+def _rows(name: str, took: dict[int, float], row: Row) -> list[Row]:
+    note = f"{duration(took[LARGE])} / {duration(took[SMALL])}"
+    return [row, Row(f"{name}: ten times the nodes", took[LARGE] / took[SMALL], at_most=12, note=note)]
+
+
+def _time(prepare: Callable[[Studio], Work], path: Path | None, least: float) -> float:
+    with window(path) as studio:
+        return best_of({"": prepare(studio)}, rounds=5, least=least)[""]
+
+
+def measure() -> list[Row]:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    _application = QApplication.instance() or QApplication([])
+    with tempfile.TemporaryDirectory() as name, mock.patch.dict(os.environ, BT_AI_HOME=name):
+        paths = {nodes: write(Path(name), nodes) for nodes in (SMALL, LARGE)}
+        took = {nodes: _time(partial(opening, path=path), None, 0) for nodes, path in paths.items()}
+        rows = _rows("open", took, Row("open and check 1,000 nodes", took[SMALL], "s", at_most=1))
+        for title, prepare in EDITS.items():
+            took = {nodes: _time(prepare, path, 0.1) for nodes, path in paths.items()}
+            rows += _rows(title, took, Row(title, took[SMALL] * 1000, "ms", at_most=50))
+        for title, prepare in FRAMES.items():
+            took = {nodes: _time(prepare, path, 0.3) for nodes, path in paths.items()}
+            rows += _rows(title, took, Row(title, 1 / took[SMALL], "frames/s", at_least=60))
+    return rows
+
+
+if __name__ == "__main__":
+    report(measure())

@@ -1,0 +1,67 @@
+"""What can go into a tree: node types, and trees to call."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bt_ai.authoring import links
+from bt_ai.authoring.workspace import Workspace
+from bt_ai.builtin import BUILTIN
+from bt_ai.document.element import escape
+from bt_ai.nodes.declaration import NodeType
+from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.check import best_nodes
+from bt_ai.plan.library import Library
+from bt_ai.plan.plan import Plan
+
+NO_WORLD = "no world"
+UNDECLARED = "Nothing declares this node. It keeps all its values."
+_MANY_STRANGERS = 4
+
+
+class Offer(NamedTuple):
+    name: str
+    group: str
+    description: str
+    xml: str
+    kind: str
+    icon: str = ""
+
+
+def node_types(plan: Plan | None) -> list[NodeType]:
+    """The world's own nodes first, then those that the file only describes or only uses, then the built-in ones."""
+    types: dict[str, NodeType] = {}
+    if plan:
+        missing = [node.type for node in plan.nodes if node.type.style == "missing"]
+        for node in (*plan.declared.types.values(), *plan.library.models.values(), *missing):
+            types.setdefault(node.tag, node)
+    for tag, node in BUILTIN.items():
+        standard = node.group not in ("From py_trees", "For games")  # Groot2 writes models of these too
+        if tag not in types or (standard and types[tag].code is None):
+            types[tag] = node
+    return [node for node in types.values() if node.kind != "subtree"]
+
+
+def offers(workspace: Workspace, plan: Plan | None) -> list[Offer]:
+    found = [
+        Offer(n.tag, "Undeclared", UNDECLARED, f"<{n.tag}/>", n.kind)
+        if n.style == "missing"
+        else Offer(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, n.icon)
+        for n in node_types(plan)
+    ]
+    if plan:
+        trees = {tree.name: tree for tree in reversed(links.known_trees(workspace, plan.declared))} | plan.library.trees
+        for name, tree in sorted(trees.items()):
+            if tree.element is not plan.definition.element and tree.element.get("ID"):
+                about, xml = tree.element.get("_description"), f'<SubTree ID="{escape(name)}"/>'
+                found.append(Offer(name, "Subtrees", about, xml, "subtree", BUILTIN["SubTree"].icon))
+    return found
+
+
+def fitting_set(library: Library, sets: Mapping[str, Nodes]) -> str:
+    """The name of the node set for a file. A robot's tree is no tank's because both have a `Wait`."""
+    best = best_nodes(library, list(sets.values()))
+    tags = links.foreign_tags(library)
+    known = tags & best.types.keys()
+    if len(known - sets[NO_WORLD].types.keys()) <= 1 and len(tags - known) >= _MANY_STRANGERS:
+        return NO_WORLD
+    return next(name for name, each in sets.items() if each is best)
