@@ -9,7 +9,9 @@
           <AvoidGuns name="stand side-on" options="{options}" weight="{caution}" walls="5"/>
           <AvoidBumps name="keep clear" options="{options}" weight="15"/>
           <HeadFor name="near the goal" options="{options}" goal="{goal}" weight="{haste}"/>
-          <HelpTurret name="help the turret" options="{options}" target="{target}" weight="15"/>
+          <Script name="a fixed gun needs the hull" code="aiming := turret_arc == 180 ? 15 : 120"/>
+          <HelpTurret name="help the turret" options="{options}" target="{target}" weight="{aiming}"/>
+          <SeekShot name="step in to fire" options="{options}" target="{target}" weight="0.5"/>
           <ChooseCourse name="take the cheapest" options="{options}" course="{course}"/>
         </Sequence>
       </Fallback>

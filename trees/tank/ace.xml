@@ -4,6 +4,7 @@
   <include path="ace-post.xml"/>
   <include path="ace-drive.xml"/>
   <include path="ace-parry.xml"/>
+  <include path="ace-deny.xml"/>
   <include path="ace-shoot.xml"/>
   <BehaviorTree ID="ace" _description="Stand where its own shots hit and the enemy's miss, and weigh every move and shot.">
     <ReactiveSequence name="think, then act">
@@ -21,6 +22,7 @@
         <SubTree ID="ace-drive" goal="{goal}" haste="{haste}" caution="{caution}" target="{target}" course="{course}"/>
         <ReactiveFallback name="work the gun">
           <SubTree ID="ace-parry" course="{course}"/>
+          <SubTree ID="ace-deny" course="{course}"/>
           <SubTree ID="ace-shoot" target="{target}" course="{course}"/>
         </ReactiveFallback>
       </Parallel>

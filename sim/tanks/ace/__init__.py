@@ -2,6 +2,8 @@
 
 from bt_ai.nodes.registry import Nodes
 
-from . import gunnery, parrying, piloting, placing, weighing
+from . import foraging, gunnery, parrying, piloting, placing, standing, weighing
 
-nodes = Nodes(placing.nodes, piloting.nodes, weighing.nodes, gunnery.nodes, parrying.nodes)
+nodes = Nodes(
+    standing.nodes, placing.nodes, foraging.nodes, piloting.nodes, weighing.nodes, gunnery.nodes, parrying.nodes
+)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..shell import Shell
 from ..tank import Tank
-from .fan import AHEAD, ASTERN, STEP, STEPS, STRAIGHT, TURNS, Fan, Reals, plan
+from .fan import AHEAD, ASTERN, STEP, STEPS, STRAIGHT, TURNS, Fan, Reals, least, plan
 
 _VEERS = [(1.0, 0.5), (0.5, 1.0), (-1.0, -0.5), (-0.5, -1.0)]
 _COMMANDS = STRAIGHT + TURNS
@@ -26,8 +26,6 @@ _REPERTOIRE = np.stack(
     axis=-1,
 )
 _OPENINGS = np.array(_COMMANDS).T
-_COST_DIGITS = 6
-"""Costs are rounded, so that mirror-image plans tie exactly, whichever way a processor rounds."""
 
 
 class Options:
@@ -47,7 +45,7 @@ class Options:
 
     def cheapest(self) -> "Course":
         total = sum(self.charges.values(), np.zeros(self.fan.plans.shape[-1]))
-        return Course(self, int(total.round(_COST_DIGITS).argmin()))
+        return Course(self, least(total))
 
 
 class Course:

@@ -1,8 +1,9 @@
 """What a shot that is yet to be fired is worth, by range and by how the target's hull stands to it."""
 
-from math import pi
+from math import exp, pi
 
 import numpy as np
+from msgspec.structs import astuple
 
 from ..forecast import push
 from ..geometry import Solid
@@ -11,6 +12,9 @@ from ..shell import flight_ticks
 from ..tank import Tank
 from .fan import Points, Reals, place
 from .impacts import plate_harm, unit_range
+
+SHIELDED = 0.3
+"""What is left of a danger behind a shield, which the enemy can drive round."""
 
 _RANGE_STEP = 10.0
 _RANGES = np.arange(150) * _RANGE_STEP
@@ -25,7 +29,7 @@ _RIVAL_BLUR = 150.0
 """A gunner is in two minds between targets whose ranges differ by less than about this."""
 _LEAST_INTEREST = 0.2
 _SHADOW_BLUR = 25.0
-_TABLES_KEPT = 256
+_TABLES_KEPT = 128
 _tables: dict[tuple[object, ...], Reals] = {}
 
 
@@ -42,7 +46,8 @@ def shot_worth(shooter: Tank, target: Tank, offset: Points, heading: Points | co
 
 def _table(shooter: Tank, target: Tank, kind: ShellKind) -> Reals:
     shell = getattr(target.arena.rules, kind)
-    key = target.arena, shooter.kind, target.kind, target.crew, kind
+    handling = target.thrust, target.torque, target.speed_factor, target.spin_factor
+    key = shooter.type.gun_length, astuple(shell), astuple(target.type), handling, target.arena.rules.penetration_spread
     if key not in _tables:
         if len(_tables) >= _TABLES_KEPT:
             _tables.clear()
@@ -75,22 +80,22 @@ def _tabulate(shooter: Tank, target: Tank, shell: ShellType) -> Reals:
 
 def interest(enemy: Tank, tank: Tank, ranges: Reals) -> Reals:
     """How likely an enemy is to pick on a tank at those ranges, given whom else it could shoot at."""
-    rivals = sum(np.exp(-enemy.distance(other) / _RIVAL_BLUR) for other in enemy.enemies if other is not tank)
+    rivals = sum(exp(-enemy.distance(other) / _RIVAL_BLUR) for other in enemy.enemies if other is not tank)
     mine = np.exp(ranges * (-1 / _RIVAL_BLUR))
     share: Reals = _LEAST_INTEREST + (1 - _LEAST_INTEREST) * mine / (mine + rivals)
     return share
 
 
-def in_the_open(enemy: Tank, places: Points, shields: list[Solid]) -> Reals:
-    """From 1 where the line from the enemy to a place is clear, to 0 where a shield stands squarely in it."""
-    offset = places - place(enemy)
+def behind_shields(enemy: Tank, places: Points, shields: list[Solid]) -> Reals:
+    """From 0 where the line from the enemy to a place is clear, to 1 where a shield stands squarely in it."""
+    if not shields:
+        return np.zeros(places.shape)
+    offset = places.ravel() - place(enemy)
     ranges = np.abs(offset) + 1e-9
-    back, clear = offset.conj() / ranges, np.ones(places.shape)
-    for shield in shields:
-        seen = (place(shield) - place(enemy)) * back
-        aside = unit_range((np.abs(seen.imag) - (shield.half_length + shield.half_width) / 2) / _SHADOW_BLUR + 0.5)
-        clear *= np.where((seen.real > 0) & (seen.real < ranges), aside, 1.0)
-    return clear
+    seen = np.array([[place(shield) - place(enemy)] for shield in shields]) * (offset.conj() / ranges)
+    sizes = np.array([[(shield.half_length + shield.half_width) / 2] for shield in shields])
+    shade = ((sizes - np.abs(seen.imag)) / _SHADOW_BLUR + 0.5) * ((seen.real > 0) & (seen.real < ranges))
+    return unit_range(shade.max(axis=0)).reshape(places.shape)
 
 
 def shields_of(tank: Tank) -> list[Solid]:

@@ -39,6 +39,11 @@ def plan(*legs: tuple[Tracks, int], then: Tracks) -> Reals:
     return np.array(steps + [then] * (STEPS - len(steps)))
 
 
+def least(costs: Reals) -> int:
+    """The index of the least cost. They are rounded, so that mirror images tie whichever way a processor rounds."""
+    return int(costs.round(6).argmin())
+
+
 def place(spot: Spot) -> complex:
     return complex(spot.x, spot.y)
 

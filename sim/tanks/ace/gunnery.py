@@ -17,7 +17,7 @@ from ..shooting import shell_type, swing_turret
 from ..tank import Ammunition, Tank
 from .course import Course
 from .exposure import shot_worth
-from .fan import Fan, drift, facing, place
+from .fan import HORIZON, Fan, drift, facing, place
 from .impacts import strikes, within_reach
 from .odds import Quarry
 
@@ -25,6 +25,11 @@ nodes = Nodes()
 
 _COVERED = 0.15
 """How much a target counts that is behind cover for now."""
+_LEAST_WORTH = 3.0
+"""Any target may blunder into a shell."""
+_FICKLENESS = 0.2
+"""The share of a swing that counts as a delay even during a reload, which keeps the gun on one target."""
+_DELAY_COST = 1.5
 _HULL_HELP = 0.006
 """What the hull adds to the turret's speed, in radians a tick."""
 
@@ -38,15 +43,15 @@ def best_target(tank: Tank, context: Context, target: Out[Tank], finishing: floa
     """
     best, best_rate = None, -inf
     for enemy in tank.enemies:
-        offset = place(tank) - drift(enemy, np.array(min(tank.reload_left, 40.0)))
-        worth = 3 + float(shot_worth(tank, enemy, offset, facing(enemy)))
+        offset = place(tank) - drift(enemy, np.array(min(tank.reload_left, HORIZON / 2)))
+        worth = _LEAST_WORTH + float(shot_worth(tank, enemy, offset, facing(enemy)))
         if first_in_line(tank.cover, tank.x, tank.y, enemy.x, enemy.y, 0.0):
             worth *= _COVERED
         swing = abs(remainder(phase(-offset) - tank.angle - tank.turret, tau))
         turning = swing / (_HULL_HELP + (tank.turret_speed if tank.turret_arc >= pi else _HULL_HELP))
         health = min(enemy.crew / enemy.type.crew, enemy.hull / enemy.type.hull)
-        delay = max(0.0, turning - tank.reload_left) + turning / 5
-        rate = worth * (1 + finishing * (1 - health)) / (tank.reload_time + delay * 1.5)
+        delay = max(0.0, turning - tank.reload_left) + turning * _FICKLENESS
+        rate = worth * (1 + finishing * (1 - health)) / (tank.reload_time + delay * _DELAY_COST)
         if rate > best_rate:
             best, best_rate = enemy, rate
     if best is None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..rules import ShellKind, ShellType
 from ..shell import flight_ticks
 from ..tank import Tank
-from .fan import AHEAD, ASTERN, COAST, STEP, STEPS, STRAIGHT, TURNS, Fan, Points, Reals, place, plan
+from .fan import AHEAD, ASTERN, COAST, STEP, STEPS, STRAIGHT, TURNS, Fan, Points, Reals, least, place, plan
 from .impacts import harm, line_clearance, strikes, unit_range, within_reach
 
 _WAYS_OUT = np.stack(
@@ -81,7 +81,7 @@ class Quarry:
         worth *= _clear(tank, shell, lines[:, 0], distance - target.half_width)
         worth[-1] *= (lines[-1, 0] * rect(1, -ahead)).real > 0
         # Of lines that are equally good, the middle one forgives most.
-        best = int(np.convolve(worth[:-1], (0.2, 1, 0.2), "same").round(6).argmax())
+        best = least(-np.convolve(worth[:-1], (0.2, 1, 0.2), "same"))
         return Shot(kind, round(float(bearings[best]), _BEARING_DIGITS), distance, float(worth[best]), float(worth[-1]))
 
 

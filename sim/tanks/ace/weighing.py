@@ -14,10 +14,10 @@ from ..picture import DANGER, PLAN, stroke
 from ..steering import roadblock, way_round
 from ..tank import Tank
 from .course import Options
-from .exposure import cramped, in_the_open, interest, shields_of, shot_worth
+from .exposure import SHIELDED, behind_shields, cramped, interest, shields_of, shot_worth
 from .fan import HORIZON, STEPS, TIMES, Reals, drift, facing, place
 from .impacts import strikes, unit_range, within_reach
-from .travel import travel_ticks
+from .travel import travel_ticks, turn_ticks
 
 nodes = Nodes()
 
@@ -25,12 +25,17 @@ _MOMENTS = np.array([4, 8, 13, STEPS])
 """The rows of a fan at which a pose is judged."""
 _DEPTH_COST = 0.004
 """For each pixel, as a share of the hit: of two hits, the one nearer the edge may yet be escaped."""
+_GLANCE_COST = 0.15
+"""As a share of the damage: a ricochet is less certain than a miss."""
 _DEEP_BUMP = 25.0
 _BUMP_WEIGHTS = np.linspace(1.5, 0.5, STEPS + 1)[:, None] / (STEPS + 1)
 _UNREADY = 0.25
 """How much a gun counts that cannot fire at the tank for a long while yet."""
-_WARNING_TICKS = 50.0
-"""A hull takes about this long to get side-on, so a gun begins to count this long before it can fire."""
+_WARNING = 1.25
+"""A gun begins to count as long before it can fire as the hull takes to turn by this many radians."""
+_LAID = 0.7
+_LAID_WITHIN = 0.25
+"""A gun that points at the tank is meant for it with the first chance, which fades over the second, in radians."""
 _DODGING_ROOM = 70.0
 _WAYPOINT_LEAD = 250.0
 
@@ -39,7 +44,7 @@ _WAYPOINT_LEAD = 250.0
 def avoid_shells(tank: Tank, context: Context, options: Options, weight: float = 1.0, margin: float = 8.0) -> Status:
     """Charge each plan for what all the shells in the air would do to it. It fails if none can come near.
 
-    A ricochet costs nothing, and a hit that may not pierce costs less than one that will.
+    A ricochet costs little, and a hit that may not pierce costs less than one that will.
 
     Args:
         weight: Points for each point of hull or crew.
@@ -51,7 +56,7 @@ def avoid_shells(tank: Tank, context: Context, options: Options, weight: float =
             gap, harm = struck
             options.hits[shell] = harm * (gap < 0)
             nearness = unit_range(1 - gap / max(margin, 1e-6)) ** 2 - np.minimum(gap, 0.0) * _DEPTH_COST
-            costs.append(nearness * (harm + shell.type.damage * 0.15))
+            costs.append(nearness * (harm + shell.type.damage * _GLANCE_COST))
             if context.watched:
                 context.because("{shell} hits in {count} plans", shell=shell, count=int((gap < 0).sum()))
                 end = place(shell) + facing(shell) * tank.distance(shell)
@@ -95,12 +100,12 @@ def avoid_guns(tank: Tank, context: Context, options: Options, weight: float = 1
     for enemy in tank.enemies:
         off = abs(remainder(atan2(tank.y - enemy.y, tank.x - enemy.x) - enemy.angle - enemy.turret, tau))
         wait = max(enemy.reload_left, off / max(enemy.turret_speed, 1e-6))
-        ready = _UNREADY + (1 - _UNREADY) * unit_range((times - wait) / _WARNING_TICKS + 1)
+        ready = _UNREADY + (1 - _UNREADY) * _due(tank, wait)
         attention = float(interest(enemy, tank, np.array(tank.distance(enemy))))
-        attention += (1 - attention) * max(0.0, 0.7 - off * 3)
+        attention += (1 - attention) * _LAID * max(0.0, 1 - off / _LAID_WITHIN)
         worth = shot_worth(enemy, tank, drift(enemy, times)[:, None] - places, headings)
         if shields:
-            worth = worth * (0.3 + 0.7 * in_the_open(enemy, places, shields))
+            worth = worth * (1 - (1 - SHIELDED) * behind_shields(enemy, places, shields))
         costs += worth * (ready * attention)[:, None]
         if context.watched and attention > 0.5:
             context.because("{enemy} can fire at it in {ticks} ticks", enemy=enemy, ticks=round(wait))
@@ -148,7 +153,28 @@ def help_turret(tank: Tank, context: Context, options: Options, target: Tank, we
     lag: Reals = np.minimum(swing, tau - swing) - (tank.turret_speed * np.maximum(times, tank.reload_left))[:, None]
     if tank.turret_arc < pi:
         lag = np.maximum(lag, np.abs(bearing) - tank.turret_arc / 2)
-    due = unit_range((times - tank.reload_left) / _WARNING_TICKS + 1)
+    due = _due(tank, tank.reload_left)
     options.charges["the gun's lag"] = weight * (np.maximum(lag, 0.0) * due[:, None]).mean(axis=0)
     context.because("the gun is loaded in {ticks} ticks", ticks=tank.reload_left)
     return SUCCESS
+
+
+@nodes.action(label="Credit a shot at {target}")
+def seek_shot(tank: Tank, context: Context, options: Options, target: Tank, weight: float = 0.5) -> Status:
+    """Credit each plan for the shot that it offers once the gun is loaded, so that the tank steps in to fire.
+
+    Args:
+        weight: Points for each point that the shot promises.
+    """
+    places = options.fan.places[_MOMENTS]
+    worth = shot_worth(tank, target, places - drift(target, TIMES[_MOMENTS])[:, None], facing(target))
+    worth = worth * (1 - behind_shields(target, places, shields_of(tank))) * _due(tank, tank.reload_left)[:, None]
+    options.charges["the shot"] = -weight * worth.mean(axis=0)
+    if context.watched:
+        context.because("the best shot on offer promises {worth:.0f} points", worth=worth.max())
+    return SUCCESS
+
+
+def _due(tank: Tank, wait: float) -> Reals:
+    """At each moment, from 0 while a shot that is `wait` ticks off is no concern yet, to 1 once it can be fired."""
+    return unit_range((TIMES[_MOMENTS] - wait) / (_WARNING * turn_ticks(tank)) + 1)
