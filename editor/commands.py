@@ -24,7 +24,7 @@ class Command(NamedTuple):
 def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
     """Each menu's groups of commands."""
     filing, edit, trees, debug = studio.filing, studio.editing, studio.refactoring, studio.debugging
-    player, canvas = studio.player, studio.canvas
+    player, canvas, interfere = studio.player, studio.canvas, studio.interfering
     node = partial(Command, on_canvas=True)
     return {
         "&File": [
@@ -143,6 +143,7 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Previous tick", lambda: player.seek(player.require().tick - 1), ",", "step-backward"),
                 Command("Next tick", player.step, ".", "step-forward"),
                 Command("Next change of decision", player.step_decision, "Ctrl+.", "skip-next"),
+                Command("Go to tick…", debug.prompt_tick, "Ctrl+G"),
             ],
             [
                 Command("Step into", partial(player.step_node, "into"), "F11", "debug-step-into"),
@@ -153,15 +154,15 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Step back out", partial(player.step_node, "out", True), "Ctrl+Shift+F11"),
             ],
             [
-                Command("Breakpoint here", debug.toggle_breakpoint, "F9"),
-                Command("Stop when…", debug.pick_breakpoint, "Shift+F9"),
+                Command("Breakpoint here", interfere.toggle_breakpoint, "F9"),
+                Command("Stop when…", interfere.pick_breakpoint, "Shift+F9"),
             ],
             [
-                Command("Force success once", partial(debug.force, SUCCESS, True)),
-                Command("Force failure once", partial(debug.force, FAILURE, True)),
-                Command("Force success", partial(debug.force, SUCCESS)),
-                Command("Force failure", partial(debug.force, FAILURE)),
-                Command("Release", partial(debug.force, None)),
+                Command("Force success once", partial(interfere.force, SUCCESS, True)),
+                Command("Force failure once", partial(interfere.force, FAILURE, True)),
+                Command("Force success", partial(interfere.force, SUCCESS)),
+                Command("Force failure", partial(interfere.force, FAILURE)),
+                Command("Release", partial(interfere.force, None)),
             ],
         ],
     }

@@ -1,4 +1,4 @@
-"""The commands that start a match and interfere with it."""
+"""The commands that start a match, and keep its trees and those on the canvas the same."""
 
 from contextlib import suppress
 from functools import partial
@@ -8,15 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 
 from bt_ai import files
-from bt_ai.debug.breakpoints import Breakpoint, Hit
-from bt_ai.debug.course import SimulatedCourse
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.records import NodeKey
+from bt_ai.debug.simulated_course import SimulatedCourse
 from bt_ai.engine.tree import load
 from bt_ai.errors import Error
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
-from bt_ai.status import Status
 
 from . import dialogs
 from .picker import Choice
@@ -25,6 +22,7 @@ if TYPE_CHECKING:
     from .window import Studio
 
 _TRIAL_SCENARIOS = ("tanks-duel", "rts-lure")
+_TICK_DIGITS = 12
 
 
 class Debugging:
@@ -39,7 +37,6 @@ class Debugging:
         self._player.started.connect(self.show_agents_tree)
         self._player.chose.connect(self._keep_agents_tree_in_view)
         self._player.moved.connect(self._follow_recorded_tree)
-        self._player.stopped.connect(self._stopped)
 
     def read_scenario(self, source: files.PathLike) -> Scenario:
         return Scenario.open(source, self._desk.node_files, self._studio.consent)
@@ -160,63 +157,25 @@ class Debugging:
         if tab and look and tab.document is None and tab.outline is not look.outline:
             self._desk.show_outline(look.outline)
 
-    def _stopped(self, hit: Hit) -> None:
-        self._studio.show_running_node(hit.node)
-        self._studio.tell(f"Stopped at {hit}")
-        self._studio.details.setCurrentWidget(self._studio.why)
-
-    def _selected(self) -> list[tuple[NodeKey, str]]:
-        if not (selected := self._studio.canvas.selected):
-            raise Error("select a node first")
-        return [(node.key, node.title) for node in selected]
-
-    def toggle_breakpoint(self) -> None:
-        debugger = self._player.require()
-        for key, title in self._selected():
-            if existing := [point for point in debugger.breakpoints if point.node == key]:
-                debugger.breakpoints = [point for point in debugger.breakpoints if point not in existing]
-            else:
-                self.add_breakpoint(Breakpoint("start", title, key, debugger.agent))
-        self._player.refresh()
-
-    def pick_breakpoint(self) -> None:
-        debugger, look = self._player.require(), self._player.look
-        points = [
-            Breakpoint(kind, node.title, node.key, debugger.agent)
-            for node in self._studio.canvas.selected[-1:]
-            for kind in ("start", "success", "failure", "halt")
-        ]
-        points += [Breakpoint("event", kind, agent=debugger.agent) for kind in debugger.recording.header.event_kinds]
-        if look:
-            keys = {key for node in look.outline.nodes for key in node.keys.values()}.union(look.blackboard())
-            points += [
-                Breakpoint("key", key, agent=debugger.agent) for key in sorted(keys - {*look.stored_tree.senses})
-            ]
-        choices = [Choice(str(point), point.kind, partial(self.add_breakpoint, point)) for point in points]
-        self._studio.picker.pick("Stop when", choices)
-
-    def add_breakpoint(self, point: Breakpoint) -> None:
-        self._player.require().add_breakpoint(point)
-        self._studio.details.setCurrentWidget(self._studio.breakpoints)
-        self._player.refresh()
-
-    def force(self, status: Status | None, once: bool = False) -> None:
-        for key, _ in self._selected():
-            self._player.require().force(key, status, once)
-        self._studio.tell(f"It is {'forced' if status else 'released'} from the next tick.")
-        self._player.refresh()
-
-    def order(self, x: float, y: float) -> None:
-        debugger = self._player.require()
-        debugger.order(x, y)
-        self._studio.tell(f"{debugger.agent} is ordered to ({x:.0f}, {y:.0f}) from the next tick.")
-
     def play_on(self) -> None:
         """With the trees as they are now, even where they were edited at a later tick."""
         self._player.cancel()
         self._player.require().play_on()
         self.reload()
         self._player.play()
+
+    def prompt_tick(self) -> None:
+        debugger = self._player.require()
+        header = debugger.recording.header
+        played = f"Ticks {header.first_tick} to {header.last_tick} have been played."
+
+        def go(text: str) -> None:
+            if not text.isdecimal() or len(text) > _TICK_DIGITS:
+                raise Error(f"'{text}' is not a tick", hint="type a whole number")
+            self._player.go_to(int(text))
+
+        self._player.pause()
+        self._studio.picker.prompt("Go to tick", str(debugger.tick), go, played)
 
     def save_recording(self) -> None:
         debugger = self._player.require()

@@ -1,7 +1,6 @@
 """Putting the chosen agent's tick onto the canvas and into the world view."""
 
 import time
-from collections import defaultdict
 
 from PySide6.QtCore import QObject, QPointF, QTimer
 
@@ -16,6 +15,7 @@ from .canvas.scene import Key, Scene
 from .canvas.view import TreeView
 from .desk import Desk
 from .player import Player
+from .problem_flags import problem_flags
 from .world_view import WorldView
 
 FADE_SECONDS = 1.2
@@ -90,20 +90,7 @@ class Live(QObject):
         }
 
     def flag_problems(self) -> None:
-        nodes, flags, remarks = defaultdict(list), {}, {}
-        for node in self._desk.plan.nodes if self._desk.plan and self._desk.problems else ():
-            for line in range(node.element.attribute_text.count("\n") + 1):
-                nodes[node.document.file, node.element.line + line].append(node)
-        for problem in sorted(self._desk.problems, key=lambda problem: problem.severity == "error"):
-            here = nodes.get((problem.place.file, problem.place.line), [])
-            before = [
-                n for n in here if (n.element.line, n.element.column) <= (problem.place.line, problem.place.column)
-            ]
-            for node in (node for node in before if node.element is before[-1].element):
-                color = theme.colors.bad if problem.severity == "error" else theme.colors.warning
-                flags[node.index] = flags[self._canvas.scene.shown_for(node.index)] = "!", color
-                remarks[node.index] = f"{problem.message}; {problem.hint}" if problem.hint else problem.message
-        self._problem_flags, self._canvas.remarks = flags, remarks
+        self._problem_flags, self._canvas.remarks = problem_flags(self._desk, self._canvas.scene)
         self.light()
 
     def show(self) -> None:

@@ -111,6 +111,13 @@ class Player(QObject):
         self.require().seek(tick)
         self.refresh()
 
+    def go_to(self, tick: int) -> None:
+        """A tick that is yet to come is played up to, unless a breakpoint stops on the way."""
+        debugger = self.require()
+        self.seek(tick)
+        if tick > debugger.tick and debugger.course.backlog() is None:
+            self.work(f"Playing to tick {tick}", debugger.play_to(tick), lambda: self._note(debugger.stop))
+
     def step(self) -> None:
         self._when_prepared(lambda: self._note(self.require().step()))
 

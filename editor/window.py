@@ -33,6 +33,7 @@ from .designer import Designer
 from .desk import Desk
 from .editing import Editing
 from .filing import Filing
+from .interfering import Interfering
 from .live import Live
 from .memory import Memory
 from .panels.breakpoints import BreakpointsPanel
@@ -76,6 +77,7 @@ class Studio(QMainWindow):
         self.editing: Editing = Editing(self)
         self.refactoring: Refactoring = Refactoring(self)
         self.debugging: Debugging = Debugging(self)
+        self.interfering: Interfering = Interfering(self)
         self.transport: Transport = Transport(self.player)
         self.inspector: Inspector = Inspector(self)
         self.why: WhyPanel = WhyPanel(self)
@@ -162,7 +164,7 @@ class Studio(QMainWindow):
         self.world.picked.connect(
             lambda seat: self.player.choose(self.player.require().recording.header.agents[seat].name)
         )
-        self.world.ordered.connect(lambda x, y: self.attempt(lambda: self.debugging.order(x, y)))
+        self.world.ordered.connect(lambda x, y: self.attempt(lambda: self.interfering.order(x, y)))
         self.player.failed.connect(self.tell)
         self.player.told.connect(self.tell)
         self.details.currentChanged.connect(lambda: self.attempt(self._switch_world))

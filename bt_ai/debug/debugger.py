@@ -8,11 +8,12 @@ from msgspec import msgpack
 
 from bt_ai import files
 from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit, find_hits
-from bt_ai.debug.course import Course, Job, SimulatedCourse
+from bt_ai.debug.course import Course, Job
 from bt_ai.debug.look import Look
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import Command, Force, Moment, NodeKey, SetValue
 from bt_ai.debug.run import require_agent
+from bt_ai.debug.simulated_course import SimulatedCourse
 from bt_ai.debug.stepping import Move, next_stop
 from bt_ai.debug.watches import watch
 from bt_ai.debug.why import why_named, why_silent
@@ -227,6 +228,13 @@ class Debugger:
             if hit := self.step():
                 return hit
         return None
+
+    def play_to(self, tick: int) -> Job:
+        """`play` as a job. It leaves in `stop` the hit that ended it early."""
+        first, self.stop = self.tick, None
+        yield from self.prepare()
+        while self.tick < tick and not self.at_end and not self.step():
+            yield (self.tick - first) / (tick - first)
 
     def step_node(self, move: Move = "into", backwards: bool = False) -> Hit | None:
         """Move within the tick, and on into the next or the one before."""

@@ -44,8 +44,11 @@ class ValuesPanel(Panel):
         self.items: list[QTreeWidgetItem] = []
         self._changed: dict[tuple[str, str], float] = {}
         self.table = widgets.table("Name", "Value", "Written by", nested=True)
-        self.table.setColumnWidth(0, 150)
-        self.table.setColumnWidth(1, 120)
+        self.table.setColumnWidth(0, 170)
+        self.table.setColumnWidth(1, 170)
+        self._folded: set[str] = set()
+        self.table.itemCollapsed.connect(lambda section: self._folded.add(section.text(0)))
+        self.table.itemExpanded.connect(lambda section: self._folded.discard(section.text(0)))
         self.table.itemDoubleClicked.connect(self._activate)
         widgets.offer_menu(self.table, self._menu)
         self.entry = QLineEdit(placeholderText="Watch an expression, such as crew < 50")
@@ -77,10 +80,10 @@ class ValuesPanel(Panel):
         self.table.clear()
         sections = {name: widgets.item(self.table, name) for name in dict.fromkeys(row.section for row in rows)}
         self.items = [widgets.item(sections[row.section], row.name, data=index) for index, row in enumerate(rows)]
-        for section in sections.values():
+        for name, section in sections.items():
+            section.setExpanded(name not in self._folded)
             section.setForeground(0, theme.color(theme.colors.faint))
             section.setFirstColumnSpanned(True)
-        self.table.expandAll()
         self.table.verticalScrollBar().setValue(scrolled)
 
     def _rows(self, debugger: Debugger, look: Look | None) -> Iterator[Row]:
@@ -97,10 +100,10 @@ class ValuesPanel(Panel):
                     yield Row(described.title, port, text)
             for name, key in described.keys.items():
                 ports = [port for port, text in described.ports.items() if text.strip() == f"{{{name}}}"]
-                title = f"{', '.join(ports)} = {{{name}}}" if ports else name
+                title = f"{', '.join(ports)} = {{{name}}}" if ports and ports != [name] else name
                 yield Row(described.title, title, show(values[key]) if key in values else "not read")
         waiting = {c.key: c.value for c in debugger.course.pending if isinstance(c, SetValue) and c.agent == look.agent}
-        for key, held in sorted(look.blackboard(upto).items(), key=lambda entry: entry[0].rpartition("/")[::2]):
+        for key, held in _in_order(look, upto, look.outline.nodes[node].scope if node is not None else ""):
             scope, _, name = key.rpartition("/")
             origin, writer = (f"becomes {show(waiting[key])} next tick", ()) if key in waiting else _origin(look, held)
             section = f"Blackboard of {scope}" if scope else "Blackboard"
@@ -139,13 +142,24 @@ class ValuesPanel(Panel):
         if (row := self._row(self.table.itemAt(at))) and row.key:
             point = Breakpoint("key", row.key, agent=player.require().agent)
             menu.addAction("Change the value…", lambda: self._edit(row))
-            menu.addAction("Stop when it changes", lambda: self._studio.debugging.add_breakpoint(point))
+            menu.addAction("Stop when it changes", lambda: self._studio.interfering.add_breakpoint(point))
         elif row and row.section == "Watches":
             menu.addAction("Remove", lambda: self._remove_watch(row.name))
 
     def _remove_watch(self, text: str) -> None:
         self._studio.player.require().watches.remove(text)
         self.refresh()
+
+
+def _in_order(look: Look, upto: int | None, selected_scope: str) -> list[tuple[str, Held]]:
+    """The selected node's blackboard, then those that have been written to, then those that hold only defaults."""
+    written = {"", *(key.rpartition("/")[0] for key, held in look.blackboard().items() if held.tick >= 0)}
+
+    def rank(entry: tuple[str, Held]) -> tuple[bool, bool, str, str]:
+        scope, _, name = entry[0].rpartition("/")
+        return scope != selected_scope.rstrip("/"), scope not in written, scope, name
+
+    return sorted(look.blackboard(upto).items(), key=rank)
 
 
 def _origin(look: Look, held: Held) -> tuple[str, NodeKey]:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
+from bt_ai.debug.answer import Answer, Link
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
-from bt_ai.debug.why import LOOK_BACK_TICKS, Answer, Link, happenings, overview, why, why_silent
+from bt_ai.debug.why import LOOK_BACK_TICKS, happenings, overview, why, why_silent
 from bt_ai.errors import Error
 
 from .. import theme, widgets
@@ -76,7 +77,13 @@ class WhyPanel(Panel):
         return self._paragraphs(why_silent(debugger.recording, debugger.agent, debugger.tick))
 
     def _paragraphs(self, answer: Answer) -> str:
-        return "".join(f"<p>{''.join(map(self._markup, words))}</p>" for words in answer.paragraphs)
+        """While playing, a mark that lasts one tick would only flicker."""
+        fresh = () if self._studio.player.playing else answer.fresh
+        new = f'<b style="color: {theme.colors.warning}">New:</b> '
+        return "".join(
+            f"<p>{new if number in fresh else ''}{''.join(map(self._markup, words))}</p>"
+            for number, words in enumerate(answer.paragraphs)
+        )
 
     def _markup(self, word: str | Link) -> str:
         if isinstance(word, str):

@@ -4,7 +4,8 @@ import pytest
 
 import bt_ai
 from bt_ai import Breakpoint, shapes
-from bt_ai.debug.why import Link, happenings, overview, why
+from bt_ai.debug.answer import Link
+from bt_ai.debug.why import happenings, overview, why
 
 
 def answer(debugger, tick, node):
