@@ -19,3 +19,10 @@ def users_traceback(error: Error) -> str:
     while not inside and summary.stack and summary.stack[0].filename.startswith(_PLUMBING):
         del summary.stack[0]
     return "".join(summary.format()).rstrip()
+
+
+def explain_exception(error: BaseException) -> str:
+    """All that there is to say of it. The last line is the gist."""
+    if isinstance(error, Error):
+        return f"{users_traceback(error)}\n{error}".strip()
+    return "".join(traceback.format_exception(error)).strip()

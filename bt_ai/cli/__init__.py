@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bt_ai.cli import playing, recordings, tree_files
+from bt_ai.cli import playing, recordings, testing, tree_files
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
 
@@ -18,6 +18,8 @@ app = typer.Typer(
 app.callback(invoke_without_command=True)(playing.demo)
 for _command in (playing.studio, playing.run, tree_files.check, tree_files.export, tree_files.nodes, recordings.why):
     app.command()(_command)
+for _trial in (testing.test,):
+    app.command()(_trial)
 
 
 def main(arguments: list[str] | None = None) -> None:

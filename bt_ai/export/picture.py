@@ -1,7 +1,6 @@
 """Outlines as Graphviz pictures."""
 
 import html
-import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ import pydot
 
 from bt_ai import files
 from bt_ai.errors import Error, Place
+from bt_ai.export.markup import printable
 from bt_ai.export.palette import LIGHT, Palette
 from bt_ai.outline import Outline, OutlineNode, condition_words
 
@@ -30,7 +30,6 @@ _SHAPES = {
     "subtree": ("tab", "filled"),
     "unknown": ("box", "filled,rounded"),
 }
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 class Mark(NamedTuple):
@@ -145,5 +144,4 @@ def _table(rows: str) -> str:
 
 def _text(text: str) -> str:
     """Graphviz reads a label as XML, and then expands escapes such as \\N."""
-    printable = _UNPRINTABLE.sub("\ufffd", text).replace("\\", "\\\\")
-    return html.escape(printable, quote=False).replace("]", "&#93;")
+    return html.escape(printable(text).replace("\\", "\\\\"), quote=False).replace("]", "&#93;")

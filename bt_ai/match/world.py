@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from msgspec import Meta, Struct, field
 
 from bt_ai.errors import Error
+from bt_ai.match.expectations import Expect, Given
 from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
 
@@ -44,6 +45,8 @@ class Setup(Table, kw_only=True):
     nodes: list[str] = []
     rules: Rules = field(default_factory=Rules)
     unit: Sequence[Unit] = ()
+    expect: Sequence[Expect] = ()
+    given: Sequence[Given] = ()
 
 
 class SetupError(Error):

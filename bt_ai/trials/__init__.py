@@ -1,0 +1,1 @@
+"""Proving that a change is better: scenario tests, batches, comparisons and coverage."""

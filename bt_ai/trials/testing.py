@@ -1,0 +1,113 @@
+"""Playing one scenario test, and explaining its failure."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from bt_ai import files
+from bt_ai.debug.look import Look
+from bt_ai.debug.recording import Recording, is_recording
+from bt_ai.debug.records import REFUSED
+from bt_ai.debug.run import Run
+from bt_ai.debug.why import overview, why, why_silent
+from bt_ai.document.document import Document
+from bt_ai.errors import Error, Place
+from bt_ai.match.match import Match
+from bt_ai.match.scenario import Scenario
+from bt_ai.plan.library import Opener
+from bt_ai.tracebacks import explain_exception
+from bt_ai.trials.claims import Breach, claims_of
+from bt_ai.trials.givens import interventions_of
+
+RECORDING_ENDING = ".failed.btrec"
+
+
+class Verdict(NamedTuple):
+    path: Path
+    status: Literal["passed", "failed", "error"]
+    """`error` is for a test that cannot be judged: a mistake in it, in a tree or in the world."""
+    seconds: float
+    report: str = ""
+    breaches: Sequence[Breach] = ()
+    recording: Path | None = None
+
+
+def run_test(
+    source: files.PathLike,
+    nodes: Iterable[Path] = (),
+    engine: str = "compiled",
+    recording: Path | None = None,
+    opener: Opener = Document.open,
+) -> Verdict:
+    """A failure is recorded at `recording`, by default beside the test. A pass removes the last failure's recording."""
+    path, began = Path(source), time.perf_counter()
+    try:
+        scenario = Scenario.open(path, nodes)
+        target = recording or scenario.path.with_name(scenario.path.stem + RECORDING_ENDING)
+        with closing(Match(scenario, engine=engine, opener=opener)) as match:
+            run = Run.start(match)
+            with run.recording:
+                breaches = judge(run)
+                lines = [line for breach in breaches for line in _explain(run.recording, breach)]
+                if breaches:
+                    lines.append(_keep(run.recording, breaches[0], target))
+        if not breaches and is_recording(target) and os.access(target.parent, os.W_OK):
+            target.unlink()
+    except (Exception, SystemExit) as error:  # the user's own code runs here, and one test must not end the rest
+        return Verdict(path, "error", time.perf_counter() - began, explain_exception(error))
+    kept = target if breaches and is_recording(target) else None
+    return Verdict(
+        path, "failed" if breaches else "passed", time.perf_counter() - began, "\n".join(lines), breaches, kept
+    )
+
+
+def judge(run: Run) -> list[Breach]:
+    """Play until every expectation is settled, or a node raises. The earliest breach comes first."""
+    claims = waiting = claims_of(run)
+    run.recording.header.interventions = interventions_of(run)
+    faults: list[Breach] = []
+    while waiting and not faults:
+        run.step()
+        for event in run.events:
+            if event.kind == REFUSED:
+                raise run.match.scenario.file.error(("given",), f"at tick {run.match.tick}, {event.text}")
+        for name, error in run.errors.items():
+            if name not in run.looks:
+                run.report(name)
+            run.keep(name)
+            faults.append(Breach(Place(str(run.match.scenario.path)), explain_exception(error), run.match.tick, name))
+        for claim in () if faults else waiting:
+            claim.judge()
+        waiting = [claim for claim in waiting if not claim.settled]
+    return sorted([*(claim.breach for claim in claims if claim.breach), *faults], key=lambda breach: breach.tick)
+
+
+def _look_at(recording: Recording, breach: Breach) -> Look | None:
+    """Nobody thinks in the last tick of a match, so the tick before it has to answer."""
+    ended = recording.header.outcome and breach.tick == recording.header.last_tick
+    return Look.at(recording, breach.unit, breach.tick - bool(ended))
+
+
+def _explain(recording: Recording, breach: Breach) -> list[str]:
+    lines = [f"{breach.place}: at tick {breach.tick}: {breach.text}"]
+    if (look := _look_at(recording, breach)) and not look.thought.error:
+        answer = overview(look) if breach.node is None else why(look, breach.node)
+        lines.append(f"  Why, for {look.agent} at tick {look.tick}:")
+        lines += [f"    {line}" for line in str(answer).splitlines()]
+    elif breach.unit and not look:
+        lines.append(f"  {why_silent(recording, breach.unit, breach.tick)}")
+    return lines
+
+
+def _keep(recording: Recording, breach: Breach, target: Path) -> str:
+    look = _look_at(recording, breach)
+    node = look.outline.nodes[breach.node].key if look and breach.node is not None else ()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        recording.save(target, (look.tick if look else breach.tick, breach.unit, node))
+    except (Error, OSError) as error:
+        return f"No recording was kept: {error}"
+    return f'To see it: bt-ai studio "{target}"'

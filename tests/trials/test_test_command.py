@@ -1,0 +1,68 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import bt_ai
+
+PASSING, FAILING = '[[expect]]\nruns = "walk"', '[[expect]]\nruns = "walk"\nwithin = 3'
+
+
+def test_a_failure_prints_the_why_and_leaves_a_recording_that_opens_there(race, cli, folder):
+    race(FAILING)
+    status, out, _ = cli("test")
+    assert status == 1
+    assert "race.toml:11: at tick 3" in out
+    assert "walk did not run" in out and "far = false" in out
+    with bt_ai.Debugger.open("race.failed.btrec") as debugger:
+        assert (debugger.tick, debugger.agent) == (3, "hare")
+        assert debugger.recording.header.opens_at[2] == debugger.look.outline.require("walk")[0].key
+    race(PASSING)
+    assert cli("test")[:2] == (0, "passed  race.toml\n1 passed.\n")
+    assert not list(folder.glob("*.btrec"))
+
+
+def test_a_node_that_raises_fails_the_test_with_its_traceback(race, cli):
+    race('[[expect]]\nalways = "alive"', tree='<Trouble seed="1" how="raise"/>')
+    status, out, _ = cli("test", "--engine", "py-trees")
+    assert status == 1
+    assert 'raise ValueError("a stone in the shoe")' in out and "race.failed.btrec" in out
+
+
+def test_a_folder_is_searched_for_tests_and_a_broken_one_does_not_hide_the_rest(race, write, cli, folder):
+    race(PASSING, name="tests/good.toml")
+    race(FAILING, name="tests/a/same.toml")
+    race(FAILING.replace("walk", "\\u0001<b>&"), name="tests/b/odd.toml")
+    race(FAILING, name="tests/b/same.toml")
+    race(PASSING + "\nnot toml", name="tests/broken.toml")
+    race(PASSING.replace("expect", "expcet"), name="tests/test_misspelt.toml")
+    race(name="tests/plain_scenario.toml")
+    write("tests/test_data.toml", "[[expected]]\nanswer = 42")
+    status, out, _ = cli("test", "tests", "tests/good.toml", "--junit", "out.xml", "--recordings", "kept")
+    assert (status, out.splitlines()[-1]) == (1, "1 passed, 2 failed, 3 could not be judged.")
+    suite = ElementTree.parse("out.xml").find("testsuite")
+    assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["6", "2", "3"]
+    assert "<b>&" in suite.find("testcase[@name='odd']/error").get("message")
+    assert "far = false" in suite.find("testcase[@classname='tests.a']/failure").text
+    assert sorted(path.parent.name for path in folder.glob("kept/*/same.failed.btrec")) == ["a", "b"]
+
+
+def test_a_folder_without_tests_is_no_success(race, cli):
+    race()
+    assert cli("test")[::2] == (1, ".: this folder holds no test; a test is a scenario with [[expect]] tables\n")
+    assert "no such file" in cli("test", "nowhere").err
+
+
+def test_pytest_collects_scenario_tests(race):
+    race(PASSING, name="good.toml")
+    race(FAILING, name="bad.toml")
+    race()
+    command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", "-p", "bt_ai"]
+    out = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace").stdout
+    assert "1 failed, 1 passed" in out
+    assert "walk did not run" in out
+
+
+def test_neither_the_pytest_plugin_nor_the_command_line_loads_the_engine():
+    code = "import sys, bt_ai.trials.pytest_plugin, bt_ai.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"py_trees", "numpy", "msgspec", "distributed"}.intersection(loaded)
