@@ -12,15 +12,15 @@ from bt_ai.plan.scope import Address
 from bt_ai.status import SUCCESS
 
 _FIELD = re.compile(r"\{(\w+)\}")
-_ICONS = {"action": "▸", "condition": "◆", "control": "☰", "decorator": "◇", "unknown": "?"}
+ICONS = {"action": "▸", "condition": "◆", "control": "☰", "decorator": "◇", "unknown": "?"}
 
 
 def outline_of(plan: Plan) -> Outline:
-    nodes = [_describe(node, plan) for node in plan.nodes]
+    nodes = [describe(node, plan) for node in plan.nodes]
     return Outline(plan.definition.name, nodes, plan.definition.element.get("_description"))
 
 
-def _describe(node: PlanNode, plan: Plan) -> OutlineNode:
+def describe(node: PlanNode, plan: Plan) -> OutlineNode:
     element, declared = node.element, node.type
     ports = {k: v for k, v in element.attributes.items() if k not in ("ID", "name", "memory") and k[0] != "_"}
     values = {name: value_text(port.default) for name, port in declared.ports.items() if port.default is not REQUIRED}
@@ -53,7 +53,7 @@ def _describe(node: PlanNode, plan: Plan) -> OutlineNode:
         flow="" if not declared.flow else "sequence" if declared.flow.proceed is SUCCESS else "fallback",
         reactive=bool(declared.flow and not declared.flow.memory),
         missing=declared.style == "missing" or (declared.kind == "subtree" and not callee),
-        icon=declared.icon or _ICONS[declared.kind],
+        icon=declared.icon or ICONS[declared.kind],
         note=element.get("_description") or (callee.element.get("_description") if callee else ""),
         scope=node.scope.path,
         tree=element.get("ID") if declared.kind == "subtree" else "",
