@@ -78,6 +78,7 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 node("Open", trees.open_selected, "Return; F12"),
                 node("Name…", partial(edit.prompt_attribute, "name", "Name this node"), "F2"),
                 node("Note…", partial(edit.prompt_attribute, "_description", "A note on this node"), "N"),
+                node("Condition…", edit.pick_condition, "C"),
                 node("Change type…", edit.pick_type, "T"),
                 node("Wrap in…", edit.pick_wrapper, "W"),
                 node("Unwrap", edit.unwrap, "U"),
@@ -109,16 +110,19 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
             ],
             [
                 node("Fold or unfold", lambda: canvas.fold(canvas.selected), "X"),
-                node("Expand all subtrees", partial(canvas.fold_subtrees, False), "Shift+X", "unfold-more-vertical"),
-                node("Fold all subtrees", partial(canvas.fold_subtrees, True), "Ctrl+Shift+X", "unfold-less-vertical"),
+                node("Expand all subtrees", partial(canvas.fold_subtrees, False), "Shift+X", "arrow-expand-all"),
+                node("Fold all subtrees", partial(canvas.fold_subtrees, True), "Ctrl+Shift+X", "arrow-collapse-all"),
             ],
             [
                 Command(
                     "Top-down or left-right", lambda: canvas.set_sideways(not canvas.sideways), "Ctrl+L", "file-tree"
                 ),
-                Command("Light or dark", studio.switch_theme, "", "theme-light-dark"),
+                Command("Light or dark", studio.switch_theme, "", "brightness-6"),
                 Command("Next tab", studio.tabs.next, "Ctrl+Tab"),
                 Command("Go to the canvas", canvas.setFocus, "Ctrl+1"),
+                Command("Go to the palette", studio.nodes.enter, "Ctrl+2"),
+                Command("Show the XML", lambda: studio.details.setCurrentWidget(studio.source), "Ctrl+3"),
+                Command("Next problem", studio.problems.visit_next, "F8"),
             ],
         ],
         "&Run": [
@@ -126,6 +130,7 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Run this tree", debug.try_tree, "F5", "rocket-launch-outline"),
                 Command("Run this tree in…", partial(debug.pick_scenario, with_tree=True), "Shift+F5"),
                 Command("Play a scenario…", partial(debug.pick_scenario, with_tree=False)),
+                Command("Attach to a game…", studio.attaching.pick),
                 Command("Edit the scenario", lambda: studio.details.setCurrentWidget(studio.designer)),
             ],
             [
@@ -188,7 +193,7 @@ TRANSPORT = [
     ["Play on from here"],
 ]
 CONTEXT_MENU = [
-    ["Add a node…", "Open", "Name…", "Note…", "Change type…", "Wrap in…", "Unwrap", "Disable or enable"],
+    ["Add a node…", "Open", "Name…", "Note…", "Condition…", "Change type…", "Wrap in…", "Unwrap", "Disable or enable"],
     ["Cut", "Copy", "Paste", "Duplicate", "Delete"],
     ["Fold or unfold", "Extract a subtree…", "Inline the subtree", "Find callers…"],
     ["Breakpoint here", "Stop when…", "Force success", "Force failure", "Release"],

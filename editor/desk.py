@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from bt_ai import plugins
 from bt_ai.authoring import catalog
+from bt_ai.authoring.outlining import Outliner
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
@@ -19,11 +20,12 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
 from bt_ai.plan.check import check_library
-from bt_ai.plan.describe import outline_of
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.plan import Plan, PlanNode
 
 from .canvas.scene import Key
+
+_CODELESS = ("missing", "declared")
 
 
 @dataclass(eq=False)
@@ -36,6 +38,9 @@ class Tab:
     outline: Outline = field(default_factory=lambda: Outline("", []))
     node_set: str = ""
     """Chosen by the user. Otherwise the one that fits best is used."""
+    fitting_set: str = ""
+    """The one that fitted best. It stays for as long as it knows all the nodes."""
+    outliner: Outliner = field(default_factory=Outliner)
     flipped: set[Key] = field(default_factory=set)
     selection: list[Key] = field(default_factory=list)
     view: Any = None
@@ -79,6 +84,8 @@ class Desk(QObject):
         return self.preferred | {name: nodes for name, nodes in self._installed.items() if name not in self.preferred}
 
     def prefer(self, name: str, nodes: Nodes) -> None:
+        for tab in self.tabs:
+            tab.fitting_set = ""
         self.preferred = {name: nodes} | {other: each for other, each in self.preferred.items() if other != name}
 
     def show_tree(self, document: Document, name: str | None = None) -> Tab:
@@ -125,7 +132,7 @@ class Desk(QObject):
             tab.outline = Outline(Path(tab.document.file).stem, [])
             if definition := self._definition(tab, library):
                 self.plan = self._plan(tab, library, definition)
-                tab.outline = outline_of(self.plan)
+                tab.outline = tab.outliner.outline_of(self.plan)
             self.problems = [*library.problems, *(self.plan.problems if self.plan else ())]
         self.tabs_changed.emit()
         self.rebuilt.emit()
@@ -142,19 +149,20 @@ class Desk(QObject):
 
     def _plan(self, tab: Tab, library: Library, definition: Definition) -> Plan:
         sets = self.node_sets
-        self.node_set = tab.node_set if tab.node_set in sets else catalog.fitting_set(library, sets)
-        nodes = sets[self.node_set]
-        try:
-            return build_plan(library, definition, nodes)
-        except Error as error:
-            plan = build_plan(library, definition, nodes, expand=False)
-            plan.problems += error.problems
-            return plan
+        self.node_set = tab.node_set or tab.fitting_set
+        plan = _plan_of(library, definition, sets[self.node_set]) if self.node_set in sets else None
+        if plan is None or (not tab.node_set and any(node.type.style in _CODELESS for node in plan.nodes)):
+            self.node_set = tab.fitting_set = catalog.fitting_set(library, sets)
+        if plan is None or plan.declared is not sets[self.node_set]:
+            plan = _plan_of(library, definition, sets[self.node_set])
+        return plan
 
     def check(self) -> None:
         """The warnings take longer than the errors, so they come when typing pauses."""
         self._checking.stop()
-        if self.plan:
+        if self.plan and self.tab and self.is_blank(self.tab):
+            self.problems = []
+        elif self.plan:
             found = [*self.plan.problems, *check_library(self.plan.library, self.plan.declared)]
             self.problems = list(dict.fromkeys(found))
         self.checked.emit()
@@ -172,3 +180,13 @@ class Desk(QObject):
         shown = {node.key for node in self.tab.outline.nodes} if self.tab else set()
         ids = [element.id for element in elements if element.id in first]
         return [(*calls, each) if (*calls, each) in shown else first[each] for each in ids]
+
+
+def _plan_of(library: Library, definition: Definition, nodes: Nodes) -> Plan:
+    """A tree that is past the limits is shown without its subtrees."""
+    try:
+        return build_plan(library, definition, nodes)
+    except Error as error:
+        plan = build_plan(library, definition, nodes, expand=False)
+        plan.problems += error.problems
+        return plan

@@ -8,11 +8,14 @@ from PySide6.QtWidgets import QApplication
 
 from bt_ai.authoring import catalog, structure
 from bt_ai.authoring.structure import Spot
+from bt_ai.document.dialect import CONDITIONS
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.nodes.declaration import NodeType
+from bt_ai.outline import condition_words
 from bt_ai.plan.plan import Plan, PlanNode
 
+from . import theme
 from .canvas.editable import Target
 from .picker import Choice
 
@@ -54,8 +57,8 @@ class Editing:
             self._studio.offer_copy(spot.document)
             raise Error(objection)
         choices = [
-            Choice(offer.name, offer.group, partial(self.insert, offer.xml, spot), offer.description)
-            for offer in catalog.offers(self._workspace, self.plan)
+            Choice(o.name, o.group, partial(self.insert, o.xml, spot), o.description, theme.sign(o.icon, o.kind))
+            for o in catalog.offers(self._workspace, self.plan)
         ]
         where = f"Add inside {spot.title}" if spot.parent.tag != "BehaviorTree" else "Add the top node"
         self._studio.picker.pick(where, choices)
@@ -138,7 +141,11 @@ class Editing:
 
     def _pick_type(self, title: str, children: int, use: Callable[[NodeType], object]) -> None:
         types = [node for node in catalog.node_types(self.plan) if node.children[1] >= children]
-        self._studio.picker.pick(title, [Choice(n.tag, n.kind, partial(use, n), n.description) for n in types])
+        types.sort(key=lambda node: (node.style == "missing", bool(node.children[0]) != bool(children)))
+        choices = [
+            Choice(n.tag, n.kind, partial(use, n), n.description, theme.sign(catalog.sign_of(n), n.kind)) for n in types
+        ]
+        self._studio.picker.pick(title, choices)
 
     def pick_wrapper(self) -> None:
         nodes = structure.outermost(self.selected())
@@ -177,6 +184,11 @@ class Editing:
 
         self._studio.picker.prompt(title, node.element.get(attribute), write)
 
+    def pick_condition(self) -> None:
+        node, add = self.selected()[-1], self._studio.inspector.add_condition
+        choices = [Choice(condition_words(name), name, partial(add, name)) for name in CONDITIONS]
+        self._studio.picker.pick(f"A pre- or post-condition for {node.name}", choices)
+
     def undo(self, forwards: bool = False) -> None:
         if draft := self._studio.designer.draft_in_use:
             (draft.redo if forwards else draft.undo)()
@@ -184,5 +196,12 @@ class Editing:
         elif edit := self._workspace.redo() if forwards else self._workspace.undo():
             if not (self._desk.plan and set(edit.documents) & set(self._desk.plan.library.documents)):
                 self._desk.show_tree(edit.documents[0])
+            before = self._canvas.scene.by_key
             self.done()
+            nodes = self._canvas.scene.nodes
+            back = [n.key for n in nodes if n.key not in before and (n.parent < 0 or nodes[n.parent].key in before)]
+            if back:
+                self._canvas.select(back)
             self._studio.tell(f"{'Redid' if forwards else 'Undid'}: {edit.label}")
+        else:
+            self._studio.tell(f"There is nothing to {'redo' if forwards else 'undo'}.")

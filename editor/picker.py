@@ -1,15 +1,20 @@
 """Type a few letters and press Enter: for adding nodes, running commands, searching and naming things."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QLineEdit, QWidget
+
+from bt_ai.authoring.workspace import ReadOnly
+from bt_ai.errors import Error
 
 from . import theme, widgets
 
 _MOST_SHOWN = 200
+_WIDTH, _ROWS = 540, 12
 
 
 class Choice(NamedTuple):
@@ -17,6 +22,7 @@ class Choice(NamedTuple):
     aside: str
     choose: Callable[[], object]
     help: str = ""
+    icon: QIcon | None = None
 
 
 def rank(typed: str, text: str, description: str = "") -> int | None:
@@ -52,13 +58,12 @@ class Picker(QFrame):
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.help.setFixedHeight(52)
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
         widgets.column(self.title, self.entry, self.list, self.help, into=self, margin=10, spacing=6)
         self.setProperty("role", "picker")
         self.entry.textEdited.connect(self._filter)
         self.entry.installEventFilter(self)
-        self.list.currentItemChanged.connect(self._describe)
+        self.list.currentItemChanged.connect(lambda: self._describe())
         self.list.itemClicked.connect(self._accept)
         self.hide()
 
@@ -66,22 +71,29 @@ class Picker(QFrame):
         self.search(title, lambda typed: matching(choices, typed))
 
     def prompt(self, title: str, text: str, then: Callable[[str], object], help_text: str = "") -> None:
-        self.search(
-            title, lambda typed: [Choice(typed, "", lambda: then(typed.strip()), help_text)], text, listed=False
-        )
+        """An answer that is refused comes back with the reason, so that it need not be typed again."""
+
+        def answer(typed: str) -> None:
+            try:
+                then(typed.strip())
+            except ReadOnly:
+                raise
+            except Error as error:
+                self.prompt(title, typed, then, help_text)
+                self._describe(problem=str(error))
+
+        self.search(title, lambda typed: [Choice(typed, "", partial(answer, typed), help_text)], text, listed=False)
 
     def search(
         self, title: str, source: Callable[[str], Sequence[Choice]], text: str = "", listed: bool = True
     ) -> None:
-        window = self.parentWidget()
-        assert window is not None
+        window = self.window()
         self._source, self._came_from = source, self._came_from if self.isVisible() else window.focusWidget()
         self.title.setText(title)
         self.list.setVisible(listed)
         self.entry.setText(text)
         self.entry.selectAll()
         self._filter(text)
-        self.setGeometry((window.width() - 560) // 2, 70, 560, min(420, window.height() - 90) if listed else 140)
         self.show()
         self.raise_()
         self.entry.setFocus()
@@ -95,17 +107,27 @@ class Picker(QFrame):
         self._shown = self._source(typed)[:_MOST_SHOWN]
         self.list.clear()
         for choice in self._shown:
-            widgets.item(self.list, choice.text, choice.aside).setForeground(1, theme.color(theme.colors.faint))
+            row = widgets.item(self.list, choice.text, choice.aside)
+            row.setForeground(1, theme.color(theme.colors.faint))
+            row.setIcon(0, choice.icon or QIcon())
         if first := self.list.topLevelItem(0):
             self.list.setCurrentItem(first)
+        self.list.setFixedHeight(min(len(self._shown), _ROWS) * max(self.list.sizeHintForRow(0), 0) + 2)
         self._describe()
 
     def _current(self) -> Choice | None:
         row = self.list.currentIndex().row()
         return self._shown[row] if 0 <= row < len(self._shown) else None
 
-    def _describe(self) -> None:
-        self.help.setText(choice.help if (choice := self._current()) else "Nothing matches.")
+    def _describe(self, *, problem: str = "") -> None:
+        about = choice.help.split("\n\n")[0] if (choice := self._current()) else "Nothing matches."
+        self.help.setText(problem or about)
+        widgets.restyle(self.help, "role", "error" if problem else "help")
+        self.help.setVisible(bool(self.help.text()))
+        layout = self.layout()
+        assert layout is not None
+        height = max(layout.totalHeightForWidth(_WIDTH), layout.totalMinimumSize().height())
+        self.setGeometry((self.window().width() - _WIDTH) // 2, 64, _WIDTH, height)
 
     def _accept(self) -> None:
         if choice := self._current():

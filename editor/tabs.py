@@ -3,41 +3,61 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QTabBar, QToolButton
 
 from bt_ai.authoring.workspace import is_shipped
 from bt_ai.outline import Outline
 
-from . import widgets
+from . import theme, widgets
 from .canvas.scene import Key
 from .desk import Tab
 
 if TYPE_CHECKING:
     from .window import Studio
 
+_CLOSE_INK = "#7f8999"
+"""A grey that shows in both themes."""
+
 
 class Tabs(QTabBar):
     def __init__(self, studio: "Studio") -> None:
-        super().__init__(tabsClosable=True, expanding=False)
+        super().__init__(expanding=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._studio, self._desk, self._canvas = studio, studio.desk, studio.canvas
         self._on_canvas: Tab | None = None
         self._desk.rebuilt.connect(self._show)
         self._desk.tabs_changed.connect(self._relabel)
         self.tabBarClicked.connect(lambda index: index >= 0 and self._desk.switch(self._desk.tabs[index]))
-        self.tabCloseRequested.connect(
-            lambda index: studio.attempt(lambda: studio.filing.close_tab(self._desk.tabs[index]))
-        )
 
     def next(self) -> None:
         if tabs := self._desk.tabs:
             self._desk.switch(tabs[(self.currentIndex() + 1) % len(tabs)])
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.MiddleButton and (index := self.tabAt(event.position().toPoint())) >= 0:
+            self._close(index)
+        else:
+            super().mouseReleaseEvent(event)
+
+    def _close(self, index: int) -> None:
+        self._studio.inspector.commit()
+        self._studio.attempt(lambda: self._studio.filing.close_tab(self._desk.tabs[index]))
+
+    def _add(self) -> None:
+        index, button = self.addTab(""), QToolButton(iconSize=QSize(13, 13))
+        button.setProperty("role", "close")
+        button.setToolTip("Close")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setIcon(theme.icon("close", _CLOSE_INK))
+        button.clicked.connect(lambda: self._close(index))
+        self.setTabButton(index, QTabBar.ButtonPosition.RightSide, button)
+
     def _relabel(self) -> None:
         tabs = self._desk.tabs
         while self.count() != len(tabs):
-            self.removeTab(0) if self.count() > len(tabs) else self.addTab("")
+            self.removeTab(self.count() - 1) if self.count() > len(tabs) else self._add()
         for index, tab in enumerate(tabs):
             document = tab.document
             mark = (

@@ -1,9 +1,10 @@
 """Light and dark."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import qtawesome
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtCore import Qt, QTemporaryDir
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from bt_ai.export.palette import DARK, Palette
@@ -13,9 +14,28 @@ QMainWindow::separator {{ background: {panel}; width: 5px; height: 5px; }}
 QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {panel}; }}
 QToolButton {{ border: none; border-radius: 5px; padding: 4px; }}
 QToolButton:hover, QToolButton:checked {{ background: {hover}; }}
+QToolButton[role="primary"] {{ background: {hover}; border: 1px solid {accent}; padding: 3px 10px 3px 6px; }}
+QToolButton[role="close"] {{ padding: 1px; }}
+QPushButton, QComboBox {{ background: {card}; border: 1px solid {edge}; border-radius: 4px; padding: 3px 8px; }}
+QPushButton {{ padding: 4px 12px; }}
+QPushButton:hover, QComboBox:hover, QPushButton:focus, QComboBox:focus {{ border-color: {accent}; }}
+QPushButton:pressed {{ background: {hover}; }}
+QComboBox::drop-down {{ border: none; width: 20px; }}
+QComboBox::down-arrow {{ image: url("{arrow}"); width: 14px; height: 14px; }}
+QCheckBox::indicator {{ width: 14px; height: 14px; border: 1px solid {line}; border-radius: 3px; background: {ground}; }}
+QCheckBox::indicator:checked {{ image: url("{tick}"); }}
+QCheckBox::indicator:focus {{ border-color: {accent}; }}
+QSplitter::handle {{ background: {panel}; }}
+QSplitter::handle:hover {{ background: {hover}; }}
+QMenu {{ background: {card}; border: 1px solid {edge}; padding: 4px; }}
+QMenu::item {{ padding: 4px 18px 4px 8px; border-radius: 4px; }}
+QMenu::item:selected {{ background: {hover}; }}
+QMenu::separator {{ height: 1px; background: {edge}; margin: 4px 6px; }}
+QMenuBar {{ border: none; background: {panel}; }}
+QMenuBar::item:selected {{ background: {hover}; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar {{ qproperty-drawBase: 0; }}
-QTabBar::tab {{ padding: 5px 9px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
+QTabBar::tab {{ padding: 5px 8px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTreeView, QListView, QTextBrowser, QPlainTextEdit, QScrollArea {{ border: none; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
@@ -63,12 +83,44 @@ def apply(palette: Palette) -> None:
             qt_palette.setColor(target, QColor(value))
     for target in (role.WindowText, role.Text, role.ButtonText):
         qt_palette.setColor(QPalette.ColorGroup.Disabled, target, QColor(palette.line))
-    style = _STYLE.format(**vars(palette), hover=hover, edge=palette.tint(palette.line, 0.6))
+    images = {"arrow": _image("chevron-down", palette.faint), "tick": _image("check-bold", palette.accent)}
+    style = _STYLE.format(**vars(palette), **images, hover=hover, edge=palette.tint(palette.line, 0.6))
     if application.styleSheet() != style:
         application.setStyleSheet("")
         application.setStyle("Fusion")
         application.setPalette(qt_palette)
         application.setStyleSheet(style)
+
+
+@cache
+def _scratch() -> QTemporaryDir:
+    return QTemporaryDir()
+
+
+@cache
+def _image(name: str, ink: str) -> str:
+    """A style sheet takes its pictures only from files."""
+    file = _scratch().filePath(f"{name}-{ink[1:]}.png")
+    icon(name, ink).pixmap(56).save(file)
+    return file
+
+
+def sign(text: str, kind: str) -> QIcon:
+    """A node's sign as an icon, for lists."""
+    return _sign(text, colors.kinds[kind])
+
+
+@lru_cache(maxsize=256)
+def _sign(text: str, ink: str) -> QIcon:
+    pixmap = QPixmap(48, 48)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setPen(color(ink))
+        painter.setFont(font(38, True))
+        painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, text)
+    made = QIcon(pixmap)
+    made.addPixmap(pixmap, QIcon.Mode.Selected)
+    return made
 
 
 def icon(name: str, ink: str = "") -> QIcon:

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QMenu,
     QSizePolicy,
-    QSplitter,
     QStackedWidget,
     QTabWidget,
     QToolBar,
@@ -26,6 +25,8 @@ from bt_ai.export.palette import DARK, LIGHT
 from bt_ai.tracebacks import users_traceback
 
 from . import commands, theme, widgets
+from .arrangement import Arrangement
+from .attaching import Attaching
 from .canvas.editable import Canvas
 from .canvas.scene import Key
 from .debugging import Debugging
@@ -76,6 +77,7 @@ class Studio(QMainWindow):
         self.rescue: Rescue = Rescue(self)
         self.editing: Editing = Editing(self)
         self.refactoring: Refactoring = Refactoring(self)
+        self.attaching: Attaching = Attaching(self)  # first, since it says where an agent's tree is shown from
         self.debugging: Debugging = Debugging(self)
         self.interfering: Interfering = Interfering(self)
         self.transport: Transport = Transport(self.player)
@@ -99,23 +101,16 @@ class Studio(QMainWindow):
         centre = widgets.column(self.tabs, self.banner, self.canvas, spacing=0)
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        right = _split(Qt.Orientation.Vertical, {self.worlds: 400, self.details: 270})
-        top = _split(Qt.Orientation.Horizontal, {self.sidebar: 190, centre: 690, right: 560})
-        bottom = _split(
-            Qt.Orientation.Horizontal,
-            {widgets.column(self.transport, self.timeline, spacing=0): 1080, self.problems: 360},
-        )
-        self.setCentralWidget(whole := _split(Qt.Orientation.Vertical, {top: 670, bottom: 170}))
-        self._splitters = {"right": right, "top": top, "bottom": bottom, "whole": whole}
+        self.arrangement = Arrangement(self, centre, widgets.column(self.transport, self.timeline, spacing=0))
+        self.setCentralWidget(self.arrangement.whole)
         self.message = widgets.label(role="help")
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._forgetting = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._forgetting.timeout.connect(self.message.clear)
         self.statusBar().addWidget(self.message, 1)
+        self.statusBar().setSizeGripEnabled(False)
         self.resize(QSize(1500, 920).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromHex(self.memory.get("geometry", "").encode()))
-        for name, splitter in self._splitters.items():
-            splitter.restoreState(QByteArray.fromHex(self.memory.get(f"split-{name}", "").encode()))
         self.canvas.sideways = self.memory.get("sideways", True)
 
     def _add_commands(self) -> None:
@@ -140,6 +135,7 @@ class Studio(QMainWindow):
         self._fill(self._context_menu, commands.CONTEXT_MENU)
         if isinstance(run := toolbar.widgetForAction(self.commands["Run this tree"][1]), QToolButton):
             run.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            run.setProperty("role", "primary")
         self.transport.complete(self.commands["Play or pause"][1])
         self._draw_icons()
 
@@ -206,8 +202,7 @@ class Studio(QMainWindow):
         if isinstance(message, Error) and (trace := users_traceback(message)):
             self.banner.offer(f"{message}\n{trace[-1200:]}", {"OK": lambda: None})
         self.message.setText(str(message).split("\n")[0])
-        self.message.setProperty("role", "error" if error or isinstance(message, Error) else "help")
-        self.message.style().polish(self.message)
+        widgets.restyle(self.message, "role", "error" if error or isinstance(message, Error) else "help")
         self._forgetting.start()
 
     def offer_copy(self, document: Document) -> None:
@@ -246,8 +241,7 @@ class Studio(QMainWindow):
         self.memory.set("theme", "light" if theme.colors is LIGHT else "dark")
         self.memory.set("sideways", self.canvas.sideways)
         self.memory.set("geometry", bytes(self.saveGeometry().data()).hex())
-        for name, splitter in self._splitters.items():
-            self.memory.set(f"split-{name}", bytes(splitter.saveState().data()).hex())
+        self.arrangement.remember()
         self.memory.settings.sync()
         self.rescue.quit()
         self.attempt(lambda: self.player.take(None))
@@ -261,11 +255,3 @@ def _tabbed(pages: dict[str, QWidget]) -> QTabWidget:
     for title, page in pages.items():
         tabs.addTab(page, title)
     return tabs
-
-
-def _split(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=4)
-    for part in sizes:
-        splitter.addWidget(part)
-    splitter.setSizes(list(sizes.values()))
-    return splitter

@@ -10,6 +10,7 @@ from bt_ai.document.element import escape
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.check import best_nodes
+from bt_ai.plan.describe import ICONS
 from bt_ai.plan.library import Library
 from bt_ai.plan.plan import Plan
 
@@ -24,7 +25,11 @@ class Offer(NamedTuple):
     description: str
     xml: str
     kind: str
-    icon: str = ""
+    icon: str
+
+
+def sign_of(node: NodeType) -> str:
+    return node.icon or ICONS[node.kind]
 
 
 def node_types(plan: Plan | None) -> list[NodeType]:
@@ -43,9 +48,9 @@ def node_types(plan: Plan | None) -> list[NodeType]:
 
 def offers(workspace: Workspace, plan: Plan | None) -> list[Offer]:
     found = [
-        Offer(n.tag, "Undeclared", UNDECLARED, f"<{n.tag}/>", n.kind)
+        Offer(n.tag, "Undeclared", UNDECLARED, f"<{n.tag}/>", n.kind, ICONS[n.kind])
         if n.style == "missing"
-        else Offer(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, n.icon)
+        else Offer(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, sign_of(n))
         for n in node_types(plan)
     ]
     if plan:

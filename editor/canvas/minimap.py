@@ -7,7 +7,6 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTr
 from PySide6.QtWidgets import QWidget
 
 from .. import theme
-from .painting import Decorations, paint_scene
 
 if TYPE_CHECKING:
     from .view import TreeView
@@ -44,7 +43,9 @@ class Minimap(QWidget):
             self._picture.setDevicePixelRatio(self.devicePixelRatioF())
             self._picture.fill(theme.color(colors.panel))
             with QPainter(self._picture) as painter:
-                paint_scene(painter, scene, scene.bounds, self._transform(), Decorations(), ())
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.color(colors.tint(colors.faint, 0.55)))
+                painter.drawRects(scene.silhouette(self._transform()))
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setPen(QPen(theme.color(colors.accent), 1))

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import structs
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
+from PySide6.QtGui import QTransform
 
 from bt_ai.export.layout import lay_out
 from bt_ai.outline import Outline, OutlineNode
@@ -45,6 +46,14 @@ class Scene:
     @cached_property
     def rectangles(self) -> dict[int, QRectF]:
         return {index: QRectF(*box) for index, box in self.boxes.items()}
+
+    def silhouette(self, transform: QTransform) -> list[QRect]:
+        """The boxes at a small scale, where those that fall on the same pixels are one."""
+        pixels = (
+            self._corners * ([transform.m11(), transform.m22()] * 2) + [transform.dx(), transform.dy()] * 2
+        ).round()
+        boxes = np.unique(pixels.astype(int), axis=0).tolist()
+        return [QRect(left, top, max(right - left, 1), max(bottom - top, 1)) for left, top, right, bottom in boxes]
 
     def within(self, area: QRectF) -> list[int]:
         found: list[int] = self._indices[_overlapping(self._corners, area)].tolist()

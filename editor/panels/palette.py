@@ -15,7 +15,7 @@ from .panel import Panel
 if TYPE_CHECKING:
     from ..window import Studio
 
-_FIRST_GROUPS = ("Core", "Conditions", "Actions", "Subtrees")
+_FIRST_GROUPS = ("Core", "Conditions", "Actions", "Undeclared", "Subtrees")
 
 
 class _Draggable(QTreeWidget):
@@ -31,22 +31,26 @@ class Palette(Panel):
         super().__init__(studio.desk.checked)
         self._studio = studio
         self._listed: object = None
-        self.sets, self.filter = (
-            QComboBox(),
-            QLineEdit(placeholderText="Find a node"),
-        )
+        self.sets, self.filter = QComboBox(), QLineEdit(placeholderText="Find a node")
         self.sets.setToolTip("Whose nodes this tree uses")
         self.list = _Draggable()
         self.list.setHeaderHidden(True)
         self.list.setDragEnabled(True)
         self.list.setIndentation(10)
+        self.list.setUniformRowHeights(True)
         self.about = widgets.label("Drag a node onto the canvas, or press Tab there.", "help", wrap=True)
         self.about.setContentsMargins(5, 0, 3, 3)
-        widgets.column(self.sets, self.filter, self.list, self.about, into=self)
+        widgets.column(widgets.column(self.sets, self.filter, margin=4, spacing=4), self.list, self.about, into=self)
         self.filter.textChanged.connect(self.refresh)
+        self.filter.returnPressed.connect(lambda: self._insert(self.list.currentItem()))
         self.sets.textActivated.connect(self._use_set)
         self.list.currentItemChanged.connect(self._describe)
         self.list.itemActivated.connect(self._insert)
+
+    def enter(self) -> None:
+        self._studio.sidebar.setCurrentWidget(self)
+        self.filter.setFocus()
+        self.filter.selectAll()
 
     def refresh(self) -> None:
         desk, typed = self._studio.desk, self.filter.text()
@@ -59,13 +63,17 @@ class Palette(Panel):
         self.sets.setCurrentText(desk.node_set)
         self.list.clear()
         found = [thing for thing in things if rank(typed, thing.name, thing.description) in range(5)]
+        best = min(found, key=lambda o: (rank(typed, o.name, o.description), len(o.name))) if typed and found else None
         present = [offer.group for offer in found]
         groups = {
             name: widgets.item(self.list, name)
             for name in dict.fromkeys([*(g for g in _FIRST_GROUPS if g in present), *present])
         }
         for offer in found:
-            widgets.item(groups[offer.group], offer.name, data=offer, tip=offer.description)
+            row = widgets.item(groups[offer.group], offer.name, data=offer, tip=offer.description)
+            row.setIcon(0, theme.sign(offer.icon, offer.kind))
+            if offer is best:
+                self.list.setCurrentItem(row)
         for name, heading in groups.items():
             heading.setForeground(0, theme.color(theme.colors.faint))
             heading.setExpanded(bool(typed) or not name.startswith("From "))
@@ -79,6 +87,7 @@ class Palette(Panel):
         if isinstance(thing := widgets.data_of(entry), catalog.Offer):
             self.about.setText(thing.description.split("\n\n")[0])
 
-    def _insert(self, entry: QTreeWidgetItem) -> None:
+    def _insert(self, entry: QTreeWidgetItem | None) -> None:
         if isinstance(thing := widgets.data_of(entry), catalog.Offer):
+            self._studio.canvas.setFocus()
             self._studio.attempt(lambda: self._studio.editing.insert(thing.xml))

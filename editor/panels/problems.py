@@ -20,6 +20,7 @@ class ProblemsPanel(Panel):
     def __init__(self, studio: "Studio") -> None:
         super().__init__(studio.desk.checked)
         self._studio = studio
+        self._listed: object = None
         self.heading, self.table = widgets.label(role="help"), widgets.table()
         self.table.itemClicked.connect(self._visit)
         self.table.itemActivated.connect(self._visit)
@@ -29,6 +30,9 @@ class ProblemsPanel(Panel):
         desk = self._studio.desk
         problems = [*(problem for found in desk.file_problems.values() for problem in found), *desk.problems]
         self.heading.setText(f" {len(problems) or 'No'} problem{'s' * (len(problems) != 1)}")
+        if self._listed == (listed := (problems, theme.colors)):
+            return
+        self._listed = listed
         self.table.clear()
         icons = {
             "error": theme.icon("alert-circle", theme.colors.bad),
@@ -39,6 +43,15 @@ class ProblemsPanel(Panel):
             where = f"{Path(problem.place.file).name}:{problem.place.line}"
             widgets.item(self.table, text, data=problem, tip=f"{where}: {text}").setIcon(0, icons[problem.severity])
 
+    def visit_next(self) -> None:
+        self._studio.desk.check()
+        self.refresh()
+        row = self.table.currentIndex().row()
+        if entry := self.table.topLevelItem((row + 1) % max(self.table.topLevelItemCount(), 1)):
+            self.table.setCurrentItem(entry)
+            self._visit(entry)
+
     def _visit(self, entry: QTreeWidgetItem) -> None:
         if isinstance(problem := widgets.data_of(entry), Problem):
             self._studio.attempt(lambda: self._studio.filing.show_place(problem.place))
+            self._studio.tell(f"{Path(problem.place.file).name}:{problem.place.line}: {entry.text(0)}")
