@@ -89,12 +89,12 @@ class Debugging:
         plan, debugger = self._desk.plan, self._player.debugger
         if plan is None:
             raise Error("there is no tree on the canvas to run")
-        scenario = scenario or self._fitting_scenario()
+        scenario = scenario or self.fitting_scenario()
         members = [member.name for member in scenario.build_world(scenario.setup).members]
         unit = debugger.agent if debugger and debugger.agent in members else members[0]
         self.play_scenario(scenario, (unit, Path(plan.definition.document.file), plan.definition.name))
 
-    def _fitting_scenario(self) -> Scenario:
+    def fitting_scenario(self) -> Scenario:
         if self.scenario and self.scenario.imports.world == self._desk.node_set:
             return self.scenario
         for source in map(Path, [*map(str, self.project_scenarios()), *_TRIAL_SCENARIOS]):
