@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 _SIZES = {
     "editing": {"right": [0, 1], "top": [215, 875, 350], "bottom": [0, 1], "whole": [750, 90]},
-    "designing": {"right": [480, 270], "top": [190, 490, 760], "bottom": [0, 1], "whole": [750, 90]},
+    "designing": {"right": [420, 330], "top": [200, 520, 720], "bottom": [0, 1], "whole": [750, 90]},
     "running": {"right": [380, 290], "top": [200, 690, 550], "bottom": [1080, 360], "whole": [670, 170]},
 }
 

@@ -127,7 +127,12 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
         ],
         "&Run": [
             [
-                Command("Run this tree", debug.try_tree, "F5", "rocket-launch-outline"),
+                Command(
+                    "Run this tree",
+                    lambda: debug.try_tree(studio.designer.scenario_in_use),
+                    "F5",
+                    "rocket-launch-outline",
+                ),
                 Command("Run this tree in…", partial(debug.pick_scenario, with_tree=True), "Shift+F5"),
                 Command("Play a scenario…", partial(debug.pick_scenario, with_tree=False)),
                 Command("Attach to a game…", studio.attaching.pick),

@@ -5,24 +5,34 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFormLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from bt_ai import files
+from bt_ai.authoring import links
 from bt_ai.authoring.scenario_draft import Area, Piece, ScenarioDraft
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.tables import TomlFile
 from bt_ai.match.world import team_colors
-from bt_ai.shapes import Box
 
 from . import dialogs, theme, widgets
-from .world_view import WorldView
+from .board import REACH_PIXELS, Board
+from .picker import Choice
 
 if TYPE_CHECKING:
     from .window import Studio
 
-_REACH_PIXELS = 22
+_HELP = "Click a piece to set its values, and drag it to move it. With a + tool, click or drag to add one."
 
 
 class Designer(QWidget):
@@ -35,7 +45,9 @@ class Designer(QWidget):
         self.piece: Piece | None = None
         self.tool = "move"
         self.entries: dict[str, QLineEdit] = {}
-        self.view = _Board(self)
+        self.tools: dict[str, QToolButton] = {}
+        self.buttons: dict[str, QPushButton] = {}
+        self.view = Board(self)
         self._area = QScrollArea(widgetResizable=True)
         widgets.column(self._area, into=self)
 
@@ -43,17 +55,18 @@ class Designer(QWidget):
     def draft_in_use(self) -> ScenarioDraft | None:
         return self.draft if self._studio.details.currentWidget() is self else None
 
+    @property
+    def scenario_in_use(self) -> Scenario | None:
+        return self.draft_in_use.scenario if self.draft_in_use else None
+
     def _read(self, text: str, path: Path) -> Scenario:
         return Scenario(TomlFile(text, path), self._studio.desk.node_files, self._studio.consent)
 
     def enter(self) -> None:
         debugging = self._studio.debugging
         self._studio.player.pause()
-        if not (self.draft and self.draft.modified):
-            self.draft, self.piece = (
-                ScenarioDraft(debugging.scenario or debugging.read_scenario("tanks-duel"), self._read),
-                None,
-            )
+        if not (self.draft and (self.draft.modified or self.draft.scenario is debugging.scenario)):
+            self.draft, self.piece = ScenarioDraft(debugging.scenario or debugging.fitting_scenario(), self._read), None
         self.changed()
 
     def leave(self) -> None:
@@ -80,33 +93,27 @@ class Designer(QWidget):
     def _lay_out(self, draft: ScenarioDraft) -> None:
         focused = next((key for key, entry in self.entries.items() if entry.hasFocus()), None)
         holder, attempt, scrolled = QWidget(), self._studio.attempt, self._area.verticalScrollBar().value()
-        form, tools = QFormLayout(holder), QButtonGroup(holder)
-        for tool in ("move", *draft.kinds):
-            choice = widgets.toggle("Move" if tool == "move" else f"+ {tool}")
+        form, group = QFormLayout(holder), QButtonGroup(holder)
+        self.tools = {
+            tool: widgets.toggle("Move" if tool == "move" else f"+ {tool}") for tool in ("move", *draft.kinds)
+        }
+        for tool, choice in self.tools.items():
             choice.setChecked(tool == self.tool)
             choice.clicked.connect(partial(self._use, tool))
-            tools.addButton(choice)
-        actions: dict[str, Callable[[], object]] = {"Play": self.play, "Save…": self.save}
-        form.addRow(
-            widgets.row(
-                *tools.buttons(), *(widgets.button(text, partial(attempt, act)) for text, act in actions.items())
-            )
-        )
+            group.addButton(choice)
+        title = widgets.label(f"{draft.scenario.path.name}{' •' * draft.modified}  ", "help")
+        title.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        title.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        actions: dict[str, Callable[[], object]] = {"Remove": self.remove} if self.piece else {}
+        actions |= {"Play": self.play, "Save…": self.save}
+        self.buttons = {text: widgets.button(text, partial(attempt, act)) for text, act in actions.items()}
+        form.addRow(widgets.row(*self.tools.values(), title, *self.buttons.values()))
         self.entries = {}
-        if self.piece is None:
-            form.addRow(
-                widgets.label(
-                    "Click a piece to set its values, and drag it to move it. With a + tool, click or drag to add one.",
-                    "help",
-                    wrap=True,
-                )
-            )
-        for key, (written, in_force) in draft.values(self.piece).items() if self.piece else ():
-            entry = self.entries[key] = QLineEdit(written, placeholderText=in_force)
-            entry.editingFinished.connect(partial(attempt, partial(self._set, self.piece, key, entry, written)))
-            form.addRow(widgets.label(key), entry)
         if self.piece:
-            form.addRow(widgets.button("Remove", partial(attempt, self.remove)))
+            for key, (written, in_force) in draft.values(self.piece).items():
+                form.addRow(widgets.label(key), self._input(draft, self.piece, key, written, in_force))
+        else:
+            form.addRow(widgets.label(_HELP, "help", wrap=True))
         if old := self._area.takeWidget():
             old.deleteLater()
         self._area.setWidget(holder)
@@ -114,21 +121,50 @@ class Designer(QWidget):
         if focused in self.entries:
             self.entries[focused].setFocus()
 
+    def _input(self, draft: ScenarioDraft, piece: Piece, key: str, written: str, in_force: str) -> QWidget:
+        entry = self.entries[key] = QLineEdit(written, placeholderText=in_force)
+        write = partial(self._studio.attempt, partial(self._set, piece, key, entry))
+        entry.editingFinished.connect(write)
+        choices = self._trees(draft) if key == "tree" else draft.choices(piece, key)
+
+        def choose(text: str) -> None:
+            entry.selectAll()
+            entry.insert(text)
+            write()
+
+        if choices:
+            pick = entry.addAction(theme.icon("chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
+            pick.setShortcut("Down")
+            pick.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            listed = [Choice(text, "", partial(choose, text)) for text in choices]
+            pick.triggered.connect(lambda: self._studio.picker.pick(key, listed))
+        return entry
+
+    def _trees(self, draft: ScenarioDraft) -> list[str]:
+        workspace, folder = self._studio.desk.workspace, draft.scenario.path.resolve().parent
+        documents = {tree.document: None for tree in links.known_trees(workspace, draft.scenario.nodes)}
+        return [links.include_name(Path(each.file), folder) for each in documents if each not in workspace.new]
+
     def _use(self, tool: str, _: bool = True) -> None:
         self.tool = tool
 
-    def _set(self, piece: Piece | None, key: str, entry: QLineEdit, written: str) -> None:
-        if self.draft and piece and entry.isModified() and entry.text() != written:
+    def _set(self, piece: Piece, key: str, entry: QLineEdit) -> None:
+        if self.draft and entry.isModified():
             entry.setModified(False)
             self.draft.set(piece, key, entry.text())
             self.changed()
+
+    def commit(self) -> None:
+        """A value that is still being typed is an edit too."""
+        for entry in list(self.entries.values()):
+            entry.editingFinished.emit()
 
     def piece_at(self, point: QPointF) -> Piece | None:
         def gap(area: Area) -> float:
             return max(area[0] - point.x(), point.x() - area[2], area[1] - point.y(), point.y() - area[3], 0)
 
         extents = self.draft.extents() if self.draft else {}
-        near = [piece for piece in extents if gap(extents[piece]) * self.view.zoom <= _REACH_PIXELS]
+        near = [piece for piece in extents if gap(extents[piece]) * self.view.zoom <= REACH_PIXELS]
         return min(near, key=lambda piece: gap(extents[piece]), default=None)
 
     def gesture(self, start: QPointF, end: QPointF) -> None:
@@ -175,39 +211,3 @@ class Designer(QWidget):
 
     def save_if_modified(self) -> bool:
         return self.save(ask=False) if self.draft and self.draft.modified else True
-
-
-class _Board(WorldView):
-    def __init__(self, designer: Designer) -> None:
-        super().__init__()
-        self._designer = designer
-        self._start = QPointF()
-        self._dragged: Area | None = None
-
-    def outline(self, area: Area | None) -> None:
-        self.overlay = []
-        if area:
-            (left, top, right, bottom), room = (
-                area,
-                2 * _REACH_PIXELS / self.zoom if area[:2] == area[2:] else 6 / self.zoom,
-            )
-            size = abs(right - left) + room, abs(bottom - top) + room
-            self.overlay = [Box((left + right) / 2, (top + bottom) / 2, *size, stroke=theme.colors.accent, dashed=True)]
-        self.update()
-
-    def clicked(self, point: QPointF, event: object) -> None:
-        self._designer.gesture(point, point)
-
-    def drag_began(self, point: QPointF, event: object) -> bool:
-        designer, self._start = self._designer, point
-        piece = designer.piece_at(point) if designer.tool == "move" else None
-        self._dragged = designer.draft.extents()[piece] if designer.draft and piece else None
-        return designer.tool != "move" or piece is not None
-
-    def dragged(self, point: QPointF) -> None:
-        dx, dy, area = point.x() - self._start.x(), point.y() - self._start.y(), self._dragged
-        drawn = (self._start.x(), self._start.y(), point.x(), point.y())
-        self.outline((area[0] + dx, area[1] + dy, area[2] + dx, area[3] + dy) if area else drawn)
-
-    def drag_ended(self, point: QPointF) -> None:
-        self._designer.gesture(self._start, point)

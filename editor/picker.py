@@ -120,7 +120,7 @@ class Picker(QFrame):
         return self._shown[row] if 0 <= row < len(self._shown) else None
 
     def _describe(self, *, problem: str = "") -> None:
-        about = choice.help.split("\n\n")[0] if (choice := self._current()) else "Nothing matches."
+        about = widgets.summary(choice.help) if (choice := self._current()) else "Nothing matches."
         self.help.setText(problem or about)
         widgets.restyle(self.help, "role", "error" if problem else "help")
         self.help.setVisible(bool(self.help.text()))

@@ -51,7 +51,7 @@ class Rescue:
         if names:
             self._desk.close(tab for tab in self._desk.tabs if self._desk.is_blank(tab))
             self._desk.after_edit()
-            text = f"Unsaved work on {', '.join(names)} is back. Undo shows the saved version."
+            text = f"Unsaved work on {', '.join(names)} is back."
             self._studio.banner.offer(text, {"OK": lambda: None})
 
     def _restore(self, draft: drafts.Draft, folder: Path) -> bool:

@@ -46,7 +46,9 @@ class Tabs(QTabBar):
         self._studio.attempt(lambda: self._studio.filing.close_tab(self._desk.tabs[index]))
 
     def _add(self) -> None:
-        index, button = self.addTab(""), QToolButton(iconSize=QSize(13, 13))
+        index, button = self.addTab(""), QToolButton()
+        button.setIconSize(QSize(14, 14))
+        button.setFixedSize(18, 18)
         button.setProperty("role", "close")
         button.setToolTip("Close")
         button.setFocusPolicy(Qt.FocusPolicy.NoFocus)

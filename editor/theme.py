@@ -14,7 +14,7 @@ QMainWindow::separator {{ background: {panel}; width: 5px; height: 5px; }}
 QToolBar {{ border: none; spacing: 2px; padding: 2px 4px; background: {panel}; }}
 QToolButton {{ border: none; border-radius: 5px; padding: 4px; }}
 QToolButton:hover, QToolButton:checked {{ background: {hover}; }}
-QToolButton[role="primary"] {{ background: {hover}; border: 1px solid {accent}; padding: 3px 10px 3px 6px; }}
+QToolButton[role="primary"] {{ background: {hover}; border: 1px solid {accent}; padding: 3px 0 3px 7px; }}
 QToolButton[role="close"] {{ padding: 1px; }}
 QPushButton, QComboBox {{ background: {card}; border: 1px solid {edge}; border-radius: 4px; padding: 3px 8px; }}
 QPushButton {{ padding: 4px 12px; }}
@@ -22,7 +22,7 @@ QPushButton:hover, QComboBox:hover, QPushButton:focus, QComboBox:focus {{ border
 QPushButton:pressed {{ background: {hover}; }}
 QComboBox::drop-down {{ border: none; width: 20px; }}
 QComboBox::down-arrow {{ image: url("{arrow}"); width: 14px; height: 14px; }}
-QCheckBox::indicator {{ width: 14px; height: 14px; border: 1px solid {line}; border-radius: 3px; background: {ground}; }}
+QCheckBox::indicator {{ width: 14px; height: 14px; border: 1px solid {line}; border-radius: 3px; }}
 QCheckBox::indicator:checked {{ image: url("{tick}"); }}
 QCheckBox::indicator:focus {{ border-color: {accent}; }}
 QSplitter::handle {{ background: {panel}; }}

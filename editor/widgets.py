@@ -33,6 +33,11 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def summary(description: str) -> str:
+    """The first paragraph of a docstring, without its marks for code."""
+    return description.split("\n\n")[0].replace("`", "")
+
+
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet looks at."""
     if widget.property(name) != value:

@@ -146,6 +146,7 @@ class Studio(QMainWindow):
 
     def _trigger(self, command: commands.Command, _: bool = False) -> None:
         self.inspector.commit()
+        self.designer.commit()
         self.attempt(command.run)
 
     def _draw_icons(self) -> None:

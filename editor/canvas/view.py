@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -157,7 +158,7 @@ class TreeView(Viewport):
     def tooltip(self, node: OutlineNode) -> str:
         conditions = [f"{condition_words(when)} {code}" for when, code in node.conditions.items()]
         lines = [node.tag if node.tag != node.title else "", *node.details, *conditions, node.note]
-        lines += [self.remarks.get(node.index, ""), f"{node.file}:{node.line}" if node.line else ""]
+        lines += [self.remarks.get(node.index, ""), f"{PurePath(node.file).name}:{node.line}" if node.line else ""]
         return f"<b>{html.escape(node.title)}</b>" + "".join(f"<br>{html.escape(line)}" for line in lines if line)
 
     def paintEvent(self, event: QPaintEvent) -> None:

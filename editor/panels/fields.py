@@ -187,7 +187,7 @@ class Field(QWidget):
                 self._advice.validate(self._advice.tidy(self.entry.text()) if self.is_pending else self.entry.text())
         except Error as error:
             problem = f"{error.message}; {error.hint}" if error.hint else error.message
-        self.message.setText(problem or self.port.help)
+        self.message.setText(problem or widgets.summary(self.port.help))
         self.message.setVisible(bool(problem or self.port.help))
         widgets.restyle(self.message, "role", "error" if problem else "help")
         widgets.restyle(self.entry, "wrong", bool(problem))

@@ -110,7 +110,7 @@ class Inspector(Panel):
     def _heading(self, title: str, about: str, subject: PlanNode | Definition) -> None:
         self._form.addRow(widgets.label(title, "heading"))
         if about:
-            self._form.addRow(widgets.label(about.split("\n\n")[0], "help", wrap=True))
+            self._form.addRow(widgets.label(widgets.summary(about), "help", wrap=True))
         if is_shipped(subject.document):
             self._buttons(
                 {"Make my own copy to edit it…": partial(self._studio.filing.make_own_copy, subject.document)}

@@ -85,7 +85,7 @@ class Palette(Panel):
 
     def _describe(self, entry: QTreeWidgetItem | None) -> None:
         if isinstance(thing := widgets.data_of(entry), catalog.Offer):
-            self.about.setText(thing.description.split("\n\n")[0])
+            self.about.setText(widgets.summary(thing.description))
 
     def _insert(self, entry: QTreeWidgetItem | None) -> None:
         if isinstance(thing := widgets.data_of(entry), catalog.Offer):
