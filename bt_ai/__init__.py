@@ -14,7 +14,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bt_ai.attach.course import connect as connect
+    from bt_ai.attach.listener import listen as listen
     from bt_ai.blackboard import Blackboard as Blackboard
+    from bt_ai.bridge.adopted import from_py_trees as from_py_trees
+    from bt_ai.bridge.behaviour import BrainBehaviour as BrainBehaviour
     from bt_ai.debug.breakpoints import Breakpoint as Breakpoint
     from bt_ai.debug.debugger import Debugger as Debugger
     from bt_ai.document.document import Document as Document
@@ -39,7 +43,11 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `bt-ai --help` does not wait for py_trees.
 _NAMES = {
+    "attach.course": ["connect"],
+    "attach.listener": ["listen"],
     "blackboard": ["Blackboard"],
+    "bridge.adopted": ["from_py_trees"],
+    "bridge.behaviour": ["BrainBehaviour"],
     "debug.breakpoints": ["Breakpoint"],
     "debug.debugger": ["Debugger"],
     "document.document": ["Document"],

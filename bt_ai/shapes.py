@@ -4,9 +4,14 @@ A colour is `#rrggbb` or `#rrggbbaa`, and an empty one is not painted. Stroke wi
 pixels, so they stay legible at any zoom. Shapes are stored in recordings: round figures that need no precision.
 """
 
+import struct
 from collections.abc import Sequence
 
 from msgspec import Struct
+
+UNIT = struct.Struct("<3f")
+"""One entry of `Frame.units`: x, y and radius."""
+NOWHERE = (1e9, 1e9, 0.0)
 
 
 class _Shape(Struct, frozen=True, array_like=True, tag=True, gc=False):

@@ -1,5 +1,6 @@
 """Starting the studio, or saying what the system lacks for it."""
 
+import gc
 import os
 import re
 import signal
@@ -32,10 +33,8 @@ def launch(source: str | None = None, nodes: Sequence[Path] = (), attached: "Deb
     studio.start(source)
     if attached:
         studio.desk.close(tab for tab in studio.desk.tabs if tab.document and not tab.document.modified)
-        studio.debugging.take(attached, shares_documents=False)
-        studio.sidebar.setCurrentWidget(studio.units)
-        studio.details.setCurrentWidget(studio.why)
-        studio.player.play()
+        studio.attaching.take(attached)
+    gc.freeze()  # or every few edits would wait for a scan of all that the imports made
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
     return application.exec()
 

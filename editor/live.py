@@ -38,13 +38,13 @@ class Live(QObject):
         self._revealed: int | None = None
         self._fade_timer = QTimer(self, singleShot=True, interval=60)
         self._fade_timer.timeout.connect(self.light)
-        player.started.connect(self._start)
+        player.started.connect(self.seat_agents)
         player.chose.connect(self._forget_fades)
         player.ticked.connect(self._note_tick)
         player.moved.connect(self.show)
         desk.checked.connect(self.flag_problems)
 
-    def _start(self) -> None:
+    def seat_agents(self) -> None:
         agents = self._player.debugger.recording.header.agents if self._player.debugger else []
         self._seats = {agent.name: seat for seat, agent in enumerate(agents)}
         self._world.team_colors = {agent.team: agent.color for agent in agents}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bt_ai.debug.breakpoints import Hit
-from bt_ai.debug.course import Job
+from bt_ai.debug.course import Job, News
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
 from bt_ai.debug.records import REFUSED, Moment
@@ -31,6 +31,8 @@ class Player(QObject):
     working = Signal(str, float)
     failed = Signal(object)
     told = Signal(str)
+    heard = Signal(object)
+    """News of an attached game."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -165,24 +167,24 @@ class Player(QObject):
 
     def frame(self) -> None:
         self._timer.stop()  # a job may open a dialog, whose event loop must not come back in here
+        began = time.monotonic()
         try:
             if self._job:
                 self._work_a_while()
             elif self.debugger and self.playing:
                 self._play_a_while(self.debugger)
-            if self.debugger and (news := self.debugger.course.take_news()):
-                self.debugger.agent = self.debugger.agent or next(iter(self.debugger.recording.header.followed), "")
-                self.started.emit()
-                self.chose.emit()
-                self.told.emit(news)
-                self.refresh()
+            elif self.debugger and self.debugger.course.backlog():
+                self._catch_up(self.debugger)
+            if self.debugger and (news := self.debugger.course.take_news()) != News():
+                self.heard.emit(news)
         except Error as error:
             self.cancel()
             self.playing = False
             self.failed.emit(error)
             self.moved.emit()
         if self._job or self.playing or (self.debugger and self.debugger.course.backlog() is not None):
-            self._timer.start()
+            spent = round(1000 * (time.monotonic() - began))
+            self._timer.start(max(_FRAME_MILLISECONDS - spent, 1))  # Qt paints and reads input in what is left
 
     def _work_a_while(self) -> None:
         assert self._job is not None
@@ -218,6 +220,14 @@ class Player(QObject):
         if debugger.tick != before or not self.playing:
             self.moment = debugger.moment
             self.moved.emit()
+
+    def _catch_up(self, debugger: Debugger) -> None:
+        """An attached game ticks a few more times before a pause reaches it. Show where it really stands."""
+        if debugger.tick >= debugger.recording.header.last_tick and debugger.position is None and not debugger.stop:
+            while debugger.course.backlog() and not debugger.stop:
+                self._note(debugger.step())
+            debugger.set_pace(False)
+            self.refresh()
 
     def _watch_a_survivor(self, debugger: Debugger) -> None:
         """A moment after a death, turn to the living unit whose team leads."""

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bt_ai.cli import playing, recordings, testing, tree_files
+from bt_ai.cli import own_game, playing, recordings, testing, tree_files
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
 
@@ -20,6 +20,7 @@ for _command in (playing.studio, playing.run, tree_files.check, tree_files.expor
     app.command()(_command)
 for _trial in (testing.test,):
     app.command()(_trial)
+app.command()(own_game.attach)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -20,11 +20,15 @@ def has_display() -> bool:
     return named or sys.platform in ("win32", "darwin")
 
 
+def require_display() -> None:
+    if not has_display():
+        raise Error("there is no display to open a window on", hint="bt-ai run, check and export work without one")
+
+
 def open_studio(**options: Any) -> None:
     from importlib.metadata import entry_points
 
-    if not has_display():
-        raise Error("there is no display to open a window on", hint="bt-ai run, check and export work without one")
+    require_display()
     (entry,) = set(entry_points(group="bt_ai.studio", name="qt"))
     raise typer.Exit(entry.load()(**options))
 

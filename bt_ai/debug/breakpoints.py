@@ -46,6 +46,10 @@ class Breakpoint:
         self._counts: deque[tuple[int, int]] = deque(maxlen=_REMEMBERED_HITS)
         """The tick of each hit, with the count before it."""
 
+    @property
+    def watches_everyone(self) -> bool:
+        return self.agent is None and (self.kind != "event" or bool(self.condition))
+
     def count(self, tick: int) -> None:
         self._counts.append((tick, self.hits))
         self.hits += 1

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from bt_ai.debug.breakpoints import Breakpoint
 from bt_ai.debug.forces import Forces
@@ -12,6 +13,15 @@ from bt_ai.match.world import Event
 
 Job = Iterator[float]
 """Long work, which yields the share that is done. It may be dropped part of the way through."""
+
+
+@dataclass
+class News:
+    text: str = ""
+    agents: bool = False
+    """Some have come or gone."""
+    tree: bool = False
+    """The chosen agent has another."""
 
 
 class Course(ABC):
@@ -51,9 +61,9 @@ class Course(ABC):
         """Let such a game run, or hold it."""
         return
 
-    def take_news(self) -> str:
-        """What has changed about such a game's connection or agents since this was last asked."""
-        return ""
+    def take_news(self) -> News:
+        """What has changed about such a game since this was last asked."""
+        return News()
 
     def read_senses(self, tick: int, senses: Collection[str]) -> None:
         """Add these senses to the records of that tick, if the world still stands there."""

@@ -193,7 +193,8 @@ class Debugger:
 
     def set_pace(self, playing: bool) -> None:
         """Let an attached game run, or hold it. A simulated match moves only when it is stepped."""
-        self.course.set_pace(playing, [point for point in self.breakpoints if point.enabled], self._senses())
+        runs = playing and self.tick >= self.recording.header.last_tick
+        self.course.set_pace(runs, [point for point in self.breakpoints if point.enabled], self._senses())
 
     def stop_at(self, hits: list[Hit]) -> Hit | None:
         replayed = self.tick < self.recording.header.last_tick or (self.log and self.log[-1].tick >= self.tick)
@@ -306,6 +307,8 @@ class Debugger:
 
     def play_on(self) -> None:
         """Start a new run from here even without a change."""
+        if not self.recording.header.scenario:
+            raise Error("only a scenario can be played on from its past", hint="an attached game goes on with Play")
         self.course.branch_wanted = True
 
     def save(self, path: files.PathLike) -> None:

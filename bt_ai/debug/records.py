@@ -15,6 +15,8 @@ CHUNK_TICKS = 32
 ALL_FOLLOWED_UP_TO = 32
 REFUSED = "refused"
 """The kind of the event that says why an intervention could not be applied."""
+NOTICE = "notice"
+"""The kind of the event that says what an attached game could not send."""
 NodeKey = tuple[int, ...]
 
 

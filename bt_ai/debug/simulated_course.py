@@ -13,7 +13,7 @@ from bt_ai.debug.observer import Observer
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, Reload
 from bt_ai.debug.run import Run
-from bt_ai.document.document import Document
+from bt_ai.document.reopener import Reopener
 from bt_ai.engine.tree import Tree, load
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
@@ -29,10 +29,8 @@ class SimulatedCourse(Course):
     ) -> None:
         super().__init__(recording)
         self.run, self._consent = run, consent
-        self._opener = opener or self._reopen
-        self._documents = {
-            d.path.resolve(): d for t in (run.trees.values() if run else ()) for d in t.plan.library.documents if d.path
-        }
+        trees = run.trees.values() if run else ()
+        self._opener = opener or Reopener(each for tree in trees for each in tree.plan.library.documents)
         self._scenario: Scenario | None = run.match.scenario if run else None
         self._trees: dict[int, Tree] = run.trees if run else {}
         self._watching_all = False
@@ -73,7 +71,7 @@ class SimulatedCourse(Course):
         run, header = self.run, self.recording.header
         self._schedule(header.last_tick + 1)
         run.follow(point.agent for point in breakpoints if point.agent)
-        everyone = any(point.agent is None and (point.kind != "event" or point.condition) for point in breakpoints)
+        everyone = any(point.watches_everyone for point in breakpoints)
         if everyone != self._watching_all:
             run.watch_all(everyone)
         self._watching_all, run.senses = everyone, senses
@@ -171,13 +169,6 @@ class SimulatedCourse(Course):
             self._trees[number] = tree
             self.pending.append(Reload(first, number))
         return bool(changes)
-
-    def _reopen(self, path: Path) -> Document:
-        """Read a file again into the document that it had, so that its nodes keep their IDs."""
-        if path.resolve() not in self._documents:
-            self._documents[path.resolve()] = Document.open(path)
-        self._documents[path.resolve()].reload()
-        return self._documents[path.resolve()]
 
     def close(self) -> None:
         try:

@@ -1,6 +1,5 @@
 """Why a node did or did not run, in plain words."""
 
-
 from bt_ai.debug.answer import Answer, Link, Words
 from bt_ai.debug.explainer import MOST_CAUSES, Explainer
 from bt_ai.debug.look import Look
@@ -31,7 +30,7 @@ def why_silent(recording: Recording, agent: str, tick: int) -> Answer:
     elif header.outcome and tick == header.last_tick:
         words = [f"The match is over: {header.outcome}."]
         words += [" Its last thoughts were at ", Link(f"tick {tick - 1}", tick=tick - 1), "."] if tick else []
-    elif any(each.name == agent and each.first_tree < 0 for each in header.agents):
+    elif header.scenario and any(each.name == agent and each.first_tree < 0 for each in header.agents):
         words = [f"{agent} has no tree."]
     return Answer([words])
 

@@ -126,6 +126,11 @@ def escape(value: str, quote: str = '"') -> str:
     return require_characters(value).translate(str.maketrans(escapes))
 
 
+def printable(text: str) -> str:
+    """The text, with a replacement mark for each character that XML cannot hold."""
+    return _FORBIDDEN.sub("\ufffd", text)
+
+
 def require_characters(text: str) -> str:
     if found := _FORBIDDEN.search(text):
         raise Error(f"XML cannot hold the character U+{ord(found[0]):04X}")

@@ -1,6 +1,5 @@
 """One agent's run of a tree."""
 
-import copy
 import inspect
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -8,9 +7,10 @@ from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from bt_ai.blackboard import Blackboard
-from bt_ai.engine import lifecycle
+from bt_ai.engine import census, lifecycle
 from bt_ai.engine.behaviours import HostedBehaviour, host
 from bt_ai.engine.faults import blame
+from bt_ai.engine.hooks import Hook
 from bt_ai.errors import Error, TickError
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from bt_ai.engine.tree import Tree
 
 _NOTHING: Any = ()
+
+
+def require_seconds(dt: float) -> None:
+    if not 0 <= dt < 1e300:
+        raise Error(f"dt must be a number of seconds, 0 or more, and not {dt}")
 
 
 class Brain(Context):
@@ -38,6 +43,7 @@ class Brain(Context):
         "_setup",
         "_state",
         "_top",
+        "hook",
         "tree",
     )
 
@@ -50,7 +56,9 @@ class Brain(Context):
         self._log = self._last_log = _NOTHING
         self._setup: Mapping[str, Any] | None = None
         self._top, self._board, self._local = blackboard, blackboard.entries, Blackboard()
+        self.hook: Hook | None = None
         self._start(tree)
+        census.enrol(self)
 
     def _start(self, tree: "Tree") -> None:
         self.tree = tree
@@ -128,7 +136,9 @@ class Brain(Context):
             self.halt()
         finally:
             self._shut_down()
-            self.__class__, self._program = self.tree.base, copy.copy(self._program)  # no compiled tick accepts it
+            self.__class__, self._program = self.tree.base, self._program.detour
+            self.hook = None
+            census.strike(self)
 
     def watch(self, on: bool = True) -> None:
         """Start or stop making a trace of each tick, also in the middle of an action. It changes no decision."""
@@ -157,11 +167,18 @@ class Brain(Context):
     def forced(self) -> dict[int, Status]:
         return {index: status for index, (status, _) in dict(self._forced).items()}
 
+    def intercept(self, hook: Hook | None) -> None:
+        """Have `hook` called around each tick. Another thread may set one, since it takes effect at the next tick."""
+        self.hook = hook
+        self._program = self._program.detour
+
     def _switch(self) -> None:
         if type(self) is self.tree.base:
             return
         self._program = self.tree.program(self.watched, frozenset(self._forced))
         self.__class__ = self._program.brain_type
+        if self.hook:
+            self._program = self._program.detour
         for (_, purpose), slot in self.tree.slots.own.items():
             if purpose == "_children" and (handles := self._state[slot]):
                 for handle in handles if isinstance(handles, tuple) else [handles]:
@@ -176,14 +193,29 @@ class Brain(Context):
         """Look for this brain's own tick on the stack, so that ticks need not keep a flag."""
         frame = inspect.currentframe()
         while frame := frame and frame.f_back:
+            if frame.f_code is Brain._redirect.__code__ and frame.f_locals["self"] is self:
+                return  # a hook is running, before or after the tick proper
             if "__listing__" in frame.f_globals and frame.f_locals.get("brain") is self:
                 raise Error(f"a brain cannot be {what} from inside its own tick", hint="do it once tick() has returned")
 
     def _redirect(self, dt: float) -> Status:
-        """Reached by a bad `dt`, or through a `brain.tick` that was looked up before the brain changed its code."""
-        if not 0 <= dt < 1e300:
-            raise Error(f"dt must be a number of seconds, 0 or more, and not {dt}")
-        return self.tick(dt)
+        """Reached by a bad `dt`, by a hook, or through a `brain.tick` that was looked up before the code changed."""
+        require_seconds(dt)
+        if type(self) is self.tree.base:
+            return self.tick(dt)
+        if hook := self.hook:
+            hook.before_tick(self)
+        self._program, failure = self._program.names["program"], None
+        try:
+            return self.tick(dt)
+        except TickError as error:
+            failure = error
+            raise
+        finally:
+            if self.hook:
+                self._program = self._program.detour
+            if hook:
+                hook.after_tick(self, failure)
 
     def _fail(self, error: BaseException) -> NoReturn:
         """Halt all that an exception left running. The first error is the one that is reported."""

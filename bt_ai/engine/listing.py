@@ -73,6 +73,10 @@ class Listing:
         self.lines += [*self._body, ("", None)]
         self._body, self.indent, self.loops, self.node = outer
 
+    def statement(self, text: str) -> None:
+        """Add a line outside any function."""
+        self.lines += [(text, None), ("", None)]
+
     def constant(self, value: Any, stem: str = "constant") -> str:
         """A global name for `value`. `stem` comes from the code, never from a file."""
         identity = value if type(value) is str else id(value)

@@ -1,5 +1,6 @@
 """A plan's compiled code, in one of its variants: plain, or with probes for a watched agent."""
 
+import copy
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +38,9 @@ class Program:
         # The compiled function is the method itself, so that nothing stands between the caller and the first leaf.
         self.names["tick"].__doc__ = base.tick.__doc__
         self.brain_type: type[Brain] = type("Brain", (base,), {"__slots__": (), "tick": self.names["tick"]})
+        self.detour = copy.copy(self)
+        """The same, but not the one that `tick` expects. A brain that has it is sent to `Brain._redirect`."""
+        self.detour.detour = self.detour
 
     def _halting(self, node: PlanNode) -> tuple[int, Sequence[int] | None, bool]:
         """Its slot; its children, or None where any of them may be running; whether it has code to run on a halt."""

@@ -1,6 +1,6 @@
 """The reference engine: each agent gets a real py_trees tree, which py_trees ticks."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from py_trees import composites, decorators
@@ -8,7 +8,7 @@ from py_trees.behaviour import Behaviour
 
 from bt_ai.engine import lifecycle
 from bt_ai.engine.brain import Brain
-from bt_ai.engine.wrappers import unwrap, wrap
+from bt_ai.engine.wrappers import wrap
 from bt_ai.nodes.context import Child
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
@@ -83,7 +83,7 @@ class _BehaviourChild(lifecycle.ChildHandle):
 
 
 class PyTreesBrain(Brain):
-    __slots__ = ("behaviours",)
+    __slots__ = ("_unwrappers", "behaviours")
 
     @property
     def root(self) -> Behaviour:
@@ -96,6 +96,7 @@ class PyTreesBrain(Brain):
         for node in reversed(tree.plan.nodes):
             built[node.index] = self._build(node, [built[child.index] for child in node.children])
         self.behaviours: list[Behaviour] = list(reversed(built.values()))
+        self._unwrappers: list[Callable[[], None]] = []
 
     def _build(self, node: PlanNode, children: list[Behaviour]) -> Behaviour:
         if not _is_stock(node):
@@ -112,11 +113,11 @@ class PyTreesBrain(Brain):
 
     def _switch(self) -> None:
         super()._switch()
-        for index, behaviour in enumerate(self.behaviours):
+        while self._unwrappers:
+            self._unwrappers.pop()()
+        for index, behaviour in enumerate(self.behaviours if self.watched else ()):
             if not isinstance(behaviour, Hosted):
-                unwrap(behaviour)
-                if self.watched:
-                    wrap(behaviour, index, self, lambda index: lifecycle.force(self, index))
+                self._unwrappers.append(wrap(behaviour, index, self, lambda index: lifecycle.force(self, index)))
 
     @classmethod
     def _hosted(cls, plan: Plan, forced: Collection[int]) -> Sequence[PlanNode]:

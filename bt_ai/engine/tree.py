@@ -1,5 +1,7 @@
 """A checked and compiled tree, which any number of agents share."""
 
+import copy
+import logging
 import sys
 from collections.abc import Mapping
 from functools import cached_property
@@ -7,9 +9,11 @@ from typing import Any
 
 from bt_ai.blackboard import Blackboard
 from bt_ai.document.document import Document
+from bt_ai.engine import census
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.program import Program
 from bt_ai.engine.py_trees_engine import PyTreesBrain
+from bt_ai.engine.reloading import Reloader
 from bt_ai.engine.slots import Slots
 from bt_ai.errors import Error, Problem, choices, raise_errors
 from bt_ai.files import PathLike
@@ -61,6 +65,9 @@ class Tree:
         self.local_values = {address.key: value for address, value in plan.initial.items() if not address.top}
         self._programs: dict[tuple[bool, frozenset[int]], Program] = {}
         self._anonymous = 0
+        self._reloader = Reloader(plan)
+        self.reload_error: Error | None = None
+        """Why the files as they are now could not be taken in."""
         self.plain = self.program(False, frozenset())
 
     def spawn(
@@ -81,6 +88,39 @@ class Tree:
             raise Error(f"'{min(shadowed)}' is a sense, and cannot be a key of the blackboard too")
         board = blackboard if type(blackboard) is Blackboard else Blackboard(blackboard)
         return self.plain.brain_type(self, agent, "agent" if name is None else name, seed or 0, board)
+
+    def reload(self) -> bool:
+        """If the files have changed, give the new tree to all its brains, and return True. Call it between ticks.
+
+        A typo must not end a game: mistakes are logged once and kept in `reload_error`, and the old tree runs on.
+        """
+        try:
+            if (plan := self._reloader.new_plan()) is None:
+                return False
+            successor = Tree(plan, self.engine)
+        except Error as error:
+            if str(error) != str(self.reload_error):
+                logging.getLogger("bt_ai").warning("%s\nThe old tree runs on.", error)
+            self.reload_error = error
+            return False
+        self.reload_error = None
+        return self.become(successor)
+
+    def become(self, successor: "Tree") -> bool:
+        """Take on another tree's nodes, for present and future brains, unless its files say the same."""
+        texts = ([document.text for document in tree.plan.library.documents] for tree in (self, successor))
+        if next(texts) == next(texts):
+            return False
+        brains = [brain for brain in census.living() if isinstance(brain, Brain) and brain.tree is self]
+        for brain in brains:
+            brain.halt()
+        old = copy.copy(self)
+        self.__dict__ = {**vars(successor), "_anonymous": self._anonymous, "_reloader": self._reloader}
+        for brain in brains:
+            brain.tree = old
+        for brain in brains:
+            brain.reload(self)
+        return True
 
     @cached_property
     def outline(self) -> Outline:

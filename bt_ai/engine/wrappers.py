@@ -21,8 +21,9 @@ def wrap(
     owner: Logging,
     force: Callable[[int], Status | None],
     explain: Callable[[Behaviour], None] | None = None,
-) -> None:
-    """`force` may dictate the result of a tick. `explain` may add to the log just before the result."""
+) -> Callable[[], None]:
+    """`force` may dictate the result of a tick, and `explain` add to the log before it. Return what undoes this."""
+    overrides = {name: value for name, value in vars(behaviour).items() if name in ("tick", "stop")}
     own_tick, own_stop, code = behaviour.tick, behaviour.stop, index * STRIDE
 
     def tick() -> Iterator[Behaviour]:
@@ -47,9 +48,9 @@ def wrap(
         if halted:
             owner._log.append(code + HALTED)
 
+    def unwrap() -> None:
+        del vars(behaviour)["tick"], vars(behaviour)["stop"]
+        vars(behaviour).update(overrides)
+
     vars(behaviour).update(tick=tick, stop=stop)
-
-
-def unwrap(behaviour: Behaviour) -> None:
-    for name in ("tick", "stop"):
-        vars(behaviour).pop(name, None)
+    return unwrap

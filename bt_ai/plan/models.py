@@ -45,7 +45,12 @@ def read_models(document: Document) -> Iterator[NodeType]:
 
 
 def write_models(nodes: Iterable[NodeType]) -> str:
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<root BTCPP_format="4">', "  <TreeNodesModel>"]
+    head = ['<?xml version="1.0" encoding="UTF-8"?>', '<root BTCPP_format="4">']
+    return "\n".join([*head, *model_lines(nodes), "</root>", ""])
+
+
+def model_lines(nodes: Iterable[NodeType]) -> list[str]:
+    lines = ["  <TreeNodesModel>"]
     for node in nodes:
         lines.append(f'    <{MODEL_TAGS[node.kind]} ID="{escape(node.tag)}">')
         for port in node.ports.values():
@@ -58,4 +63,4 @@ def write_models(nodes: Iterable[NodeType]) -> str:
         if node.description:
             lines.append(f'      <MetadataFields><Metadata description="{escape(node.description)}"/></MetadataFields>')
         lines.append(f"    </{MODEL_TAGS[node.kind]}>")
-    return "\n".join([*lines, "  </TreeNodesModel>", "</root>", ""])
+    return [*lines, "  </TreeNodesModel>"]

@@ -1,0 +1,1 @@
+"""Lets the studio watch a game that runs in another process."""

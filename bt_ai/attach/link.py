@@ -1,0 +1,130 @@
+"""A studio's side of the connection, which finds its game again when either has restarted."""
+
+import socket
+import threading
+from collections import deque
+from contextlib import closing, suppress
+
+from bt_ai.attach import doors
+from bt_ai.attach.channel import Channel, hang_up
+from bt_ai.attach.doors import Door
+from bt_ai.attach.messages import Agents, FromGame, FromStudio, NewTree, Tick, Welcome
+from bt_ai.attach.session import MOST_TICKS_AHEAD
+from bt_ai.errors import Error, choices
+
+_RETRY_SECONDS = 0.2
+_CONNECT_SECONDS = 3.0
+_MOST_WAITING = 100_000
+
+
+class Gone:
+    """In the inbox, where a connection ended."""
+
+    def __init__(self, reason: str = "") -> None:
+        self.reason = reason
+
+
+class Link:
+    """`inbox` has what came, in order. It begins with a `Welcome` for each connection."""
+
+    def __init__(self, name: str, port: int | None) -> None:
+        self.name, self._port = name, port
+        self.inbox: deque[FromGame | Welcome | Gone] = deque()
+        self.arrival = threading.Condition()
+        self.last_tick = self._trees = 0
+        self._closing = threading.Event()
+        self._channel: Channel | None = None
+        self._connect()
+        self._thread = threading.Thread(target=self._keep_up, name="bt-ai link", daemon=True)
+        self._thread.start()
+
+    @property
+    def connected(self) -> bool:
+        return self._channel is not None
+
+    def send(self, message: FromStudio) -> None:
+        """With no game there, it is lost."""
+        if channel := self._channel:
+            channel.send(message)
+
+    def close(self) -> None:
+        self._closing.set()
+        if channel := self._channel:
+            hang_up(channel.connection)
+        self._thread.join(_CONNECT_SECONDS)
+
+    def _connect(self) -> None:
+        if self._port is not None:
+            if not self._try(Door(self.name, self._port, announced=False)):
+                raise Error(f"no game answers at port {self._port}", hint=f"it needs bt_ai.listen(port={self._port})")
+            return
+        found, refusal = doors.announced(), None
+        for door in (door for door in found if self.name in ("", door.name)):
+            try:
+                if self._try(door):
+                    return
+            except Error as error:
+                refusal = refusal or error
+        names = sorted({door.name for door in doors.announced()})
+        if self.name and names and not refusal:
+            raise Error(f"no game called '{self.name}' is listening", hint=choices(self.name, names, "the games"))
+        raise refusal or Error("no game is listening", hint="call bt_ai.listen() in yours, and start it")
+
+    def _try(self, door: Door) -> bool:
+        try:
+            channel = Channel(socket.create_connection((doors.LOOPBACK, door.port), _CONNECT_SECONDS))
+        except (OSError, OverflowError) as error:
+            if door.announced and isinstance(error, ConnectionRefusedError):
+                door.file.unlink(missing_ok=True)
+            return False
+        try:
+            welcome = doors.enter(channel, door, self.last_tick, self._trees)
+        except BaseException as error:
+            channel.close()
+            if isinstance(error, OSError):
+                return False
+            raise
+        self.name, self._channel = welcome.name, channel
+        self._deliver(welcome)
+        return True
+
+    def _keep_up(self) -> None:
+        told = ""
+        while True:
+            if channel := self._channel:
+                with suppress(OSError), closing(channel), closing(channel.messages(FromGame)) as messages:
+                    for message in messages:
+                        if self._closing.is_set():
+                            break
+                        if message is not None:
+                            self._receive(message)
+                self._channel, told = None, ""
+                self._deliver(Gone())
+            if self._closing.wait(_RETRY_SECONDS):
+                return
+            try:
+                self._connect()
+            except Error as error:
+                if error.message != told and not error.message.startswith("no game"):
+                    self._deliver(Gone(told := error.message))
+
+    def _receive(self, message: FromGame) -> None:
+        if len(self.inbox) > _MOST_WAITING:
+            raise ConnectionError(f"the game is more than {MOST_TICKS_AHEAD} ticks ahead")
+        if isinstance(message, NewTree):
+            try:
+                message.tree.outline.validate()
+            except ValueError as error:
+                raise ConnectionError(error) from None
+            self._trees = max(self._trees, message.number + 1)
+        elif isinstance(message, Tick) and message.number != self.last_tick + 1:
+            raise ConnectionError("a tick is out of order")
+        self._deliver(message)
+
+    def _deliver(self, message: FromGame | Welcome | Gone) -> None:
+        with self.arrival:
+            if isinstance(message, Agents) and self.inbox and isinstance(self.inbox[-1], Agents):
+                self.inbox.pop()
+            self.inbox.append(message)
+            self.last_tick += isinstance(message, Tick)
+            self.arrival.notify_all()

@@ -1,0 +1,161 @@
+"""Traces, values and forced results for a tree of py_trees' own objects."""
+
+from collections.abc import Callable, Iterator, MutableMapping
+from functools import cached_property
+from typing import Any
+
+from py_trees.behaviour import Behaviour
+from py_trees.blackboard import Blackboard
+from py_trees.trees import BehaviourTree
+
+from bt_ai.bridge.portrait import Portrait, keys_of, walk
+from bt_ai.engine import census
+from bt_ai.engine.hooks import Hook
+from bt_ai.engine.wrappers import wrap
+from bt_ai.errors import Error
+from bt_ai.snapshot import snapshot
+from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
+from bt_ai.trace import FORCED, READ, REASON, WRITE, Trace
+
+_UNSET = object()
+
+
+class GlobalBoard(MutableMapping[str, Any]):
+    """py_trees' one blackboard, where `hp` is `/hp`."""
+
+    def __getitem__(self, key: str) -> Any:
+        return Blackboard.storage[Blackboard.absolute_name("/", key)]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        Blackboard.storage[Blackboard.absolute_name("/", key)] = value
+
+    def __delitem__(self, key: str) -> None:
+        del Blackboard.storage[Blackboard.absolute_name("/", key)]
+
+    def __iter__(self) -> Iterator[str]:
+        return (key.lstrip("/") for key in Blackboard.storage)
+
+    def __len__(self) -> int:
+        return len(Blackboard.storage)
+
+
+class Watchable:
+    """What a debugger needs of a brain. While it is watched, py_trees does the ticking, on wrapped behaviours."""
+
+    blackboard = GlobalBoard()
+
+    def __init__(self, root: Behaviour, agent: Any, name: str) -> None:
+        self.root, self.agent, self.name = root, agent, name
+        self.dt = 0.0
+        self.watched = False
+        self.hook: Hook | None = None
+        self._log: list[Any] = []
+        self._last_log: list[Any] = []
+        self._forced: dict[int, tuple[Status, bool]] = {}
+        self._seen: dict[str, Any] = {}
+        self._unwrappers: list[Callable[[], None]] = []
+        census.enrol(self)
+
+    @cached_property
+    def tree(self) -> Portrait:
+        return Portrait(self.root)
+
+    @property
+    def trace(self) -> Trace:
+        return Trace(self._last_log)
+
+    @property
+    def forced(self) -> dict[int, Status]:
+        return {index: status for index, (status, _) in self._forced.items()}
+
+    def values(self) -> dict[str, Any]:
+        return dict(self.blackboard)
+
+    def write(self, key: str, value: Any) -> None:
+        self.blackboard[key] = value
+
+    def intercept(self, hook: Hook | None) -> None:
+        self.hook = hook
+
+    def watch(self, on: bool = True) -> None:
+        if on != self.watched:
+            self.watched, self._log, self._last_log = on, [], []
+            self._rewrap()
+
+    def force(self, node: int, status: Status | None, once: bool = False) -> None:
+        self.watch()
+        if status not in (SUCCESS, FAILURE, None) or not 0 <= node < len(self.tree.behaviours):
+            raise Error("only a node of the tree can be forced, and only to SUCCESS or FAILURE")
+        self._forced.pop(node, None)
+        if status is not None:
+            self._forced[node] = status, once
+
+    def _rewrap(self) -> None:
+        while self._unwrappers:
+            self._unwrappers.pop()()
+        self._forced = {}
+        if self.tree.behaviours != list(walk(self.root)):
+            del self.tree
+        for index, behaviour in enumerate(self.tree.behaviours if self.watched else ()):
+            self._unwrappers.append(wrap(behaviour, index, self, self._dictate, self._explain))
+
+    def _begin_watched_tick(self) -> None:
+        if self.tree.behaviours != list(walk(self.root)):
+            self._log = []
+            self._rewrap()
+        self._seen = {key: snapshot(value) for key, value in Blackboard.storage.items()}
+
+    def _end_watched_tick(self) -> None:
+        self._last_log, self._log = self._log, []
+
+    def _dictate(self, index: int) -> Status | None:
+        if index not in self._forced:
+            return None
+        status, once = self._forced[index]
+        if once:
+            del self._forced[index]
+        self._log.append((FORCED, "", None))
+        if (behaviour := self.tree.behaviours[index]).status is RUNNING:
+            behaviour.stop(Status.INVALID)
+        return status
+
+    def _explain(self, behaviour: Behaviour) -> None:
+        """py_trees tells which keys a behaviour may use, and not when it does. A change counts as a write."""
+        stored = Blackboard.storage
+        for key in sorted(keys_of(behaviour, writing=False) & stored.keys()):
+            self._log.append((READ, key.lstrip("/"), snapshot(stored[key])))
+        for key in sorted(keys_of(behaviour, writing=True) & stored.keys()):
+            if (value := snapshot(stored[key])) != self._seen.get(key, _UNSET):
+                self._seen[key] = value
+                self._log.append((WRITE, key.lstrip("/"), value))
+        if behaviour.feedback_message and not any(child.status is not Status.INVALID for child in behaviour.children):
+            self._log.append((REASON, "{message}", {"message": str(behaviour.feedback_message)}))
+
+
+class PlainTree(Watchable):
+    """A `BehaviourTree` that its owner goes on ticking. Its handlers keep this alive for as long as it lives."""
+
+    def __init__(self, tree: BehaviourTree) -> None:
+        super().__init__(tree.root, tree, tree.root.name)
+        self._called: Hook | None = None
+        tree.add_pre_tick_handler(self._before)
+        tree.add_post_tick_handler(self._after)
+
+    def _before(self, tree: BehaviourTree) -> None:
+        self._called = self.hook
+        if self._called:
+            self.root = tree.root
+            self._called.before_tick(self)
+            if self.watched:
+                self._begin_watched_tick()
+
+    def _after(self, _: BehaviourTree) -> None:
+        if self._called:
+            self._end_watched_tick()
+            self._called.after_tick(self, None)
+
+    def close(self) -> None:
+        self.watch(False)
+        self.agent.pre_tick_handlers.remove(self._before)
+        self.agent.post_tick_handlers.remove(self._after)
+        census.strike(self)

@@ -1,0 +1,167 @@
+import os
+import random
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import pytest
+
+import bt_ai
+from bt_ai import Status
+from bt_ai.attach import doors
+from bt_ai.attach.channel import Channel, framed
+from bt_ai.attach.messages import Challenge, Hello, Interest, Knock, Pace
+from bt_ai.attach.session import MOST_TICKS_AHEAD
+from tests.attach.playing import PATIENCE, step, until
+
+STUDIO_AT_A_BREAKPOINT = """
+import sys, bt_ai
+from tests.attach.playing import run_to_hit, step
+debugger = bt_ai.connect()
+step(debugger)
+debugger.force("nap", bt_ai.Status.FAILURE)
+debugger.add_breakpoint(bt_ai.Breakpoint("failure", "nap", agent="tom"))
+print(run_to_hit(debugger).text, flush=True)
+sys.stdin.read()
+"""
+
+
+def knock(game):
+    return socket.create_connection((doors.LOOPBACK, game.port), PATIENCE)
+
+
+def is_dropped(connection):
+    with suppress(ConnectionError):
+        while connection.recv(4096):
+            pass
+    return True
+
+
+def test_a_studio_that_is_killed_at_a_breakpoint_frees_the_game_and_another_can_come(game, tmp_path):
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "TMPDIR": str(tmp_path)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "env": environment}
+    with subprocess.Popen([sys.executable, "-c", STUDIO_AT_A_BREAKPOINT], **pipes) as studio:
+        assert "fails" in studio.stdout.readline()
+        game.tell("frames")
+        with pytest.raises(bt_ai.Error, match="another studio"):
+            bt_ai.connect()
+        assert game.silent
+        studio.kill()
+    game.answer()
+    assert game.ask("[cats['tom'].forced, cats['tom'].watched, cats['tom'].hook]") == [{}, False, None]
+    with bt_ai.connect() as debugger:
+        step(debugger)
+        assert "napping" in debugger.why("nap")
+
+
+def test_a_studio_that_freezes_while_it_holds_the_game_is_given_up(game):
+    game.ask("setattr(sys.modules['bt_ai.attach.channel'], 'SILENCE_SECONDS', 0.5)")
+    with closing(Channel(knock(game))) as channel:
+        doors.enter(channel, doors.Door("cats", game.port), 0, 0)
+        channel.greet(Pace(0, 1))
+        channel.greet(Interest(["tom"], [], []))
+        until(lambda: b"Tick" in channel._read(2**20))
+        assert game.ask("listener.attached") is False
+
+
+def test_a_studio_finds_a_restarted_game_and_keeps_its_past_but_not_its_forces(start, game, debugger):
+    step(debugger)
+    debugger.force("nap", Status.FAILURE)
+    step(debugger, 2)
+    game.kill()
+    until(lambda: "has gone" in debugger.course.take_news().text)
+    with pytest.raises(bt_ai.Error, match="cats is not running"):
+        debugger.step()
+    start()
+    until(lambda: "Attached" in debugger.course.take_news().text)
+    step(debugger, 2)
+    assert "napping" in debugger.why("nap") and not debugger.course.forced("tom", debugger.tick)
+    debugger.seek(3)
+    assert "forced" in debugger.why("nap")
+
+
+def test_a_slow_studio_misses_ticks_and_the_game_goes_on(game, debugger):
+    step(debugger)
+    debugger.set_pace(True)
+    game.until(f"frames > {game.ask('frames') + MOST_TICKS_AHEAD + 50}")
+    game.ask("cats['tom'].blackboard.update(hungry=True)")
+    until(lambda: debugger.course.backlog() == MOST_TICKS_AHEAD)
+    step(debugger, MOST_TICKS_AHEAD + 1)
+    assert "fell behind" in debugger.course.take_news().text
+    assert debugger.look.blackboard()["hungry"].value is True
+
+
+def test_garbage_and_silence_on_the_port_keep_neither_game_nor_studio_waiting(game):
+    garbage = [b"GET / HTTP/1.1\r\n\r\n", b"\xff" * 64, random.Random(1).randbytes(5000), framed([[]] * 9), bytes(4)]
+    for data in garbage:
+        with knock(game) as connection:
+            connection.sendall(data)
+            assert is_dropped(connection)
+    with ExitStack() as stack:
+        silent = [stack.enter_context(knock(game)) for _ in range(40)]
+        assert is_dropped(silent[0])
+        with bt_ai.connect() as debugger:
+            step(debugger)
+            assert debugger.look
+
+
+def test_nothing_is_told_to_whoever_lacks_the_secret(game, monkeypatch):
+    with closing(Channel(knock(game))) as channel:
+        channel.greet(Knock(1, b"nonce"))
+        challenge = channel.greeting(Challenge)
+        channel.greet(Hello(challenge.proof, 0, 0))
+        with pytest.raises(ConnectionError):
+            channel.greeting(object)
+    monkeypatch.setenv("BT_AI_SECRET", "wrong")
+    with pytest.raises(bt_ai.Error, match="another secret"):
+        bt_ai.connect(port=game.port)
+    assert not game.ask("listener.attached")
+
+
+def test_a_studio_elsewhere_needs_the_port_and_the_secret(game, monkeypatch, tmp_path):
+    monkeypatch.setenv("BT_AI_SECRET", doors.own_secret().decode())
+    monkeypatch.setenv("BT_AI_HOME", str(tmp_path / "another machine"))
+    with pytest.raises(bt_ai.Error, match="no game is listening"):
+        bt_ai.connect()
+    monkeypatch.chdir(tmp_path)
+    with bt_ai.connect(port=game.port) as debugger:
+        step(debugger)
+        assert debugger.look
+
+
+def test_another_version_is_named(game, monkeypatch):
+    monkeypatch.setattr(doors, "VERSION", 2)
+    with pytest.raises(bt_ai.Error, match=r"version 1 .* version 2"):
+        bt_ai.connect()
+
+
+def test_games_are_chosen_by_name(start):
+    start("cats"), start("dogs")
+    for name, expected in (("", "dogs"), ("cats", "cats")):
+        with bt_ai.connect(name) as debugger:
+            assert debugger.recording.header.title == expected
+    with pytest.raises(bt_ai.Error, match=r"no game called 'cat'.*cats"):
+        bt_ai.connect("cat")
+
+
+def test_it_listens_on_loopback_alone_keeps_its_secret_private_and_leaves_nothing(folder):
+    with bt_ai.listen(name="first") as first, bt_ai.listen(name="second") as second:
+        assert second._server.getsockname()[0] == "127.0.0.1" and first._server.fileno() == -1
+        (door,) = doors.announced()
+        assert door == doors.Door("second", second.port)
+        assert os.name == "nt" or door.file.with_name("secret").stat().st_mode & 0o077 == 0
+    assert not doors.announced()
+
+
+def test_a_port_in_use_and_a_wrong_argument_are_explained(folder):
+    with socket.create_server((doors.LOOPBACK, 0)) as taken, pytest.raises(bt_ai.Error, match="cannot listen on port"):
+        bt_ai.listen(port=taken.getsockname()[1])
+    with pytest.raises(bt_ai.Error, match="not str"):
+        bt_ai.listen("my game")
+
+
+def test_the_command_says_when_no_game_listens(cli):
+    outcome = cli("attach")
+    assert outcome.status == 1 and "bt_ai.listen()" in outcome.err
