@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from operator import sub
 
 Box = tuple[float, float, float, float]
 
@@ -18,19 +19,21 @@ def lay_out(
     gap, level_gap = (8.0, 40.0) if sideways else (14.0, 38.0)
     across, along = (1, 0) if sideways else (0, 1)
     shifts: dict[int, float] = {}
-    contours: dict[int, list[tuple[float, float]]] = {}
+    contours: dict[int, tuple[list[float], list[float]]] = {}
     for parent in reversed(list(children)):
-        merged: list[tuple[float, float]] = []
-        for child in children[parent]:
-            contour = contours.pop(child)
-            shift = shifts[child] = max((a[1] + gap - b[0] for a, b in zip(merged, contour, strict=False)), default=0.0)
-            for level, (low, high) in enumerate(contour):
-                merged[level : level + 1] = [(merged[level][0] if level < len(merged) else low + shift, high + shift)]
-        middle = shifts[children[parent][-1]] / 2 if children[parent] else 0.0
-        for child in children[parent]:
-            shifts[child] -= middle
         half = sizes[parent][across] / 2 if parent >= 0 else 0
-        contours[parent] = [(-half, half), *[(low - middle, high - middle) for low, high in merged]]
+        contours[parent] = [-half], [half]
+        if below := children[parent]:
+            (lows, highs), shifts[below[0]] = contours.pop(below[0]), 0.0
+            for child in below[1:]:
+                own_lows, own_highs = contours.pop(child)
+                shift = shifts[child] = max(map(sub, highs, own_lows)) + gap
+                highs[: len(own_highs)] = [high + shift for high in own_highs]
+                lows += [low + shift for low in own_lows[len(lows) :]]
+            middle = shifts[below[-1]] / 2
+            for child in below:
+                shifts[child] -= middle
+            contours[parent] = [-half, *[low - middle for low in lows]], [half, *[high - middle for high in highs]]
 
     places = {-1: (-1, 0.0)}
     thickness: dict[int, float] = {}
