@@ -104,7 +104,10 @@ class Filing:
         if not (self._desk.plan and self._desk.keys_of([element])):
             tree = next((above for above in (element, *element.ancestors()) if above.tag == "BehaviorTree"), None)
             self._desk.show_tree(document, tree.get("ID") if tree else None)
-        self._studio.canvas.select(self._desk.keys_of([element]))
+        if keys := self._desk.keys_of([element]):
+            self._studio.live.bring_up(keys[0])
+        else:
+            self._studio.canvas.select([])
 
     def _document(self) -> Document:
         if not (self._desk.tab and self._desk.tab.document):

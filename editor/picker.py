@@ -107,7 +107,7 @@ class Picker(QFrame):
         self._shown = self._source(typed)[:_MOST_SHOWN]
         self.list.clear()
         for choice in self._shown:
-            row = widgets.item(self.list, choice.text, choice.aside)
+            row = widgets.item(self.list, choice.text, widgets.shortened(choice.aside, 30))
             row.setForeground(1, theme.color(theme.colors.faint))
             row.setIcon(0, choice.icon or QIcon())
         if first := self.list.topLevelItem(0):

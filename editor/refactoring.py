@@ -41,7 +41,8 @@ class Refactoring:
     def _found(self, document: Document, element: Element) -> Choice:
         text = " ".join([element.tag, *(f'{name}="{value}"' for name, value in element.attributes.items())])
         visit = partial(self._studio.filing.show_place, document.place(element))
-        return Choice(" ".join(text.split())[:200], f"{Path(document.file).name}:{element.line}", visit, text[:300])
+        text, where = " ".join(text.split())[:300], f"{Path(document.file).name}:{element.line}"
+        return Choice(text, where, visit, f"{where}\n{text}")
 
     def find_callers(self) -> None:
         tree = self.subject()

@@ -65,7 +65,7 @@ class Tabs(QTabBar):
             mark = (
                 " (recorded)" if not document else " (read-only)" if is_shipped(document) else " •" * document.modified
             )
-            self.setTabText(index, widgets.caption(tab.outline.name[:40] + mark))
+            self.setTabText(index, widgets.caption(widgets.shortened(tab.outline.name, 32) + mark))
             self.setTabToolTip(index, widgets.tooltip(document.file if document else ""))
         if self._desk.tab:
             self.setCurrentIndex(tabs.index(self._desk.tab))

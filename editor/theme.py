@@ -37,7 +37,8 @@ QTabWidget::pane {{ border: none; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{ padding: 5px 8px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-QTreeView, QListView, QTextBrowser, QPlainTextEdit, QScrollArea {{ border: none; }}
+QTreeView, QTextBrowser, QPlainTextEdit, QScrollArea {{ border: none; }}
+QListView {{ border: 1px solid {line}; background: {card}; }}
 QTreeView::item, QListView::item {{ padding: 2px; }}
 QHeaderView::section {{ background: {ground}; color: {faint}; border: none; padding: 3px 5px; }}
 QLineEdit {{ border: 1px solid {edge}; border-radius: 4px; padding: 3px 5px; background: {ground}; }}

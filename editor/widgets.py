@@ -30,7 +30,18 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setText(text)
     made.setProperty("role", role)
     made.setWordWrap(wrap)
+    if wrap:  # one long word must not widen its panel
+        made.setMinimumWidth(1)
     return made
+
+
+def shortened(text: str, most: int) -> str:
+    """Without its middle, since long names often differ at their ends.
+
+    >>> shortened("navigate_to_pose.xml:12", 15)
+    'navigat….xml:12'
+    """
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2) :]}"
 
 
 def summary(description: str) -> str:

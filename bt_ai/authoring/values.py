@@ -1,5 +1,6 @@
 """Filling in a node: which values it takes, which keys fit each, and what is wrong with a text."""
 
+from dataclasses import replace
 from typing import Any
 
 from bt_ai.authoring import names
@@ -24,6 +25,8 @@ def ports_of(plan: Plan, node: PlanNode) -> dict[str, Port]:
         ports = {"ID": Port("ID", str), **(model.ports if model else {})}
         flag = next((name for name in AUTOREMAPS if name in written), AUTOREMAPS[0])
         ports[flag] = Port(flag, bool, False, help="Share all other keys with the caller.")
+    elif node.type.style == "declared":  # a model does not say whether a port without a default must be given
+        ports = {name: replace(port, default=None) if port.required else port for name, port in ports.items()}
     elif node.type.style == "missing":  # others of its kind show which ports it has
         alike = (other.element for other in plan.nodes if other.type.tag == node.type.tag)
         written += [name for element in alike for name in element.attributes if name[0] != "_"]

@@ -36,8 +36,9 @@ class Card(NamedTuple):
 
 def card_of(node: OutlineNode) -> Card:
     details = (node.tag, *node.details) if node.name and node.flow else tuple(node.details)
-    conditions = tuple(node.conditions.items())
-    return _card(node.kind, node.icon, node.title, details, conditions, node.reactive, node.missing, node.disabled)
+    conditions, note = tuple(node.conditions.items()), "" if node.tree else node.note  # a call has its tree's note
+    disabled = bool(conditions) and node.disabled
+    return _card(node.kind, node.icon, node.title, details, conditions, note, node.reactive, node.missing, disabled)
 
 
 @lru_cache(maxsize=50_000)
@@ -47,13 +48,18 @@ def _card(
     title: str,
     details: tuple[str, ...],
     conditions: tuple[tuple[str, str], ...],
+    note: str,
     reactive: bool,
     missing: bool,
     disabled: bool,
 ) -> Card:
     if len(details) > _MOST_DETAILS + 1:
         details = (*details[:_MOST_DETAILS], f"and {len(details) - _MOST_DETAILS} more")
-    lines = [(text, False) for text in details] + [(f"{condition_words(k)} {v}", True) for k, v in conditions]
+    lines = [(text, False) for text in (*details, *[f"“{note}”"] * bool(note))]
+    lines += [
+        ("disabled" if disabled and when == "_skipIf" else f"{condition_words(when)} {code}", True)
+        for when, code in conditions
+    ]
     title, width = _fitted(title, 12, True)
     fitted = [(*_fitted(text, 10, False), is_condition) for text, is_condition in lines]
     width = max([width, *(line[1] for line in fitted)]) + _ICON_WIDTH + _PADDING

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragLeaveEvent,
@@ -20,6 +20,7 @@ from bt_ai.errors import Error
 from .. import theme
 from .view import TreeView
 
+_EDGE = 24
 _REACH = 90
 """Further than this from any node, a drop does nothing."""
 
@@ -47,6 +48,10 @@ class Canvas(TreeView):
         self.preview: tuple[Target, str, QPointF] | None = None
         self._band: QRectF | None = None
         self._moving = False
+        self._carried: tuple[QPointF, str | None] = QPointF(), None
+        """Where on the widget a drag last was, and its text."""
+        self._edging = QTimer(self, singleShot=True, interval=25)
+        self._edging.timeout.connect(self._pan_at_edge)
         self.setAcceptDrops(True)
 
     def target_at(self, point: QPointF) -> Target | None:
@@ -67,13 +72,33 @@ class Canvas(TreeView):
             self.preview = target and (target, self.judge(target, text), point)
         except Error as error:
             self.preview = target and (target, error.message, point)
+        self._carried = self.transform().map(point), text
+        self._edging.start()
+        self.update()
+
+    def _pan_at_edge(self) -> None:
+        """A node that is held near an edge brings into view what lies beyond it."""
+        (at, text), shown, whole = self._carried, self.visible(), self.content()
+        across = (at.x() > self.width() - _EDGE and shown.right() < whole.right()) - (
+            at.x() < _EDGE and shown.left() > whole.left()
+        )
+        down = (at.y() > self.height() - _EDGE and shown.bottom() < whole.bottom()) - (
+            at.y() < _EDGE and shown.top() > whole.top()
+        )
+        if across or down:
+            self.look_at(shown.center() + QPointF(across, down) * _EDGE / 2 / self.zoom)
+            self._hover(self.to_plane(at), text)
+
+    def _end_preview(self) -> None:
+        self._edging.stop()
+        self.preview = None
         self.update()
 
     def _drop(self, text: str | None) -> None:
-        preview, self.preview = self.preview, None
+        preview = self.preview
+        self._end_preview()
         if preview:
             self.dropped.emit(preview[0], text)
-        self.update()
 
     def drag_began(self, point: QPointF, event: QMouseEvent) -> bool:
         if node := self.node_at(point):
@@ -88,6 +113,8 @@ class Canvas(TreeView):
         if self._band is not None:
             self._band.setBottomRight(point)
             self.update()
+        elif self._moving and (node := self.node_at(point)) and node.key in self.selection:
+            self._end_preview()
         elif self._moving:
             self._hover(point, None)
 
@@ -95,8 +122,6 @@ class Canvas(TreeView):
         band, self._band, self._moving = self._band, None, False
         if band is not None:
             self.select([self.scene.nodes[index].key for index in self.scene.within(band.normalized())], reveal=False)
-        elif (node := self.node_at(point)) and node.key in self.selection:
-            self.preview = None
         self._drop(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -107,8 +132,7 @@ class Canvas(TreeView):
         event.accept()
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
-        self.preview = None
-        self.update()
+        self._end_preview()
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._hover(self.to_plane(event.position()), event.mimeData().text())
@@ -125,8 +149,8 @@ class Canvas(TreeView):
             if event.key() == Qt.Key.Key_Escape:
                 if not self._moving:
                     self.select([])
-                self.preview, self._moving = None, False
-                self.update()
+                self._moving = False
+                self._end_preview()
         return super().event(event)
 
     def paint_over(self, painter: QPainter) -> None:

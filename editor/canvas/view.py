@@ -16,6 +16,8 @@ from .minimap import Minimap
 from .painting import Decorations, Light, fold_handle, paint_scene
 from .scene import Key, Scene
 
+_ROOM = 60
+"""Pixels between the edge and a node that is brought into view."""
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -83,8 +85,13 @@ class TreeView(Viewport):
         if hiding := {node.key for node in above if self.is_folded(node)}:
             self.flipped ^= hiding
             self.show_outline(self.scene.outline)
-        if not self.visible().contains(self.scene.rectangle(index)):
-            self.look_at(self.scene.rectangle(index).center())
+        shown, box, room = self.visible(), self.scene.rectangle(index), _ROOM / self.zoom
+        if not shown.contains(box):
+            box.adjust(-room, -room, room, room)
+            across = min(box.left() - shown.left(), 0) or max(box.right() - shown.right(), 0)
+            down = min(box.top() - shown.top(), 0) or max(box.bottom() - shown.bottom(), 0)
+            far = abs(across) > shown.width() / 2 or abs(down) > shown.height() / 2
+            self.look_at(box.center() if far else shown.center() + QPointF(across, down))
 
     def fold(self, nodes: Iterable[OutlineNode], folded: bool | None = None) -> None:
         """Fold or unfold, and without `folded` do whichever makes a change."""

@@ -96,7 +96,8 @@ class Field(QWidget):
         self.as_key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         parts = [part for part in (self.chooser, self.entry, self.as_key) if part]
         widgets.column(widgets.row(*parts, spacing=2), self.message, into=self, spacing=1)
-        self.as_key.setVisible(port.form in ("value", "in") and bool(port.parameter))
+        self.as_key.setVisible(port.form in ("value", "in") and port.name not in ("ID", "name") and port.name[0] != "_")
+        self.setMinimumWidth(210)
         self._show()
         self.as_key.clicked.connect(self._switch)
         self.entry.textChanged.connect(self.check)

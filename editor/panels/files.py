@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from bt_ai import files
@@ -23,6 +24,7 @@ class FilesPanel(Panel):
         self._studio = studio
         self._listed: object = None
         self.table = widgets.table(nested=True)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.itemClicked.connect(self._open)
         self.table.itemActivated.connect(self._open)
         widgets.column(self.table, into=self)
@@ -47,7 +49,7 @@ class FilesPanel(Panel):
             heading = widgets.item(self.table, title)
             heading.setForeground(0, theme.color(theme.colors.faint))
             for name, tip, action in rows:
-                widgets.item(heading, name, data=action, tip=tip)
+                widgets.item(heading, name, data=action, tip=f"{name}\n{tip}".strip())
             heading.setExpanded(True)
 
     def _open(self, entry: QTreeWidgetItem) -> None:

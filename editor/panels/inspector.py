@@ -95,6 +95,7 @@ class Inspector(Panel):
         self.fields, holder = {}, QWidget()
         self._form = QFormLayout(holder)
         self._form.setVerticalSpacing(5)
+        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         if self._about:
             self._show_node(self._about[1], ports)
         elif plan:
@@ -108,7 +109,7 @@ class Inspector(Panel):
         self._area.setWidget(holder)
 
     def _heading(self, title: str, about: str, subject: PlanNode | Definition) -> None:
-        self._form.addRow(widgets.label(title, "heading"))
+        self._form.addRow(widgets.label(title, "heading", wrap=True))
         if about:
             self._form.addRow(widgets.label(widgets.summary(about), "help", wrap=True))
         if is_shipped(subject.document):
