@@ -21,6 +21,7 @@ import bt_ai
 from benchmarks import guarded
 from benchmarks.timing import Row, best_of, duration, report
 from bt_ai.debug.recording import CACHE_BYTES
+from bt_ai.debug.records import CHUNK_TICKS
 from bt_ai.editor.window import Studio
 
 SHORT, LONG = 500, 50_000
@@ -29,7 +30,9 @@ BRANCHES = 33
 
 
 def match_of(ticks: int | None = None) -> bt_ai.Match:
-    return bt_ai.Match(bt_ai.Scenario.open(BATTLE), ticks=ticks)
+    """It lasts all its ticks, even when one team is left."""
+    scenario = bt_ai.Scenario.parse(bt_ai.Scenario.open(BATTLE).file.text + "\n[rules]\nplay_on = true\n")
+    return bt_ai.Match(scenario, ticks=ticks)
 
 
 def watching() -> Iterator[Row]:
@@ -54,28 +57,33 @@ def watching() -> Iterator[Row]:
     yield ratio("py_trees with SnapshotVisitor, to ours watched", "visited", "watched")
 
 
+def thinking(name: str) -> list[float]:
+    """The seconds that all units think in a whole match, unwatched and watched. The two take turns, tick by tick."""
+    matches = [bt_ai.Match(bt_ai.Scenario.open(name)) for _ in range(2)]
+    for brain in matches[1].brains.values():
+        brain.watch()
+    spent = [0.0, 0.0]
+    while not matches[0].over:
+        for which, match in enumerate(matches):
+            began = time.process_time()
+            match.think()
+            spent[which] += time.process_time() - began
+            match.advance()
+    if matches[0].digest() != matches[1].digest():
+        raise RuntimeError(f"watching changed the digest of {name}")
+    return spent
+
+
 def watching_matches() -> Iterator[Row]:
     """With the shipped leaves, which work out their reasons and drawings only while they are watched."""
-    for name in (BATTLE, "rts-chain"):
-        matches = [bt_ai.Match(bt_ai.Scenario.open(name)) for _ in range(2)]
-        for brain in matches[1].brains.values():
-            brain.watch()
-        spent = [0.0, 0.0]
-        while not matches[0].over:
-            for which, match in enumerate(matches):
-                began = time.process_time()
-                match.think()
-                spent[which] += time.process_time() - began
-                match.advance()
-        if matches[0].digest() != matches[1].digest():
-            raise RuntimeError(f"watching changed the digest of {name}")
-        yield Row(f"{name}: thinking watched, to unwatched", spent[1] / spent[0], at_most=3, note="equal digests")
+    for name, rounds in ((BATTLE, 2), ("rts-chain", 9)):
+        plain, watched = map(min, zip(*(thinking(name) for _ in range(rounds)), strict=True))
+        yield Row(f"{name}: thinking watched, to unwatched", watched / plain, at_most=3, note="equal digests")
 
 
 def record(path: Path, ticks: int | None) -> float:
     began = time.process_time()
-    scenario = bt_ai.Scenario.parse(bt_ai.Scenario.open(BATTLE).file.text + "\n[rules]\nplay_on = true\n")
-    with bt_ai.Debugger.start(bt_ai.Match(scenario, ticks=ticks)) as debugger:
+    with bt_ai.Debugger.start(match_of(ticks)) as debugger:
         debugger.play()
         debugger.save(path)
     return time.process_time() - began
@@ -84,6 +92,8 @@ def record(path: Path, ticks: int | None) -> float:
 def recordings(folder: Path) -> Iterator[Row]:
     seconds = record(full := folder / "full.btrec", None)
     yield Row(f"a recording of {BATTLE}", full.stat().st_size / 1e6, "MB", at_most=5, note=f"in {duration(seconds)}")
+    plain = best_of({"plain": lambda: match_of().run()}, rounds=1)["plain"]
+    yield Row(f"{BATTLE}: recording all units and frames, to playing", seconds / plain)
     for ticks in (SHORT, LONG):
         record(folder / f"{ticks}.btrec", ticks)
     tracemalloc.start()
@@ -116,18 +126,40 @@ def window(source: str | Path) -> Iterator[Studio]:
         studio.close()
 
 
+def survivor(debugger: bt_ai.Debugger) -> str:
+    header = debugger.recording.header
+    return next(name for name in header.followed if name not in header.deaths)
+
+
+def far_apart(ticks: int) -> list[int]:
+    """Each is the last of its chunk, whose blackboard takes the most work."""
+    return [chunk * CHUNK_TICKS - 1 for chunk in random.Random(1).sample(range(2, ticks // CHUNK_TICKS + 1), 14)]
+
+
 def jump(folder: Path, ticks: int) -> float:
     """From the seek to the painted window, with nothing of that tick in the cache."""
-    times, chance = [], random.Random(1)
+    times = []
     with window(folder / f"{ticks}.btrec") as studio:
-        header = studio.player.require().recording.header
-        studio.player.choose(next(name for name in header.followed if name not in header.deaths))
-        for chunk in chance.sample(range(1, ticks // 32), 14):
+        studio.player.choose(survivor(studio.player.require()))
+        for tick in far_apart(ticks):
             QApplication.processEvents()
             began = time.process_time()
-            studio.player.seek(chunk * 32 + 31)
+            studio.player.seek(tick)
             studio.why.refresh()
             QApplication.processEvents()
+            times.append(time.process_time() - began)
+    return statistics.median(times)
+
+
+def reading(folder: Path, ticks: int) -> float:
+    """The part of a jump that could grow with the recording. What is painted is bounded by the timeline's span."""
+    times = []
+    with bt_ai.Debugger.open(folder / f"{ticks}.btrec") as debugger:
+        debugger.choose(survivor(debugger))
+        for tick in far_apart(ticks):
+            began = time.process_time()
+            debugger.seek(tick)
+            _ = debugger.moment, debugger.require_look().checked().blackboard()
             times.append(time.process_time() - began)
     return statistics.median(times)
 
@@ -179,6 +211,9 @@ def measure() -> list[Row]:
         short, long = (jump(Path(scratch), ticks) for ticks in (SHORT, LONG))
         rows.append(Row(f"a jump in {SHORT:,} ticks, painted", short * 1e3, "ms", at_most=50))
         rows.append(Row(f"a jump in {LONG:,} ticks, painted", long * 1e3, "ms", at_most=50))
+        short, long = (statistics.median(reading(Path(scratch), ticks) for _ in range(9)) for ticks in (SHORT, LONG))
+        note = f"{duration(long)} / {duration(short)}"
+        rows.append(Row("reading a tick of the long recording, to the short", long / short, at_most=1.2, note=note))
         return [*rows, *crowd()]
 
 

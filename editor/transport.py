@@ -27,7 +27,7 @@ class Transport(QToolBar):
         """Add what follows the buttons."""
         self._play = play
         self.addWidget(self.speed)
-        self.addWidget(self.clock)
+        self._place = self.addWidget(self.clock)
         self._job = self.addWidget(widgets.row(self.progress, self.cancel))
         self._job.setVisible(False)
         self._player.moved.connect(self.refresh)
@@ -46,6 +46,7 @@ class Transport(QToolBar):
         )
 
     def _show_job(self, title: str, share: float) -> None:
+        self._place.setVisible(not title)  # a narrow window has no room for both
         self._job.setVisible(bool(title))
         self.progress.setFormat(f"{title} %p%")
         self.progress.setValue(round(100 * share))

@@ -36,6 +36,8 @@ class Explainer:
             if visit.result is Happening.FAILURE and (other := self._last_unlike(node)):
                 paragraphs.append(["It last went otherwise at ", other._when(), ", when it"])
                 paragraphs[-1] += [*other._outcome(other._ticks[node]), "."]
+            if visit.entry is Happening.RESUME and visit.result is Happening.RUNNING and (start := self._start(node)):
+                paragraphs.append(["It has been running since ", Link(f"tick {start.tick}", tick=start.tick), "."])
         if halt := self._halts.get(node):
             paragraphs.append([subject, *self._halting(halt), "."])
         if not paragraphs:
@@ -208,6 +210,9 @@ class Explainer:
         now = _among(self._look, codes)
         other = next((look for look in self._past() if (then := _among(look, codes)) and then != now), None)
         return Explainer(other, 0) if other else None
+
+    def _start(self, node: int) -> Look | None:
+        return next((look for look in self._past() if node * STRIDE + Happening.START in look.thought.log), None)
 
     def _result_codes(self, node: int) -> set[int]:
         """How a log would spell any result of the node, or of one below it."""

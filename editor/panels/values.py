@@ -65,7 +65,7 @@ class ValuesPanel(Panel):
         for row, entry in zip(rows, self.items, strict=True):
             if before.get(row[:2], "" if before and row.key else row.value) != row.value:
                 self._changed[row[:2]] = now
-            flashing = now - self._changed.get(row[:2], 0) < _FLASH_SECONDS
+            flashing = row[:2] in self._changed and now - self._changed[row[:2]] < _FLASH_SECONDS
             if entry.text(1) != row.value:
                 entry.setText(1, row.value)
                 entry.setToolTip(1, widgets.tooltip(row.value))

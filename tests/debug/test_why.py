@@ -137,3 +137,18 @@ def test_every_node_of_the_shipped_trees_has_an_answer_at_any_tick(debug, name):
         for node in look.outline.nodes:
             text = str(why(look, node.index, look_back=20))
             assert text.startswith(f"{node.title} ") and text.endswith(".") and "{" not in text.replace(node.title, "")
+
+
+def test_a_running_node_says_since_when(debug):
+    debugger = debug()
+    debugger.play(40)
+    assert debugger.why("charge").endswith("It has been running since tick 6.")
+
+
+def test_the_overview_tells_what_is_new_in_a_tick(debug):
+    debugger = debug()
+    debugger.play(6)
+    answer = overview(debugger.look)
+    assert [answer.paragraphs[number][0].text for number in answer.fresh] == ["charge"]
+    debugger.step()
+    assert not overview(debugger.look).fresh

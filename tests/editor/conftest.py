@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from bt_ai.editor import dialogs
 from bt_ai.editor.window import Studio
+from tests.debug.games import CHARGER, crowd, scenario  # noqa: F401
+from tests.editor.watcher import Watcher
 
 
 class Answers:
@@ -87,3 +89,16 @@ def studio(qtbot, folder, answers):
 def _running_timers(window):
     owners = [window, *(part for part in vars(window).values() if isinstance(part, QObject))]
     return {timer for owner in owners for timer in owner.findChildren(QTimer) if timer.isActive()}
+
+
+@pytest.fixture
+def watch(studio, qtbot, scenario):  # noqa: F811
+    """`watch()` opens the window, paused at tick 0 of the two tanks. It also takes a path, a name or a tree's text."""
+
+    def start(source=CHARGER, **options):
+        window = studio()
+        window.filing.open(scenario(source, **options) if "<" in str(source) else source)
+        window.player.pause()
+        return Watcher(window, qtbot)
+
+    return start
