@@ -39,9 +39,9 @@ class LaneChart:
         self._debugger, self._axis = debugger, axis
         recording, ghost = debugger.recording, debugger.course.ghost
         self.spans = recording.spans(debugger.agent, axis.first, axis.last)
-        self.ghost_spans = (
-            ghost.spans(debugger.agent, max(axis.first, debugger.course.branched_at), axis.last) if ghost else []
-        )
+        parting = max(axis.first, debugger.course.branched_at + 1)
+        old = ghost.spans(debugger.agent, parting, axis.last) if ghost else []
+        self.ghost_spans = [span._replace(first=max(span.first, parting)) for span in old if span.last >= parting]
         self.marks = recording.marks(axis.first, axis.last) + _changes(debugger)
         room = height - RULER - EVENTS - 2
         self.lanes, self.hidden = self._fitting_lanes(max(room // _LOWEST_LANE, 1))

@@ -50,7 +50,7 @@ def shell_approaching(tank: Tank, context: Context, shell: Shell) -> bool:
     """Whether a shell is still in the air, and has yet to get past the tank."""
     to_go = (tank.x - shell.x) * shell.cos + (tank.y - shell.y) * shell.sin + tank.half_width
     if context.watched:
-        where = "is spent" if not shell.flying else "is past in {distance:.0f} px" if to_go > 0 else "has gone past"
+        where = "is spent" if not shell.flying else "has {distance} px to go" if to_go > 0 else "has gone past"
         context.because("{shell} " + where, shell=shell, distance=round(to_go))
     return shell.flying and to_go > 0
 
