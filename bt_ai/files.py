@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import resources
 from pathlib import Path
 
@@ -60,6 +60,22 @@ def replacing(path: PathLike) -> Iterator[Path]:
 def write_bytes(path: PathLike, data: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(data)
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Error(f"cannot make this folder: {error.strerror}", Place(str(path))) from None
+
+
+def require_writable(path: PathLike) -> None:
+    """Raise now what writing would raise later. The file is left as it is."""
+
+    class Rehearsed(Exception): ...
+
+    with suppress(Rehearsed), replacing(path):
+        raise Rehearsed
 
 
 def _reason(error: Exception) -> str:

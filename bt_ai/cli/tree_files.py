@@ -42,15 +42,18 @@ def check(
 
 
 def export(
-    source: Annotated[str, typer.Argument(metavar="FILE", help="A tree file, shipped name, folder or recording.")],
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A tree, shipped name, folder, recording or coverage.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .svg, .pdf or .dot file, or a folder.")],
     tree: Annotated[str | None, typer.Option(metavar="ID", help="The tree to draw, in place of the main one.")] = None,
     expand: Annotated[bool, typer.Option("--expand/--fold", help="Draw what is inside subtrees.")] = True,
     theme: Literal["light", "dark"] = "light",
     direction: Literal["auto", "top-down", "left-right"] = "auto",
     kind: Annotated[Literal["png", "svg", "pdf", "dot"], typer.Option("--format", help="For a folder.")] = "png",
-    unit: Annotated[str | None, typer.Option(help="For a recording: whose tree.")] = None,
+    unit: Annotated[str | None, typer.Option(help="For a recording or a coverage: whose tree.")] = None,
     tick: Annotated[int | None, typer.Option(help="For a recording: the tick whose statuses to show.")] = None,
+    show: Annotated[
+        Literal["findings", "control", "time"] | None, typer.Option(help="For a coverage: what the colours mean.")
+    ] = None,
     nodes: NodeFiles = None,
 ) -> None:
     """Draw a tree, each tree file of a folder, or a unit's tree at one tick of a recording."""
@@ -61,10 +64,19 @@ def export(
     from bt_ai.export.palette import DARK, LIGHT
     from bt_ai.export.picture import Picture
     from bt_ai.export.trees import outlines_of
+    from bt_ai.files import make_folder
     from bt_ai.plan.check import best_nodes
     from bt_ai.plan.library import Library
 
     palette = DARK if theme == "dark" else LIGHT
+    if show or Path(source).suffix.lower() == ".btcov":
+        from bt_ai.trials.coverage import Coverage
+        from bt_ai.trials.findings import Survey
+
+        coverage = Coverage.open(Path(source))
+        Survey(coverage, coverage.find_tree(tree, unit)).picture(show or "findings", palette, direction).save(output)
+        print(output)
+        return
     if is_recording(Path(source)) or unit is not None or tick is not None:
         with recordings.opened(Path(source), unit, tick, nodes) as debugger:
             picture_of(debugger.require_look(), palette, direction).save(output)
@@ -74,10 +86,7 @@ def export(
 
     def draw(library: Library, target: Path) -> None:
         picture = Picture(outlines_of(library, best_nodes(library, alternatives), tree, expand), palette, direction)
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise Error(f"cannot make this folder: {error.strerror}", Place(str(target.parent))) from None
+        make_folder(target.parent)
         picture.save(target)
         print(target)
 

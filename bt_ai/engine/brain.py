@@ -175,7 +175,7 @@ class Brain(Context):
     def _switch(self) -> None:
         if type(self) is self.tree.base:
             return
-        self._program = self.tree.program(self.watched, frozenset(self._forced))
+        self._program = self.tree.program(self._log is not _NOTHING, frozenset(self._forced), self.watched)
         self.__class__ = self._program.brain_type
         if self.hook:
             self._program = self._program.detour
@@ -228,7 +228,7 @@ class Brain(Context):
             if not node.parent or slots[node.parent.index] != slots[node.index]:  # else it is halted with its parent
                 with suppress(TickError):
                     self._halt(node)
-        self._last_log, self._log = log, [] if self.watched else _NOTHING
+        self._last_log, self._log = log, _NOTHING if log is _NOTHING else []
         blame(self, error)
 
     # What follows is what the two engines do differently.

@@ -18,7 +18,10 @@ _FORCED_BY = {"_failureIf": "FAILURE", "_successIf": "SUCCESS", "_skipIf": "SKIP
 class Compiler:
     """`probed` code logs a trace. It asks before each node in `forced` whether a debugger dictates the result."""
 
-    def __init__(self, plan: Plan, slots: Slots, listing: Listing, probed: bool, forced: Collection[int]) -> None:
+    def __init__(
+        self, plan: Plan, slots: Slots, listing: Listing, probed: bool, forced: Collection[int], reads: bool
+    ) -> None:
+        self._logs_reads = reads
         self._plan, self.slots, self.out, self.probed, self.forced = plan, slots, listing, probed, forced
         self._line, self._block = listing.line, listing.block
         self._waiting: list[PlanNode] = []
@@ -66,7 +69,7 @@ class Compiler:
                 self._line(f"return {self._expressions(node).script(script).text}")
 
     def _expressions(self, node: PlanNode) -> Expressions:
-        return Expressions(node, self.out, self.slots, self.probed)
+        return Expressions(node, self.out, self.slots, self._logs_reads)
 
     def running(self, node: PlanNode) -> str:
         return f"state[{self.slots.running[node.index]}]"

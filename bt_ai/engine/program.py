@@ -24,12 +24,14 @@ _NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign}
 
 
 class Program:
-    def __init__(self, plan: Plan, slots: Slots, base: type["Brain"], probed: bool, forced: Collection[int]) -> None:
+    def __init__(
+        self, plan: Plan, slots: Slots, base: type["Brain"], probed: bool, forced: Collection[int], reads: bool
+    ) -> None:
         self.nodes, self.slots = plan.nodes, slots
         script_names: dict[tuple[int, str], str] = {}
         own = {"program": self, "script_names": script_names, "redirect": base._redirect, "fail": base._fail}
         self.listing = Listing(_NAMES | own)
-        Compiler(plan, slots, self.listing, probed, forced).write(base._hosted(plan, forced))
+        Compiler(plan, slots, self.listing, probed, forced, reads).write(base._hosted(plan, forced))
         self.names = self.listing.run(plan.definition.document.file)
         self.scripts: dict[tuple[int, str], Callable[[Brain], Any]] = {
             which: self.names[name] for which, name in script_names.items()

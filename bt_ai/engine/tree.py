@@ -63,7 +63,7 @@ class Tree:
         self.behaviours = [node for node in plan.nodes if node.type.style == "behaviour"]
         self.top_values = {address.key: value for address, value in plan.initial.items() if address.top}
         self.local_values = {address.key: value for address, value in plan.initial.items() if not address.top}
-        self._programs: dict[tuple[bool, frozenset[int]], Program] = {}
+        self._programs: dict[tuple[bool, frozenset[int], bool], Program] = {}
         self._anonymous = 0
         self._reloader = Reloader(plan)
         self.reload_error: Error | None = None
@@ -132,10 +132,10 @@ class Tree:
         """The Python that an unwatched agent runs."""
         return "".join(self.plain.listing.annotated())
 
-    def program(self, probed: bool, forced: frozenset[int]) -> Program:
-        if (probed, forced) not in self._programs:
-            self._programs[probed, forced] = Program(self.plan, self.slots, self.base, probed, forced)
-        return self._programs[probed, forced]
+    def program(self, probed: bool, forced: frozenset[int], reads: bool = True) -> Program:
+        if (variant := (probed, forced, probed and reads)) not in self._programs:
+            self._programs[variant] = Program(self.plan, self.slots, self.base, *variant)
+        return self._programs[variant]
 
 
 def _allow_recursion(plan: Plan) -> None:

@@ -37,6 +37,7 @@ class Mark(NamedTuple):
 
     color: str
     text: str = ""
+    strength: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -115,10 +116,10 @@ class Picture:
             + ",dashed" * node.missing,
             margin="0.0,0.02" if shape in ("ellipse", "octagon") and not roomy else "0.1,0.05",
             color=mark.color if mark else color,
-            fillcolor=self.palette.tint(mark.color, 0.22)
+            fillcolor=self.palette.tint(mark.color, 0.22 * mark.strength)
             if mark
             else self.palette.tint(color, 0 if self.marks else 0.1),
-            penwidth="2.2" if mark else "1",
+            penwidth=f"{0.6 + 1.6 * mark.strength:.1f}" if mark else "1",
             peripheries="2" if node.reactive else "1",
         )
 

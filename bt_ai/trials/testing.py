@@ -106,8 +106,8 @@ def _keep(recording: Recording, breach: Breach, target: Path) -> str:
     look = _look_at(recording, breach)
     node = look.outline.nodes[breach.node].key if look and breach.node is not None else ()
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        files.make_folder(target.parent)
         recording.save(target, (look.tick if look else breach.tick, breach.unit, node))
-    except (Error, OSError) as error:
+    except Error as error:
         return f"No recording was kept: {error}"
     return f'To see it: bt-ai studio "{target}"'

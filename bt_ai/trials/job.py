@@ -1,0 +1,124 @@
+"""What a worker is given, and what it gives back. It is all plain data."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from bt_ai.debug import stored_trees
+from bt_ai.debug.records import StoredTree
+from bt_ai.engine.tree import Tree
+from bt_ai.errors import Error, Place
+from bt_ai.match.match import Match
+from bt_ai.match.scenario import Scenario
+from bt_ai.match.tables import TomlFile
+from bt_ai.trials.usage import Usage
+
+STALL_SECONDS = 30.0
+_LONGEST_STALL = 1e6
+Lineup = Mapping[str, Tree]
+"""The tree of each unit that has one."""
+
+
+class Fixture(NamedTuple):
+    """One match to play."""
+
+    seed: int
+    lineup: int = 0
+
+
+class Fault(Struct):
+    kind: Literal["raised", "hung", "died"]
+    text: str
+    """The last line is the gist."""
+    tick: int | None = None
+
+
+class Outcome(Struct):
+    seed: int
+    lineup: int = 0
+    ticks: int = 0
+    winner: str | None = None
+    scores: dict[str, float] = {}
+    digest: str = ""
+    fault: Fault | None = None
+    usage: dict[int, dict[int, Usage]] = {}
+    """By tree and node, where the job asks for coverage."""
+
+
+class Job(Struct):
+    """It holds the scenario and the trees as they were when it was made, so an edit cannot change half of a batch."""
+
+    scenario: str
+    path: str
+    world: str
+    """An installed world's name, or the name of a class in `world_file`."""
+    world_file: str
+    nodes: list[str]
+    trees: list[StoredTree]
+    lineups: list[dict[str, int]]
+    ticks: int
+    engine: str = "compiled"
+    stall_seconds: float = STALL_SECONDS
+    """A match hangs if one tick takes this long."""
+    coverage: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.stall_seconds <= _LONGEST_STALL:
+            raise Error(f"the timeout must be over 0 and at most {_LONGEST_STALL:,.0f} seconds")
+
+    @classmethod
+    def of(
+        cls, match: Match, lineups: Sequence[Lineup] = (), stall_seconds: float = STALL_SECONDS, coverage: bool = False
+    ) -> "Job":
+        """Matches like this one, which has not begun and is closed here. By default its units keep their trees."""
+        with closing(match):
+            lineups = lineups or [lineup_of(match)]
+        trees = list(dict.fromkeys(tree for lineup in lineups for tree in lineup.values()))
+        if coverage and not trees:
+            raise Error("no unit has a tree, so there is nothing to cover", Place(str(match.scenario.path)))
+        if coverage and match.engine != "compiled":
+            raise Error("coverage is measured on the compiled engine only", hint="both engines play the same match")
+        scenario, imports = match.scenario, match.scenario.imports
+        file, _, world = imports.world.replace("\\", "/").rpartition(":")
+        return cls(
+            scenario.file.text,
+            str(scenario.path.resolve()),
+            world,
+            file and str((imports.world_folder / file).resolve()),
+            [str(path.resolve()) for path in (*imports.nodes, *scenario.extra_nodes)],
+            [stored_trees.store(tree) for tree in trees],
+            [{unit: trees.index(tree) for unit, tree in lineup.items()} for lineup in lineups],
+            match.ticks,
+            match.engine,
+            stall_seconds,
+            coverage,
+        )
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).stem
+
+    @property
+    def python_files(self) -> list[Path]:
+        return [Path(file) for file in (self.world_file, *self.nodes) if file]
+
+
+def lineup_of(match: Match) -> dict[str, Tree]:
+    return {name: brain.tree for name, brain in match.brains.items()}
+
+
+class Stage:
+    """A job made ready to play. This imports its Python files."""
+
+    def __init__(self, job: Job) -> None:
+        file = TomlFile(job.scenario, Path(job.path))
+        file.data |= {"world": f"{job.world_file}:{job.world}" if job.world_file else job.world, "nodes": job.nodes}
+        self._job, self.scenario = job, Scenario(file)
+        self.trees = [stored_trees.restore(tree, self.scenario.nodes, job.engine) for tree in job.trees]
+
+    def match(self, fixture: Fixture) -> Match:
+        trees = {unit: self.trees[number] for unit, number in self._job.lineups[fixture.lineup].items()}
+        return Match(self.scenario, fixture.seed, self._job.ticks, self._job.engine, trees)

@@ -1,0 +1,68 @@
+"""The user's Python files, packed for a machine that does not have them."""
+
+import ast
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from bt_ai import files
+from bt_ai.errors import Error, Place
+from bt_ai.trials.job import Job
+
+MAX_LUGGAGE_BYTES = 16 * 2**20
+
+
+class Luggage(Struct):
+    """The paths in `job` and `sources` start from the folder that holds all the files."""
+
+    job: Job
+    sources: dict[str, bytes]
+
+    @classmethod
+    def pack(cls, job: Job) -> "Luggage":
+        sources = _with_neighbours(job.python_files)
+        top = os.path.commonpath([path.parent for path in sources]) if sources else ""
+
+        def inside(path: str | Path) -> str:
+            return Path(path).relative_to(top).as_posix() if path else ""
+
+        travelling = structs.replace(job, world_file=inside(job.world_file), nodes=list(map(inside, job.nodes)))
+        return cls(travelling, {inside(path): source for path, source in sources.items()})
+
+    def unpack(self, folder: Path) -> Job:
+        for name, source in self.sources.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(source)
+        job = self.job
+        world_file, nodes = job.world_file and str(folder / job.world_file), [str(folder / n) for n in job.nodes]
+        return structs.replace(job, path=str(folder / Path(job.path).name), world_file=world_file, nodes=nodes)
+
+
+def _with_neighbours(named: list[Path]) -> dict[Path, bytes]:
+    """The files, and the modules and packages beside them that they import, also inside a function."""
+    folders, waiting, size = {path.parent for path in named}, list(named), 0
+    sources: dict[Path, bytes] = {}
+    while waiting:
+        if (path := waiting.pop()) in sources or not path.is_file():
+            continue
+        sources[path] = files.read_bytes(path)
+        if (size := size + len(sources[path])) > MAX_LUGGAGE_BYTES:
+            message = f"the Python files to send are over the limit of {MAX_LUGGAGE_BYTES // 2**20} MiB"
+            raise Error(message, Place(str(path)), "install large packages on the workers")
+        for name in _imported(sources[path]):
+            waiting += [file for top in folders for file in (top / f"{name}.py", *(top / name).rglob("*.py"))]
+    return sources
+
+
+def _imported(source: bytes) -> Iterator[str]:
+    try:
+        statements = ast.walk(ast.parse(source))
+    except (SyntaxError, ValueError):  # it may never be imported, and if it is, Python will say what is wrong
+        return
+    for statement in statements:
+        if isinstance(statement, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in statement.names)
+        elif isinstance(statement, ast.ImportFrom) and statement.module and not statement.level:
+            yield statement.module.partition(".")[0]
