@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bt_ai.cli import own_game, playing, recordings, testing, tree_files
+from bt_ai.cli import batches, own_game, playing, recordings, testing, tree_files
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
 
@@ -18,9 +18,10 @@ app = typer.Typer(
 app.callback(invoke_without_command=True)(playing.demo)
 for _command in (playing.studio, playing.run, tree_files.check, tree_files.export, tree_files.nodes, recordings.why):
     app.command()(_command)
-for _trial in (testing.test,):
+for _trial in (testing.test, batches.batch, batches.compare):
     app.command()(_trial)
 app.command()(own_game.attach)
+app.command()(own_game.new)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,5 +1,6 @@
 """The commands for a game of one's own: `new` and `attach`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,3 +20,12 @@ def attach(
     require_display()
     with connect(name, port) as debugger:
         open_studio(attached=debugger)
+
+
+def new(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
+    """Write a small working project: nodes, a tree, a scenario and a test."""
+    from bt_ai.starter import write_project
+
+    for path in write_project(folder):
+        print(path)
+    print("\nIn that folder, start with: bt-ai studio scenarios/duel.toml")

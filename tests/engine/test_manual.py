@@ -1,13 +1,19 @@
 import re
 from pathlib import Path
 
+import py_trees
 import pytest
 
-DOCS = Path(__file__).parents[2] / "docs"
+ROOT = Path(__file__).parents[2]
+PAGES = ["tree-files", "writing-nodes", "checking", "own-game", "from-py-trees"]
 
 
-@pytest.mark.parametrize("page", ["tree-files.md", "writing-nodes.md", "checking.md"])
-def test_the_examples_of_a_page_run_and_their_assertions_hold(page):
-    blocks = re.findall(r"^```python\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+@pytest.mark.parametrize("page", [f"docs/{page}.md" for page in PAGES])
+def test_the_examples_of_a_page_run_and_their_assertions_hold(page, write, monkeypatch):
+    monkeypatch.setattr(py_trees.blackboard.Blackboard, "storage", {})
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for name, tree in re.findall(r"^```xml\n<!-- (\S+) -->\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        write(name, tree)
+    blocks = re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
     assert any("assert" in block for block in blocks)
-    exec(compile("\n".join(blocks), page, "exec"), {})
+    exec(compile("\n".join(blocks), page, "exec"), {"__name__": "__main__"})
