@@ -39,6 +39,8 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Save as…", filing.save_as, "Ctrl+Shift+S"),
                 Command("Make my own copy…", filing.make_own_copy),
                 Command("Save the recording…", debug.save_recording),
+                Command("Save as test…", studio.proving.save_test, "Ctrl+T"),
+                Command("Save the coverage…", studio.proving.save),
             ],
             [
                 Command("Export a picture…", partial(pictures.export, studio)),
@@ -137,6 +139,7 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Play a scenario…", partial(debug.pick_scenario, with_tree=False)),
                 Command("Attach to a game…", studio.attaching.pick),
                 Command("Edit the scenario", lambda: studio.details.setCurrentWidget(studio.designer)),
+                Command("Measure coverage", studio.findings.measure),
             ],
             [
                 Command("Play or pause", lambda: player.play(not player.playing), "Space", "play"),

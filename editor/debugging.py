@@ -29,7 +29,7 @@ class Debugging:
     def __init__(self, studio: "Studio") -> None:
         self._studio, self._player, self._desk = studio, studio.player, studio.desk
         self.scenario: Scenario | None = None
-        self._trial: tuple[str, Path, str] | None = None
+        self.trial: tuple[str, Path, str] | None = None
         """The unit that runs a tree from the canvas, with that tree's file and ID."""
         self._reloading = QTimer(studio, singleShot=True, interval=150)
         self._reloading.timeout.connect(self.reload)
@@ -41,14 +41,18 @@ class Debugging:
     def read_scenario(self, source: files.PathLike) -> Scenario:
         return Scenario.open(source, self._desk.node_files, self._studio.consent)
 
-    def play_scenario(
-        self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None, agent: str = ""
-    ) -> None:
+    def match(self, scenario: Scenario, trial: tuple[str, Path, str] | None, seed: int | None = None) -> Match:
+        """With the trees as they are in the window, saved or not."""
         workspace, trees = self._desk.workspace, {}
         if trial:
             trees[trial[0]] = load(workspace.open(trial[1]), scenario.nodes, tree=trial[2], opener=workspace.open)
-        debugger = Debugger.start(Match(scenario, seed, trees=trees, opener=workspace.open), workspace.open)
-        self.scenario, self._trial = scenario, trial
+        return Match(scenario, seed, trees=trees, opener=workspace.open)
+
+    def play_scenario(
+        self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None, agent: str = ""
+    ) -> None:
+        debugger = Debugger.start(self.match(scenario, trial, seed), self._desk.workspace.open)
+        self.scenario, self.trial = scenario, trial
         self._desk.prefer(scenario.imports.world, scenario.nodes)
         if agent := agent or (trial[0] if trial else ""):
             debugger.choose(agent)
@@ -76,13 +80,13 @@ class Debugging:
             self._player.seek(0)
             return
         debugger = self._player.require()
-        self.play_scenario(self.scenario, self._trial, debugger.recording.header.seed, debugger.agent)
+        self.play_scenario(self.scenario, self.trial, debugger.recording.header.seed, debugger.agent)
 
     def next_seed(self) -> None:
         debugger = self._player.require()
         if self.scenario is None or not self._studio.live.shares_documents:
             raise Error("only a scenario can be played with another seed")
-        self.play_scenario(self.scenario, self._trial, debugger.recording.header.seed + 1, debugger.agent)
+        self.play_scenario(self.scenario, self.trial, debugger.recording.header.seed + 1, debugger.agent)
 
     def try_tree(self, scenario: Scenario | None = None) -> None:
         """Give the tree on the canvas to the chosen unit, or else to the first, and start."""

@@ -19,7 +19,7 @@ def ask(question: str, choices: Sequence[str]) -> str:
 
 
 def file_to_open(start: Path) -> Path | None:
-    kinds = "Trees, scenarios and recordings (*.xml *.btproj *.toml *.btrec);;All files (*)"
+    kinds = "Trees, scenarios and recordings (*.xml *.btproj *.toml *.btrec *.btcov);;All files (*)"
     name, _ = QFileDialog.getOpenFileName(QApplication.activeWindow(), "Open", str(start), kinds)
     return Path(name) if name else None
 

@@ -48,6 +48,8 @@ class Filing:
         path, name = Path(source), str(source)
         if path.is_dir() or (path.is_file() and path.suffix == ".btproj"):
             self._open_project(path.resolve())
+        elif path.suffix == ".btcov":
+            self._studio.proving.open(path)
         elif is_recording(path) or path.suffix == ".btrec":
             self._studio.debugging.open_recording(path)
         elif path.suffix == ".toml" or (not path.exists() and "/" not in name and not path.suffix and "-" in name):

@@ -39,6 +39,7 @@ from .live import Live
 from .memory import Memory
 from .panels.breakpoints import BreakpointsPanel
 from .panels.files import FilesPanel
+from .panels.findings import FindingsPanel
 from .panels.inspector import Inspector
 from .panels.palette import Palette
 from .panels.problems import ProblemsPanel
@@ -49,6 +50,7 @@ from .panels.values import ValuesPanel
 from .panels.why import WhyPanel
 from .picker import Choice, Picker
 from .player import Player
+from .proving import Proving
 from .refactoring import Refactoring
 from .rescue import Rescue
 from .tabs import Tabs
@@ -80,6 +82,8 @@ class Studio(QMainWindow):
         self.attaching: Attaching = Attaching(self)  # first, since it says where an agent's tree is shown from
         self.debugging: Debugging = Debugging(self)
         self.interfering: Interfering = Interfering(self)
+        self.proving: Proving = Proving(self)
+        self.findings: FindingsPanel = FindingsPanel(self)
         self.transport: Transport = Transport(self.player)
         self.inspector: Inspector = Inspector(self)
         self.why: WhyPanel = WhyPanel(self)
@@ -94,7 +98,9 @@ class Studio(QMainWindow):
     def _arrange(self) -> None:
         self.sidebar = _tabbed({"Trees": self.files, "Nodes": self.nodes, "Units": self.units})
         details = {"Why": self.why, "Node": self.inspector, "Values": self.values, "Breakpoints": self.breakpoints}
-        self.details: QTabWidget = _tabbed(details | {"XML": self.source, "Scenario": self.designer})
+        self.details: QTabWidget = _tabbed(
+            details | {"XML": self.source, "Scenario": self.designer, "Coverage": self.findings}
+        )
         self.worlds = QStackedWidget()
         self.worlds.addWidget(self.world)
         self.worlds.addWidget(self.designer.view)
@@ -245,6 +251,7 @@ class Studio(QMainWindow):
         self.arrangement.remember()
         self.memory.settings.sync()
         self.rescue.quit()
+        self.proving.quit()
         self.attempt(lambda: self.player.take(None))
         for owner in (self, self.desk, self.player, self.live):
             for timer in owner.findChildren(QTimer):

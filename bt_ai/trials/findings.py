@@ -1,5 +1,6 @@
 """What coverage has to say of a tree: a list of findings, and colours for its nodes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -27,12 +28,6 @@ class Finding(NamedTuple):
     text: str
     example: Example | None
     """For a node that was never reached, a tick in which the nearest node above it was."""
-
-
-class Shade(NamedTuple):
-    color: str
-    text: str
-    strength: float = 1.0
 
 
 class Survey:
@@ -66,24 +61,39 @@ class Survey:
         dearest = sorted((n for n in nodes if usage[n.index].seconds > 0), key=lambda node: -usage[node.index].seconds)
         return [self._finding(TIME, n, self._cost(usage[n.index].seconds), "reached") for n in dearest[:_MOST_RANKED]]
 
-    def shades(self, view: View, palette: Palette) -> dict[int, Shade]:
+    def reached(self, index: int) -> int:
+        return self._usage[index].reached
+
+    def flaws_inside(self, view: View) -> Counter[int]:
+        """For each call of a subtree, how many findings it holds."""
+        flaws = [each for each in self.findings() if each.kind != NEVER_FINISHED] if view == "findings" else []
+        above = (index for finding in flaws for index in self.outline.ancestors(finding.node.index))
+        return Counter(index for index in above if self.outline.nodes[index].kind == "subtree")
+
+    @staticmethod
+    def color(kind: str, palette: Palette) -> str:
+        colors = {NEVER_REACHED: palette.bad, NEVER_FINISHED: palette.faint, SWITCHING: palette.kinds["decorator"]}
+        return palette.busy if kind == CONTROL else colors.get(kind, palette.warning)
+
+    def shades(self, view: View, palette: Palette) -> dict[int, Mark]:
         if view == "findings":
-            colors = {NEVER_REACHED: palette.bad, NEVER_SUCCEEDED: palette.warning, NEVER_FINISHED: palette.faint}
-            colors[SWITCHING] = palette.kinds["decorator"]
             flaws = (finding for node in self.outline.nodes for finding in self._flaws(node))
-            return {f.node.index: Shade(colors[f.kind], f.kind, 0.3 if f.kind == NEVER_FINISHED else 1) for f in flaws}
+            return {
+                node.index: Mark(self.color(kind, palette), kind, 0.3 if kind == NEVER_FINISHED else 1)
+                for kind, node, *_ in flaws
+            }
         if view == "control":
             shares = {index: self._control(index) for index, usage in enumerate(self._usage) if usage.in_control}
-            return {index: Shade(palette.busy, _percent(share), _strength(share)) for index, share in shares.items()}
+            return {i: Mark(self.color(CONTROL, palette), _percent(s), _strength(s)) for i, s in shares.items()}
         shares = {index: seconds / self._all_seconds for index, seconds in enumerate(self._seconds)}
         return {
-            index: Shade(palette.warning, self._cost(self._seconds[index]), _strength(share))
+            index: Mark(self.color(TIME, palette), self._cost(self._seconds[index]), _strength(share))
             for index, share in shares.items()
             if share >= _LEAST_SHARE
         }
 
     def picture(self, view: View = "findings", palette: Palette = LIGHT, direction: Direction = "auto") -> Picture:
-        marks = {index: Mark(*shade) for index, shade in self.shades(view, palette).items()}
+        marks = self.shades(view, palette)
         return Picture([self.outline], palette, direction, marks, f"{VIEWS[view]}. {self.headline}.")
 
     def _flaws(self, node: OutlineNode) -> Iterator[Finding]:
