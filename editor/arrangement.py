@@ -25,6 +25,7 @@ class Arrangement:
         bottom = _split(Qt.Orientation.Horizontal, clock, studio.problems)
         self.whole = _split(Qt.Orientation.Vertical, top, bottom)
         self._splitters = {"right": right, "top": top, "bottom": bottom, "whole": self.whole}
+        studio.sidebar.setMinimumWidth(185)
         self.follow()
         studio.player.started.connect(self.follow)
         studio.details.currentChanged.connect(self.follow)
@@ -38,6 +39,8 @@ class Arrangement:
             self.mode = mode
             studio.worlds.setVisible(mode != "editing")
             self._clock.setVisible(mode == "running")
+            for panel in (studio.why, studio.values, studio.breakpoints):
+                studio.details.setTabVisible(studio.details.indexOf(panel), studio.player.debugger is not None)
             for name, splitter in self._splitters.items():
                 state = studio.memory.get(f"split-{mode}-{name}", "")
                 if not splitter.restoreState(QByteArray.fromHex(state.encode())):

@@ -23,7 +23,7 @@ class Viewport(QWidget):
         self.fitted = True
         """It shows everything, and goes on doing so as the widget or the content changes size."""
         self._pressed_at: QPointF | None = None
-        self._last = QPointF()
+        self._last = self._middle = QPointF()
         self._gesture = ""
         self.setMinimumSize(200, 140)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -56,7 +56,8 @@ class Viewport(QWidget):
 
     def look_at(self, centre: QPointF, zoom: float | None = None, fitted: bool = False) -> None:
         self.zoom, self.fitted = zoom or self.zoom, fitted
-        self.offset = QPointF(self.width(), self.height()) / 2 - centre * self.zoom
+        self._middle = QPointF(self.width(), self.height()) / 2
+        self.offset = self._middle - centre * self.zoom
         self.moved.emit()
         self.update()
 
@@ -77,6 +78,8 @@ class Viewport(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.fitted:
             self.fit()
+        else:
+            self.look_at(self.to_plane(self._middle))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from bt_ai.editor import dialogs
 from bt_ai.editor.window import Studio
 from tests.debug.games import CHARGER, crowd, scenario  # noqa: F401
+from tests.editor.author import Author
 from tests.editor.watcher import Watcher
 
 
@@ -102,3 +103,9 @@ def watch(studio, qtbot, scenario):  # noqa: F811
         return Watcher(window, qtbot)
 
     return start
+
+
+@pytest.fixture
+def author(studio, qtbot, write):
+    """`author()` opens the window on a new tree. It also takes a path, a name, or a tree's text for main.xml."""
+    return lambda source=None: Author(studio(write("main.xml", source) if "<" in str(source) else source), qtbot)

@@ -1,0 +1,53 @@
+import pytest
+
+import bt_ai
+from bt_ai.authoring import copies, drafts, structure
+from bt_ai.authoring.workspace import Workspace
+
+CALLER = '<root BTCPP_format="4"><include path="{}"/><BehaviorTree ID="main"><SubTree ID="{}"/></BehaviorTree></root>'
+
+
+def test_saving_elsewhere_keeps_the_includes_leading_where_they_did(project, write, folder):
+    write("part.xml", "<AlwaysSuccess/>")
+    tree = project(CALLER.format("part.xml", "part"))
+    with pytest.raises(bt_ai.Error, match="cannot write"):
+        copies.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
+    assert (tree.document.text, tree.workspace.done, tree.workspace.undone) == (tree.original, [], [])
+    (folder / "sub").mkdir()
+    copies.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
+    assert bt_ai.load(folder / "sub" / "main.xml").spawn(None).tick(0) is bt_ai.Status.SUCCESS
+
+
+def test_the_caller_of_a_shipped_tree_goes_on_to_call_the_own_copy(project, folder):
+    tree = project(CALLER.format("tank/dodge", "dodge"))
+    copy = copies.own_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
+    assert (tree.shape, tree.plan.nodes[1].document, copy.modified) == ("duck", copy, False)
+
+
+def test_a_draft_comes_back_as_an_edit_of_its_file(project, folder):
+    tree = project('<Sleep msec="1"/>')
+    structure.set_attribute(tree.workspace, tree["Sleep"], "msec", "2")
+    drafts.Drafts(folder).keep({tree.document.file: tree.document.text})
+    (folder / "torn.json").write_text('{"file": ')
+    (draft,) = drafts.left_in(folder)
+    document = drafts.restore(later := Workspace(), draft)
+    assert document.text == tree.document.text
+    later.undo()
+    assert document.text == tree.original
+
+
+def test_a_draft_whose_file_is_gone_comes_back_as_a_new_file(folder):
+    text = bt_ai.Document.new("lost").text
+    document = drafts.restore(Workspace(), drafts.Draft(str(folder / "lost.xml"), text))
+    assert (document.text, document.modified) == (text, True)
+
+
+def test_a_reload_can_be_undone_to_get_the_unsaved_edits_back(project, write):
+    tree = project('<Sleep msec="1"/>')
+    structure.set_attribute(tree.workspace, tree["Sleep"], "msec", "2")
+    write("main.xml", '<Sleep msec="333"/>')
+    assert (tree.workspace.changed_on_disk(), tree.workspace.changed_on_disk()) == ([tree.document], [])
+    tree.workspace.reload(tree.document)
+    assert (tree["Sleep"].element.get("msec"), tree.document.modified) == ("333", False)
+    tree.workspace.undo()
+    assert (tree["Sleep"].element.get("msec"), tree.document.modified) == ("2", True)
