@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -82,6 +83,7 @@ def _reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
 
+@cache
 def shipped_folder() -> Path:
     return Path(str(resources.files("bt_ai.trees"))).resolve()
 

@@ -45,7 +45,9 @@ class Debugging:
         """With the trees as they are in the window, saved or not."""
         workspace, trees = self._desk.workspace, {}
         if trial:
-            trees[trial[0]] = load(workspace.open(trial[1]), scenario.nodes, tree=trial[2], opener=workspace.open)
+            document = workspace.open(trial[1])
+            name = trial[2] if trial[2] in workspace.library(document).trees else None  # it may have been renamed
+            trees[trial[0]] = load(document, scenario.nodes, tree=name, opener=workspace.open)
         return Match(scenario, seed, trees=trees, opener=workspace.open)
 
     def play_scenario(

@@ -119,7 +119,7 @@ class Filing:
     def save_all(self) -> bool:
         """An edit may reach into several files, so all are saved. Tell whether they were."""
         current = self._desk.tab and self._desk.tab.document
-        fresh = [current] if current and current in self._workspace.new else []
+        fresh = [current] if current and (current in self._workspace.new or not Path(current.file).exists()) else []
         saved = all(self._save(document) for document in dict.fromkeys([*self._workspace.unsaved, *fresh]))
         return saved and self._studio.designer.save_if_modified()
 
@@ -188,6 +188,7 @@ class Filing:
 
     def poll(self) -> None:
         for document in self._workspace.changed_on_disk():
+            self._studio.inspector.commit()
             if not document.modified:
                 self._reload(document)
                 continue
@@ -205,6 +206,7 @@ class Filing:
 
     def _reload(self, document: Document) -> None:
         self._settled(document)
+        self._studio.picker.dismiss()  # its choices are about nodes that are being replaced
         try:
             self._workspace.reload(document)
         except Error as error:

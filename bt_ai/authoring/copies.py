@@ -4,19 +4,20 @@ from pathlib import Path
 
 from bt_ai import files
 from bt_ai.authoring import links
-from bt_ai.authoring.workspace import Workspace
+from bt_ai.authoring.workspace import UNTITLED, Workspace
 from bt_ai.document.dialect import is_call, is_include
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
 from bt_ai.plan.library import Library
-from bt_ai.plan.models import model_entries
 
 
 def save_as(workspace: Workspace, document: Document, path: Path) -> None:
-    """If writing fails, the includes stay as they were too."""
-    steps = len(workspace.done)
-    if path.resolve().parent != Path(document.file).parent:
-        with workspace.edit("Follow the includes", document):
+    """A new tree that nobody has named takes its file's name. If writing fails, the text stays as it was too."""
+    steps, old = len(workspace.done), Path(document.file)
+    with workspace.edit(f"Save as {path.name}", document):
+        if document in workspace.new and old.stem.startswith(UNTITLED):
+            _rename_main(workspace, document, old.stem, path.stem)
+        if path.resolve().parent != old.parent:
             _retarget_includes(document, path.parent)
     try:
         workspace.save(document, path)
@@ -31,12 +32,8 @@ def own_copy(workspace: Workspace, document: Document, path: Path, caller: Docum
     """Its main tree takes the new file's name, so that one file can use both. The `caller` then calls the copy."""
     draft, new = Document(document.text, document.path), path.stem
     old = draft.root.get("main_tree_to_execute") or next((tree.get("ID") for tree in draft.trees), "")
+    _rename_main(workspace, draft, old, new)
     _retarget_includes(draft, path.parent)
-    if old and new not in Library(document, workspace.open).trees:
-        for element in (*draft.trees, *model_entries(draft)):
-            if element.get("ID") == old:
-                draft.set(element, "ID", new)
-        draft.set(draft.root, "main_tree_to_execute", new)
     copy = Document(draft.text, path.resolve())
     workspace.save(copy, path)
     calls = [e for tree in caller.trees for e in tree.walk() if is_call(e) and e.get("ID") == old] if caller else []
@@ -46,6 +43,16 @@ def own_copy(workspace: Workspace, document: Document, path: Path, caller: Docum
             for call in calls:
                 caller.set(call, "ID", new)
     return copy
+
+
+def _rename_main(workspace: Workspace, document: Document, old: str, new: str) -> None:
+    """Unless the name is taken, or another tree is the main one."""
+    trees = Library(document, workspace.open).trees
+    if old in trees and new not in trees and document.root.get("main_tree_to_execute", old) == old:
+        for element in (element for element in document.root.walk() if element.get("ID") == old):
+            if element.tag == "BehaviorTree" or is_call(element):
+                document.set(element, "ID", new)
+        document.set(document.root, "main_tree_to_execute", new)
 
 
 def _retarget_includes(document: Document, folder: Path) -> None:

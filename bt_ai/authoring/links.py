@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from bt_ai import files
@@ -19,10 +20,14 @@ from bt_ai.plan.models import model_entries
 def known_trees(workspace: Workspace, nodes: Nodes) -> list[Definition]:
     """The project's trees, and then the shipped ones that run on these nodes."""
     documents = [document for document in workspace.project_documents() if not is_shipped(document)]
-    for document in map(workspace.open, files.shipped_trees().values()):
-        if foreign_tags(Library(document, workspace.open)) <= nodes.types.keys():
-            documents.append(document)
+    documents += [workspace.open(path) for path, tags in _shipped_needs().items() if tags <= nodes.types.keys()]
     return [Definition(t.get("ID"), t, d) for d in documents for t in d.trees if t.get("ID")]
+
+
+@cache
+def _shipped_needs() -> dict[Path, set[str]]:
+    opener = Workspace().open
+    return {path: foreign_tags(Library(opener(path), opener)) for path in files.shipped_trees().values()}
 
 
 def foreign_tags(library: Library) -> set[str]:

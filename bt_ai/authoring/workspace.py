@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ from bt_ai.plan.library import Library
 from bt_ai.plan.models import read_models
 
 MAX_PROJECT_FILES = 2000
+UNTITLED = "untitled"
 
 
 @dataclass(eq=False)
@@ -46,10 +47,14 @@ class Workspace:
         self._moved: dict[Path, Document] = {}
         """New documents by the names that they had before they were saved, under which a match may be running them."""
         self._stamps: dict[Document, tuple[int, int] | None] = {}
+        self._unreadable: dict[Path, tuple[int, int] | None] = {}
+        """The folder's other XML files, which are not tried again until they change."""
         self._models: dict[Document, tuple[str, list[NodeType]]] = {}
 
     def open(self, path: files.PathLike) -> Document:
         """The one document for that file or shipped name."""
+        if known := self.documents.get(Path(path)):
+            return known
         real = Path(path).resolve()
         if real in self._moved and not real.exists():
             return self._moved[real]
@@ -62,7 +67,7 @@ class Workspace:
     def create(self, text: str | None = None, path: Path | None = None) -> Document:
         """A document that has no file until it is saved."""
         folder = self.folder or Path.cwd()
-        names = (folder / f"untitled{f'-{number}' if number > 1 else ''}.xml" for number in count(1))
+        names = (folder / f"{UNTITLED}{f'-{number}' if number > 1 else ''}.xml" for number in count(1))
         path = path or next(
             name for name in names if not (name.exists() or name in self.documents or name in self._moved)
         )
@@ -97,8 +102,11 @@ class Workspace:
                 if number >= MAX_PROJECT_FILES:
                     message = f"the folder is over the limit of {MAX_PROJECT_FILES:,} XML files"
                     raise Error(message, Place(str(self.project)), "open the folder that has the trees")
-                with suppress(Error):
-                    self.open(path)
+                if path not in self.documents and self._unreadable.get(path, ()) != (stamp := _stamp(path)):
+                    try:
+                        self.open(path)
+                    except Error:
+                        self._unreadable[path] = stamp
         elif self.project:
             Library(self.open(self.project), self.open)
         return list(self.documents.values())

@@ -147,7 +147,7 @@ class Field(QWidget):
             return box
         if not (named := options(self.port.type)):
             return None
-        combo = QComboBox(placeholderText="choose")
+        combo = widgets.Chooser(placeholderText="choose")
         combo.addItems(list(named))
         combo.textActivated.connect(self._write)
         return combo

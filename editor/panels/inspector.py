@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
 from bt_ai.authoring import catalog, declaring, structure, values
 from bt_ai.authoring.workspace import is_shipped
@@ -135,7 +135,7 @@ class Inspector(Panel):
             self._add_field(node, port, advice)
         if is_shipped(node.document):
             return
-        self.conditions = more = QComboBox(placeholderText="Add a pre- or post-condition…")
+        more = widgets.Chooser(placeholderText="Add a pre- or post-condition…")
         unused = [name for name in CONDITIONS if name not in self.fields]
         more.addItems([condition_words(name) for name in unused])
         more.activated.connect(lambda index: self.add_condition(unused[index]))

@@ -22,6 +22,7 @@ def test_the_caller_of_a_shipped_tree_goes_on_to_call_the_own_copy(project, fold
     tree = project(CALLER.format("tank/dodge", "dodge"))
     copy = copies.own_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
     assert (tree.shape, tree.plan.nodes[1].document, copy.modified) == ("duck", copy, False)
+    assert list(tree.plan.library.subtree_models["duck"].ports) == ["margin"]
 
 
 def test_a_draft_comes_back_as_an_edit_of_its_file(project, folder):

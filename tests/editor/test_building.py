@@ -43,6 +43,8 @@ def test_a_tank_that_shoots_is_built_and_run_from_the_keyboard(author, answers):
     answers.give("gunner.xml")
     me.press("Ctrl+Z", "Ctrl+S")
     assert bt_ai.check("gunner.xml", find_world("tanks").nodes) == []
+    me.press("Ctrl+F5")
+    assert (me.window.player.debugger is debugger, me.window.tabs.tabText(0)) == (False, "gunner")
 
 
 def test_dragging_shows_where_a_node_lands_or_why_it_cannot(author):

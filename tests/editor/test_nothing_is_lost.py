@@ -60,6 +60,13 @@ def test_discarded_edits_are_gone_when_the_file_is_opened_again(edited, answers)
     assert edited.shape == "top(a b)"
 
 
+def test_a_file_that_was_deleted_can_be_saved_again(author):
+    me = author(TREE)
+    me.document.path.unlink()
+    me.press("Ctrl+S")
+    assert on_disk() == me.document.text
+
+
 def test_a_file_that_changes_on_disk_reloads_or_asks_if_there_are_edits(edited, write, answers):
     def change(old, new):
         write("main.xml", TREE.replace(old, new))
