@@ -144,13 +144,15 @@ class FlowWriter:
         tests = [self._proceed] if guard.type is SCRIPT_CONDITION else [str(self._proceeds_on), self._proceed]
         passes = f"(status := {value}) is not " + " and status is not ".join(tests)
         resumed = f"{self._was} == {position + 1}"
+        announced = self._entries(position + 1) if self._is_announced(position + 1) else ()
         asks_anyway = self._halts_unseen(branch) and not memory
-        codes = branch.index * STRIDE, guard.index * STRIDE
-        if compiler.probed:
-            self._line(f"if not {resumed}: log += ({codes[0] + START}, {codes[1] + START})")
+        if compiler.probed and not self._is_announced(position):
+            self._line(f"log += {self._entries(position)}")
         with self._out.block(f"if {passes}" if asks_anyway else f"if {resumed} or {passes}"):
             if not asks_anyway:
                 with self._out.block(f"if {resumed}"):
+                    if compiler.probed:
+                        self._line("del log[-2:]")
                     compiler.log_entry(branch)
                     if memory:
                         self._line("status = None")  # `_rest_of` may pass it on
@@ -161,9 +163,21 @@ class FlowWriter:
             self._rest_of(branch)
             compiler.log_exit(branch)
             self._line(f"if status is not {self._proceed}: {self._leave(position)}")
+            if announced:
+                self._line(f"log += {announced}")
         if compiler.probed:
             result = SUCCEEDED if self._proceeds_on else FAILED
-            self._line(f"else: log += ({codes[1] + result}, {codes[0] + result})")
+            self._line(f"else: log += {(guard.index * STRIDE + result, branch.index * STRIDE + result, *announced)}")
+
+    def _entries(self, position: int) -> tuple[int, ...]:
+        branch = self._node.children[position]
+        return branch.index * STRIDE + START, branch.children[0].index * STRIDE + START
+
+    def _is_announced(self, position: int) -> bool:
+        """Whether the branch before logs this one's start along with its own end, which halves the cost of probes."""
+        if not (self._compiler.probed and not self._memory and 0 < position < len(self._node.children) - 1):
+            return False
+        return all(map(self._is_guarded, self._node.children[position - 1 : position + 1]))
 
     def _rest_of(self, branch: PlanNode) -> None:
         if not self._out.too_long:

@@ -13,7 +13,7 @@ from bt_ai.nodes.context import Child
 from bt_ai.plan.plan import PlanNode
 from bt_ai.script.values import describe, number
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
-from bt_ai.trace import FORCED, HALTED, HALTING, STRIDE
+from bt_ai.trace import FORCED
 
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
@@ -126,37 +126,35 @@ def returned_running(_: "Brain", __: int) -> NoReturn:
 
 def halt(brain: "Brain", index: int) -> None:
     """Halt a node if it runs: first its children, then its own code, then its `_onHalted` script."""
-    program, state = brain._program, brain._state
-    slot, below, cleans_up = program.halts[index]
+    state = brain._state
+    slot, below, node, only_closes, codes = brain._program.halts[index]
     if not (running := state[slot]):
         return
-    if brain.watched:
-        brain._log.append(index * STRIDE + HALTING)
-    if below is not None:
-        if below:
-            halt(brain, below[running - 1 if slot == index else 0])
-        state[slot] = 0
-    else:
-        brain._halt_children(program.nodes[index])
-        state[slot] = 0
-    if cleans_up:
-        _clean_up(brain, program.nodes[index], running)
-    if brain.watched:
-        brain._log.append(index * STRIDE + HALTED)
+    if codes:
+        brain._log.append(codes[0])
+    if below:
+        halt(brain, below[running - 1 if slot == index else 0])
+    elif below is None:
+        brain._halt_children(brain._program.nodes[index])
+    state[slot] = 0
+    if node is not None:
+        try:
+            running.close() if only_closes else _clean_up(brain, node, running)
+        except Exception as error:
+            blame(brain, error, node)
+    if codes:
+        brain._log.append(codes[1])
 
 
 def _clean_up(brain: "Brain", node: PlanNode, running: Any) -> None:
-    try:
-        if node.type.style == "generator":
-            running.close()
-        elif hook := _hook(brain, node, "halt"):
-            hook()
-        if node.children and not brain._program.slots.inlines(node.type):
-            brain._halt_children(node)  # the clean-up may have ticked one
-        if script := brain._program.scripts.get((node.index, "_onHalted")):
-            script(brain)
-    except Exception as error:
-        blame(brain, error, node)
+    if node.type.style == "generator":
+        running.close()
+    elif hook := _hook(brain, node, "halt"):
+        hook()
+    if node.children and not brain._program.slots.inlines(node.type):
+        brain._halt_children(node)  # the clean-up may have ticked one
+    if script := brain._program.scripts.get((node.index, "_onHalted")):
+        script(brain)
 
 
 def abandon(brain: "Brain", node: PlanNode, cut_short: Collection[int]) -> None:

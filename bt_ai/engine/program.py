@@ -13,6 +13,7 @@ from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.script.source import RUNTIME
 from bt_ai.snapshot import PLAIN, snapshot
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS
+from bt_ai.trace import HALTED, HALTING, STRIDE
 
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
@@ -36,7 +37,7 @@ class Program:
         self.scripts: dict[tuple[int, str], Callable[[Brain], Any]] = {
             which: self.names[name] for which, name in script_names.items()
         }
-        self.halts = [self._halting(node) for node in plan.nodes]
+        self.halts = [self._halting(node, reads) for node in plan.nodes]
         # The compiled function is the method itself, so that nothing stands between the caller and the first leaf.
         self.names["tick"].__doc__ = base.tick.__doc__
         self.brain_type: type[Brain] = type("Brain", (base,), {"__slots__": (), "tick": self.names["tick"]})
@@ -44,8 +45,13 @@ class Program:
         """The same, but not the one that `tick` expects. A brain that has it is sent to `Brain._redirect`."""
         self.detour.detour = self.detour
 
-    def _halting(self, node: PlanNode) -> tuple[int, Sequence[int] | None, bool]:
-        """Its slot; its children, or None where any of them may be running; whether it has code to run on a halt."""
+    def _halting(
+        self, node: PlanNode, watched: bool
+    ) -> tuple[int, Sequence[int] | None, PlanNode | None, bool, tuple[int, int] | None]:
+        """Its slot; its children, or None where any of them may be running; itself, if it has code to run on a halt;
+        whether that is just the closing of a generator; and what to log before and after."""
         inlined = self.slots.inlines(node.type)
         below = [child.index for child in node.children] if inlined or not node.children else None
-        return self.slots.running[node.index], below, self.slots.cleans_up(node)
+        only_closes = node.type.style == "generator" and not node.children and "_onHalted" not in node.scripts
+        codes = (node.index * STRIDE + HALTING, node.index * STRIDE + HALTED) if watched else None
+        return self.slots.running[node.index], below, node if self.slots.cleans_up(node) else None, only_closes, codes
