@@ -176,7 +176,7 @@ class Paints(QObject):
 
 def spin(done: Callable[[], bool]) -> list[float]:
     """Run the window's own event loop, and give the process time at each turn of it."""
-    loop, turns = QEventLoop(), []
+    loop, turns = QEventLoop(), [time.process_time()]
     timer = QTimer(interval=2, timeout=lambda: loop.quit() if done() else turns.append(time.process_time()))
     timer.start()
     loop.exec()

@@ -17,9 +17,9 @@ def notices_enemy(unit: Soldier, context: Context) -> bool:
     """An enemy is within its reaction radius, or one that it can reach within its leash has shot at it."""
     enemy = unit.field.noticed(unit)
     if context.watched:
-        radius, nearest = unit.stats.reaction_radius, enemy or unit.field.nearest_enemy(unit)
+        radius, nearest = unit.stats.reaction_radius, enemy or unit.field.nearest_in_sight(unit)
         if nearest is None:
-            context.because("no enemy is left")
+            context.because("no enemy is within its reaction radius of {radius}", radius=radius)
         else:
             template = "it gave up on {enemy}, and cannot reach it" if unit.ignores(nearest) else _SEEN
             context.because(template, enemy=nearest, distance=unit.distance_to(nearest.position), radius=radius)

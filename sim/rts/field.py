@@ -60,6 +60,10 @@ class Field:
         self._far_now: list[int] | None = None
         self._enemies: dict[str, tuple[list[int], cKDTree]] = {}
 
+    def nearest_in_sight(self, unit: Soldier) -> Soldier | None:
+        """Unlike `nearest_enemy`, this never sets off a search for the whole crowd."""
+        return None if (index := self.nearest[unit.index]) == NOBODY else self.units[index]
+
     def nearest_enemy(self, unit: Soldier) -> Soldier | None:
         """At any distance. What it gives does not depend on who asked before."""
         if (index := self.nearest[unit.index]) != NOBODY:

@@ -80,7 +80,7 @@ def test_a_file_with_errors_leaves_the_old_tree_running(debug, folder, mistake):
     with pytest.raises(bt_ai.Error, match=r"brain.xml:10"):
         debugger.reload()
     debugger.step()
-    assert debugger.why("wait") == "wait was running."
+    assert debugger.why("wait") == "wait was running.\nIt has been running since tick 0."
 
 
 def test_an_order_moves_a_soldier_and_is_refused_by_tanks(debug):

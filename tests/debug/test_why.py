@@ -152,3 +152,10 @@ def test_the_overview_tells_what_is_new_in_a_tick(debug):
     assert [answer.paragraphs[number][0].text for number in answer.fresh] == ["charge"]
     debugger.step()
     assert not overview(debugger.look).fresh
+
+
+def test_a_guard_says_whether_an_enemy_is_within_its_reaction_radius(debug):
+    debugger = debug("rts-chain")
+    assert "no enemy is within its reaction radius of 5" in debugger.why("NoticesEnemy")
+    debugger.step_decision()
+    assert "away, and its reaction radius is 5" in debugger.why("NoticesEnemy")
