@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 Origin = tuple[Scenario, tuple[str, Path, str] | None]
 """A scenario, and the unit in it that tries a tree from the canvas."""
+_FAINTEST = 0.5
+"""Below this strength the text of a sign is hard to read."""
 _SIGNS = {NEVER_REACHED: "not reached", NEVER_SUCCEEDED: "no success", SWITCHING: "switches", NEVER_FINISHED: ""}
 
 
@@ -69,6 +71,7 @@ class Proving(QObject):
         self._polling = QTimer(self, interval=100)
         self._polling.timeout.connect(self._poll)
         self._desk.rebuilt.connect(self._color)
+        self._player.ticked.connect(lambda: self.set_colored(False) if self.colored else None)
 
     def save_test(self) -> None:
         studio, debugger = self._studio, self._player.require()
@@ -142,6 +145,7 @@ class Proving(QObject):
             return
         self.view, self.tree = view or self.view, self.tree if tree is None else tree
         self.survey = Survey(self.coverage, self.tree)
+        self._player.pause()  # a match that plays shows its own colours
         if not self._onto_canvas():
             stored = self.coverage.job.trees[self.tree]
             if self._origin:
@@ -175,9 +179,9 @@ class Proving(QObject):
                 shade = shades.get(index)
                 sign = _SIGNS.get(shade.text, shade.text.split(",")[0]) if shade else ""
                 if not sign and index in inside:  # a call is often folded
-                    lights[shown] = Light(theme.colors.warning, f"{inside[index]} inside", 0.4)
+                    lights[shown] = Light(theme.colors.warning, f"{inside[index]} inside", _FAINTEST)
                 elif shade and sign:
-                    lights[shown] = Light(shade.color, sign, shade.strength)
+                    lights[shown] = Light(shade.color, sign, max(shade.strength, _FAINTEST))
         self._studio.canvas.findings = lights
         self._studio.live.light()
 

@@ -123,8 +123,9 @@ def batch(
     chosen = Seeds(seeds)
     if as_json and as_csv:
         raise Error("--json does not go with --csv", hint="--matches FILE.csv writes CSV beside either")
-    if coverage:
-        _require_writable(coverage, ENDING)
+    for path, ending in ((coverage, ENDING), (matches, ".csv")):
+        if path:
+            _require_writable(path, ending)
     match = Match(Scenario.open(scenario, nodes or ()), next(iter(chosen)), ticks, engine)
     teams = list(dict.fromkeys(member.team for member in match.world.members))
     job = Job.of(match, stall_seconds=timeout, coverage=bool(coverage))

@@ -30,6 +30,10 @@ class TimedLog(list[Any]):
         list.append(self, entry)
         self._since = perf_counter()
 
+    def __delitem__(self, where: Any) -> None:
+        list.__delitem__(self, where)
+        del self.gaps[where]
+
     def __iadd__(self, entries: Iterable[Any]) -> Self:  # type: ignore[misc]
         for entry in entries:
             self.append(entry)

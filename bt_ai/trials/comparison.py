@@ -132,7 +132,7 @@ class Comparison:
             verdict,
             verdict in ("better", "worse", "mixed"),
             headline,
-            self._remarks(verdict, score, interrupted),
+            self._remarks(verdict, wins, score, interrupted),
             wins,
             score,
             [pair.seed for pair in self.most_changed()],
@@ -173,12 +173,14 @@ class Comparison:
         verdict: Verdict = "better" if wins.direction + score.direction > 0 else "worse"
         return verdict, f"NEW is {verdict}, and the difference is real: it {words}."
 
-    def _remarks(self, verdict: Verdict, score: Measure, interrupted: bool) -> list[str]:
+    def _remarks(self, verdict: Verdict, wins: Measure, score: Measure, interrupted: bool) -> list[str]:
         remarks = []
         if len(self._evidence) < len(self.pairs):
             remarks.append("The seed makes no difference in this scenario, so all seeds together count as one.")
         elif verdict == "unclear" and 0 < len(self.pairs) < _FEWEST_SEEDS:
             remarks.append(f"It takes at least {_FEWEST_SEEDS} seeds to show a difference.")
+        elif verdict == "unclear" and min(wins.p, score.p) < 2 * LEVEL:
+            remarks.append(f"It is close: with two measures, p must be below {LEVEL:g}. Fresh seeds would settle it.")
         elif verdict == "unclear" and self.pairs:
             span = score.change.interval("+.1f")
             remarks.append(f"A change in score from {span} is still possible. Four times the seeds halve that span.")

@@ -3,6 +3,7 @@
 An agent takes the same route through its tree for many ticks on end, so the work is done only where a route changes.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress
@@ -21,6 +22,7 @@ RAPID_SECONDS = 0.25
 """A branch that loses control within this much game time of gaining it was held only briefly."""
 _TIMED_EVERY = 37
 """A prime, so that the timed ticks do not fall in step with something that a node does every few ticks."""
+_MOST_TIMED = 200
 _MOST_ROUTES = 20_000
 Branches = tuple[int, ...]
 
@@ -126,7 +128,8 @@ class Meter:
         match = self._match
         if match.thinking is not self._thinking:
             self._regroup()
-        timed = [] if (match.tick + match.seed) % _TIMED_EVERY else [TimedLog(brain) for brain in self._thinking]
+        turn, phase = divmod(match.tick + match.seed, _TIMED_EVERY)
+        timed = {} if phase else self._time(turn)
         match.think()
         logs = last_logs(self._thinking)
         if logs != self._logs:
@@ -171,11 +174,19 @@ class Meter:
                     tally.usage[index].switches += 1
                     tally.usage[index].examples.setdefault("switches", Example(self._match.seed, tick, track.name))
 
-    def _add_times(self, logs: list[TimedLog]) -> None:
-        alike: dict[tuple[_Tally, Route | None], list[list[float]]] = defaultdict(list)
-        for track, log in zip(self._tracks, logs, strict=True):
-            alike[track.tally, track.route].append(log.gaps)
-        for (tally, route), gaps in alike.items():
-            for owner, seconds in zip(route.owners if route else (), map(sum, zip(*gaps, strict=True)), strict=True):
+    @property
+    def _stride(self) -> int:
+        """The units of a crowd take turns at being timed."""
+        return math.ceil(len(self._thinking) / _MOST_TIMED) or 1
+
+    def _time(self, turn: int) -> dict[_Track, TimedLog]:
+        stride = self._stride
+        return {self._by_brain[brain]: TimedLog(brain) for brain in self._thinking[turn % stride :: stride]}
+
+    def _add_times(self, logs: dict[_Track, TimedLog]) -> None:
+        weight = _TIMED_EVERY * self._stride
+        for track, log in logs.items():
+            assert track.route is not None
+            for owner, seconds in zip(track.route.owners, log.gaps, strict=True):
                 if owner >= 0:
-                    tally.usage[owner].seconds += seconds * _TIMED_EVERY
+                    track.tally.usage[owner].seconds += seconds * weight

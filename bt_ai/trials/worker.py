@@ -4,6 +4,7 @@ If it hangs or crashes, `faulthandler` writes where in place of the answer. That
 """
 
 import faulthandler
+import gc
 import os
 import random
 import sys
@@ -22,6 +23,8 @@ from bt_ai.trials.meter import Meter, Routes
 
 _LOADING_SECONDS = 60.0
 """Loading may take this long, however little time a tick is given."""
+_COLLECT_AFTER = 50_000
+"""Allocations. At Python's default a crowd's logs, which live for one tick, would be scanned several times in it."""
 
 
 class Player:
@@ -85,6 +88,7 @@ def main() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    gc.set_threshold(_COLLECT_AFTER)
     faulthandler.enable(answers, all_threads=False)
     if line := requests.readline():
         serve(json.decode(line, type=Job), requests, answers)

@@ -5,7 +5,6 @@ import pytest
 RACE = '''
 import os
 import threading
-from pathlib import Path
 from types import SimpleNamespace
 
 import bt_ai
@@ -48,7 +47,6 @@ def trouble(runner, context: bt_ai.Context, seed: int, how: str) -> Status:
         if how == "print":
             print("{not a result", flush=True)
         if how == "hang":
-            Path("hanging").touch()
             threading.Event().wait()
     return Status.SUCCESS
 
@@ -79,7 +77,7 @@ class Race(bt_ai.World):
         return {member.team: member.agent.x for member in self.members}
 
     def frame(self):
-        return Frame(100, 100, [])
+        return Frame((100, 100), [])
 '''
 TIRING = """
 <ReactiveFallback name="race">

@@ -1,0 +1,81 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+
+from bt_ai.editor import theme
+from bt_ai.trials.testing import run_test
+
+TREE = """
+    <ReactiveFallback name="choose">
+      <ReactiveSequence name="late"><ScriptCondition code="tick >= 12"/><Fire name="shoot"/></ReactiveSequence>
+      <Wait name="wait"/>
+      <Drive name="flee" left="1" right="1"/>
+    </ReactiveFallback>
+"""
+
+
+@pytest.fixture
+def scenario(write):
+    write("mine.xml", TREE)
+    return write("duel.toml", 'world = "tanks"\nticks = 20\n[[unit]]\nname = "a"\ntree = "mine.xml"\n[[unit]]\n')
+
+
+def colored(window):
+    return {window.canvas.scene.nodes[index].title: light for index, light in window.canvas.findings.items()}
+
+
+def click_finding(qtbot, window, title):
+    table = window.findings.table
+    window.details.setCurrentWidget(window.findings)
+    qtbot.waitUntil(lambda: bool(table.findItems(title, Qt.MatchFlag.MatchRecursive)))
+    (row,) = table.findItems(title, Qt.MatchFlag.MatchRecursive)
+    table.scrollToItem(row)
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualItemRect(row).center())
+    qtbot.waitUntil(lambda: not window.player.busy)
+
+
+def test_coverage_colours_the_canvas_and_a_click_opens_an_example(studio, scenario, qtbot, answers):
+    window = studio(scenario)
+    window.findings.seeds.setText("3-4")
+    window.commands["Measure coverage"][1].trigger()
+    qtbot.waitUntil(lambda: window.proving.survey is not None, timeout=60_000)
+    assert {title: light.ink for title, light in colored(window).items()} == {"flee": theme.colors.bad}
+    window.proving.show("control")
+    assert colored(window)["shoot"].sign == "40%"
+    click_finding(qtbot, window, "shoot")
+    debugger = window.player.debugger
+    assert (debugger.recording.header.seed, debugger.agent, debugger.tick) == (3, "a", 12)
+    assert ([node.title for node in window.canvas.selected], colored(window)) == (["shoot"], {})
+    assert window.desk.tab.document is not None
+
+    answers.give("duel.btcov")
+    window.commands["Save the coverage…"][1].trigger()
+    Path("mine.xml").unlink()
+    other = studio("duel.btcov")
+    assert list(colored(other)) == ["flee"]
+    click_finding(qtbot, other, "flee")
+    assert "which has priority" in other.player.debugger.why(other.canvas.selected[0].title)
+
+
+def test_closing_the_window_ends_a_batch(studio, scenario):
+    window = studio(scenario)
+    window.proving.measure("1-1000000")
+    window.close()
+    assert not window.proving.measuring.is_alive()
+
+
+def test_save_as_test_keeps_the_tree_that_is_being_tried(studio, write, answers):
+    window = studio(write("mine.xml", TREE))
+    window.debugging.try_tree()
+    window.player.pause()
+    window.player.debugger.seek(0)
+    window.player.debugger.play(12)
+    window.player.refresh()
+    answers.give("test_mine.toml")
+    window.commands["Save as test…"][1].trigger()
+    saved = tomllib.loads(Path("test_mine.toml").read_text())
+    assert [unit["tree"] for unit in saved["unit"]] == ["mine.xml", "tank/classic"]
+    assert saved["expect"] == [{"unit": "red-1", "at": 12, "runs": "shoot"}]
+    assert run_test("test_mine.toml").status == "passed"

@@ -1,0 +1,64 @@
+import random
+from statistics import fmean
+
+import pytest
+from scipy import stats
+
+from bt_ai import Error
+from bt_ai.trials.seeds import Seeds
+from bt_ai.trials.statistics import Mean, chance_of, change_of_proportion, proportion, student_factor
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 30, 99, 1000, 1001, 10**6])
+def test_students_factor_is_scipys(freedom):
+    assert student_factor(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-5)
+
+
+@pytest.mark.parametrize(("hits", "count"), [(0, 1), (0, 20), (7, 20), (20, 20), (501, 1000)])
+def test_a_win_rates_interval_is_scipys(hits, count):
+    ours = proportion(hits, count)
+    assert (ours.low, ours.high) == pytest.approx(stats.binomtest(hits, count).proportion_ci(method="wilson"))
+
+
+def test_a_means_interval_is_scipys_in_any_order_of_the_values():
+    chance = random.Random(1)
+    values = [chance.gauss(1e6, 3) for _ in range(40)]
+    ours = Mean(values).estimate()
+    assert (ours.low, ours.high) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval(), abs=1e-6)
+    assert ours == Mean(sorted(values)).estimate()
+    assert Mean([3]).estimate().low is None
+
+
+@pytest.mark.parametrize(("count", "tolerance"), [(9, 1e-12), (17, 0.015)])
+def test_the_paired_p_value_is_scipys(count, tolerance):
+    chance = random.Random(count)
+    changes = [chance.gauss(0.3, 1) for _ in range(count)]
+    exact = stats.permutation_test(
+        [changes], lambda x, axis: x.sum(axis), permutation_type="samples", n_resamples=2**17
+    )
+    assert chance_of(changes) == pytest.approx(exact.pvalue, abs=tolerance)
+
+
+def test_mere_chance_is_called_real_no_more_often_than_the_level_allows():
+    chance = random.Random(2)
+    trials = [[chance.expovariate(1) - chance.expovariate(1) for _ in range(10)] for _ in range(1000)]
+    assert 0.03 < fmean(chance_of(changes) < 0.05 for changes in trials) < 0.07
+
+
+def test_equal_wins_on_a_few_seeds_still_leave_room_for_a_change():
+    estimate = change_of_proportion([0] * 10)
+    assert estimate.low < -0.2 and estimate.value == 0 and estimate.high > 0.2
+
+
+def test_seeds_are_ranges_and_single_ones():
+    seeds = Seeds(" 9, 2 - 4,0")
+    assert (list(seeds), len(seeds), str(seeds)) == ([0, 2, 3, 4, 9], 5, "0,2-4,9")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("", "no seed"), ("1..5", "no seed"), ("5-1", "backwards"), ("1-5,5", "twice"), ("1-99999999999", "limit")],
+)
+def test_bad_seeds_are_refused(text, words):
+    with pytest.raises(Error, match=words):
+        Seeds(text)
