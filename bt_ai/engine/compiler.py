@@ -121,12 +121,13 @@ class Compiler:
         ended = {"_onSuccess": "status is SUCCESS", "_onFailure": "status is FAILURE"}
         for name, test in {**ended, "_post": " or ".join(ended.values())}.items():
             if name in node.scripts:
-                self._line(f"if {test}: {self._expressions(node).script(node.scripts[name]).text}")
+                with self._block(f"if {test}"):
+                    self._expressions(node).write_statements(node.scripts[name])
 
     def _body(self, node: PlanNode) -> None:
         declared = node.type
         if declared is SCRIPT:
-            self._line(self._expressions(node).script(_code(node)).text)
+            self._expressions(node).write_statements(_code(node))
             self._line("status = SUCCESS")
         elif not self.slots.inlines(declared):
             if self.slots.inlining:

@@ -10,7 +10,7 @@ from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import Port
 from bt_ai.plan.plan import PlanNode
 from bt_ai.plan.scope import Address, Constant, Source
-from bt_ai.script.source import Code, Known, as_truth, literal, translate
+from bt_ai.script.source import Code, Known, as_truth, assignment, literal, translate
 from bt_ai.script.syntax import Script
 from bt_ai.trace import READ
 
@@ -24,6 +24,20 @@ class Expressions:
 
     def script(self, script: Script) -> Code:
         return translate(script.term, self)
+
+    def write_statements(self, script: Script) -> None:
+        """A script whose value nobody needs. A write of the type that the key already has skips `assign`."""
+        line = self._listing.line
+        for term in script.term.parts if script.term.form == "statements" else [script.term]:
+            if term.form != "assignment" or self._probed:
+                line(translate(term, self).text)
+                continue
+            name, value, create = assignment(term, translate(term.parts[0], self), self)
+            address = self._address(name)
+            key, entries = self.constant(address.key), "board" if address.top else "local"
+            alike = f"type(value := {value}) is type({entries}.get({key}, program)) and {key} in {entries}_writes"
+            line(f"if {alike}: {entries}[{key}] = value; {entries}_writes[{key}] += 1")
+            line(f"else: {self.assign(name, 'value', create)}")
 
     def test(self, script: Script) -> str:
         return as_truth(self.script(script))
@@ -83,10 +97,14 @@ class Expressions:
         return self._source(self._node.scope.find_in_script(name))
 
     def assign(self, name: str, value: str, create: bool) -> str:
-        address = self._node.scope.find(name)
-        assert isinstance(address, Address)
+        address = self._address(name)
         store = "brain._top" if address.top else "brain._local"
         return f"assign(brain, {store}, {self.constant(address.key)}, {value}, {create})"
+
+    def _address(self, name: str) -> Address:
+        address = self._node.scope.find(name)
+        assert isinstance(address, Address)
+        return address
 
     def constant(self, value: Any) -> str:
         return "None" if value is None else self._listing.constant(value)

@@ -7,7 +7,7 @@ both counted from 1; `acted` tells whether any child was not skipped.
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from bt_ai.builtin.core import SCRIPT_CONDITION
+from bt_ai.builtin.core import SCRIPT, SCRIPT_CONDITION
 from bt_ai.plan.plan import PlanNode
 from bt_ai.status import SUCCESS
 from bt_ai.trace import FAILED, START, STRIDE, SUCCEEDED
@@ -120,7 +120,7 @@ class FlowWriter:
             self._line(f"elif status is not SKIPPED: {self._leave(position)}")
         elif child.can_skip:
             self._line(f"if status is not {self._proceed} and status is not SKIPPED: {self._leave(position)}")
-        elif not last:
+        elif not last and not (child.type is SCRIPT and self._proceeds_on and self._is_plain(child)):
             self._line(f"if status is not {self._proceed}: {self._leave(position)}")
 
     def _is_plain(self, node: PlanNode) -> bool:

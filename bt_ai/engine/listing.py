@@ -15,6 +15,8 @@ _LOCALS = {
     "state": "brain._state",
     "board": "brain._board",
     "local": "brain._local.entries",
+    "board_writes": "brain._top.writes",
+    "local_writes": "brain._local.writes",
     "log": "brain._log",
 }
 _USES = {name: re.compile(rf"\b{name}\b") for name in _LOCALS}

@@ -84,9 +84,7 @@ def _translate(term: Term, parts: list[Code], names: Names) -> Code:
         case "statements":
             return made(f"({', '.join(part.text for part in parts)})[-1]", parts[-1].known)
         case "assignment":
-            name, sign = term.value
-            value = parts[0].text if sign in (":=", "=") else _arithmetic(sign[0], names.read(name), parts[0])[0]
-            return made(names.assign(name, value, sign == ":="), "any")
+            return made(names.assign(*assignment(term, parts[0], names)), "any")
         case "choice":
             known = parts[1].known if parts[1].known == parts[2].known else "any"
             return made(f"({parts[1].text} if {as_truth(parts[0])} else {parts[2].text})", known)
@@ -108,6 +106,13 @@ def _translate(term: Term, parts: list[Code], names: Names) -> Code:
     for sign, part in zip(term.value, parts[1:], strict=True):
         result = made(*_arithmetic(sign, result, part), result, part)
     return result
+
+
+def assignment(term: Term, operand: Code, names: Names) -> tuple[str, str, bool]:
+    """The name, the expression for its new value, and whether the key may be created."""
+    name, sign = term.value
+    value = operand.text if sign in (":=", "=") else _arithmetic(sign[0], names.read(name), operand)[0]
+    return name, value, sign == ":="
 
 
 def _arithmetic(sign: str, left: Code, right: Code) -> tuple[str, Known]:
@@ -143,5 +148,8 @@ def _comparison(signs: tuple[str, ...], parts: list[Code], names: Names) -> str:
     same = f"equal({left.text}, {right.text})"
     if type(right.literal) in (str, int, bool):
         exact = f"type(value := {left.text}) is {type(right.literal).__name__}"
-        same = f"(value == {right.text} if {exact} else equal(value, {right.text}))"
+        same = f"equal(value, {right.text})"
+        if type(right.literal) is int:  # arithmetic gives floats, so they are as likely as ints
+            same = f"abs(value - {right.text}) <= {values.EPSILON!r} if type(value) is float else {same}"
+        same = f"(value == {right.text} if {exact} else {same})"
     return same if sign == "==" else f"(not {same})"

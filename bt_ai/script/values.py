@@ -3,6 +3,7 @@
 import math
 import operator
 from enum import Enum
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -28,11 +29,20 @@ def _numeric(value: Any) -> float | None:
         if type(value) in REALS:
             return float(value)
         if isinstance(value, str):
-            return float(BOOLEANS.get(value, value))
+            return _number_in(value)
         if isinstance(value, Enum):
             return _numeric(value.value)
         return float(value) if isinstance(value, Real) or type(value).__module__ == "numpy" else None
     except (ValueError, TypeError, OverflowError):
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _number_in(text: str) -> float | None:
+    """Remembered, since finding that a word is no number costs an exception."""
+    try:
+        return float(BOOLEANS.get(text, text))
+    except ValueError:
         return None
 
 
@@ -59,8 +69,8 @@ def truth(value: Any) -> bool:
 
 
 def equal(left: Any, right: Any) -> bool:
-    if type(left) is str and type(right) is str:
-        return left == right
+    if type(left) is type(right) and type(left) in (str, float, bool):
+        return left == right or (type(left) is float and abs(left - right) <= EPSILON)
     for member, other in ((left, right), (right, left)):
         if isinstance(member, Enum) and isinstance(other, str) and other in (member.name, member.value):
             return True
