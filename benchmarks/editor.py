@@ -137,16 +137,31 @@ def zooming(studio: Studio) -> Work:
     return work
 
 
-def lighting(studio: Studio) -> Work:
-    """What a new tick costs the canvas. The match's own step is not counted."""
+def _run(studio: Studio) -> None:
     studio.debugging.try_tree()
     studio.player.pause()
     studio.player.step()
+
+
+def lighting(studio: Studio) -> Work:
+    """A whole frame of a match: its step, the statuses, the world view and the timeline."""
+    _run(studio)
     panning(studio, 0.5)()
-    return lambda: (studio.live.light(), studio.canvas.update(), settle())
+    return lambda: (studio.player.step(), studio.canvas.update(), settle())
+
+
+def checking(studio: Studio) -> Work:
+    return lambda: (studio.desk.check(), settle())
+
+
+def reloading(studio: Studio) -> Work:
+    _run(studio)
+    edit = setting(studio)
+    return lambda: (edit(), studio.debugging.reload(), settle())
 
 
 EDITS = {"set a value": setting, "add a node": adding, "undo or redo": undoing}
+AFTERWARDS = {"the check that follows a pause": checking, "an edit, and its way into a running match": reloading}
 FRAMES = {
     "pan, close up": partial(panning, zoom=1.0),
     "pan, at the smallest legible size": partial(panning, zoom=0.35),
@@ -176,6 +191,8 @@ def measure() -> list[Row]:
         for title, prepare in EDITS.items():
             took = {nodes: _time(prepare, path, 0.1) for nodes, path in paths.items()}
             rows += _rows(title, took, Row(title, took[SMALL] * 1000, "ms", at_most=50))
+        for title, prepare in AFTERWARDS.items():
+            rows.append(Row(title, _time(prepare, paths[SMALL], 0.1) * 1000, "ms"))
         for title, prepare in FRAMES.items():
             took = {nodes: _time(prepare, path, 0.3) for nodes, path in paths.items()}
             rows += _rows(title, took, Row(title, 1 / took[SMALL], "frames/s", at_least=60))

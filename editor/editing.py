@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from bt_ai.authoring import catalog, structure
 from bt_ai.authoring.structure import Spot
+from bt_ai.authoring.workspace import ReadOnly, is_shipped
 from bt_ai.document.dialect import CONDITIONS
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
@@ -186,6 +187,8 @@ class Editing:
 
     def pick_condition(self) -> None:
         node, add = self.selected()[-1], self._studio.inspector.add_condition
+        if is_shipped(node.document):
+            raise ReadOnly(node.document)
         choices = [Choice(condition_words(name), name, partial(add, name)) for name in CONDITIONS]
         self._studio.picker.pick(f"A pre- or post-condition for {node.name}", choices)
 

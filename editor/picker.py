@@ -112,7 +112,7 @@ class Picker(QFrame):
             row.setIcon(0, choice.icon or QIcon())
         if first := self.list.topLevelItem(0):
             self.list.setCurrentItem(first)
-        self.list.setFixedHeight(min(len(self._shown), _ROWS) * max(self.list.sizeHintForRow(0), 0) + 2)
+        self.list.setFixedHeight(min(len(self._shown), _ROWS) * max(self.list.sizeHintForRow(0), 0))
         self._describe()
 
     def _current(self) -> Choice | None:

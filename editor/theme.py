@@ -20,6 +20,7 @@ QPushButton, QComboBox {{ background: {card}; border: 1px solid {edge}; border-r
 QPushButton {{ padding: 4px 12px; }}
 QPushButton:hover, QComboBox:hover, QPushButton:focus, QComboBox:focus {{ border-color: {accent}; }}
 QPushButton:pressed {{ background: {hover}; }}
+QComboBox:disabled {{ color: {faint}; }}
 QComboBox::drop-down {{ border: none; width: 20px; }}
 QComboBox::down-arrow {{ image: url("{arrow}"); width: 14px; height: 14px; }}
 QCheckBox::indicator {{ width: 14px; height: 14px; border: 1px solid {line}; border-radius: 3px; }}

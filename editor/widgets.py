@@ -52,7 +52,7 @@ def summary(description: str) -> str:
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet looks at."""
-    if widget.property(name) != value:
+    if (widget.property(name) or None) != (value or None):
         widget.setProperty(name, value)
         widget.style().polish(widget)
 

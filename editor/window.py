@@ -241,6 +241,7 @@ class Studio(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.inspector.commit()
+        self.designer.commit()
         if not self.filing.may_quit():
             event.ignore()
             return

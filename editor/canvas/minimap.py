@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
 from .. import theme
@@ -16,7 +17,7 @@ class Minimap(QWidget):
     def __init__(self, view: "TreeView") -> None:
         super().__init__(view)
         self._view = view
-        self._picture = QPixmap()
+        self._picture = QImage()
         self._drawn: tuple[object, str] = None, ""
         self.setFixedSize(140, 110)
         self.hide()
@@ -39,15 +40,15 @@ class Minimap(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, colors = self._view.scene, theme.colors
         if self._drawn != (scene, colors.ground):
-            self._drawn, self._picture = (scene, colors.ground), QPixmap(self.size() * self.devicePixelRatioF())
-            self._picture.setDevicePixelRatio(self.devicePixelRatioF())
-            self._picture.fill(theme.color(colors.panel))
-            with QPainter(self._picture) as painter:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme.color(colors.tint(colors.faint, 0.55)))
-                painter.drawRects(scene.silhouette(self._transform()))
+            density = self.devicePixelRatioF()
+            size = self.size() * density
+            covered = scene.silhouette(self._transform() * QTransform.fromScale(density, density), size)
+            inks = (np.uint32(theme.color(ink).rgb()) for ink in (colors.tint(colors.faint, 0.55), colors.panel))
+            pixels = np.where(covered, *inks)
+            self._picture = QImage(pixels.data, size.width(), size.height(), QImage.Format.Format_RGB32).copy()
+            self._drawn = scene, colors.ground
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
+            painter.drawImage(self.rect(), self._picture)
             painter.setPen(QPen(theme.color(colors.accent), 1))
             painter.setBrush(theme.color(colors.accent, 0.15))
             painter.drawRect(self._transform().mapRect(self._view.visible()))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import structs
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QTransform
 
 from bt_ai.export.layout import lay_out
@@ -47,13 +47,15 @@ class Scene:
     def rectangles(self) -> dict[int, QRectF]:
         return {index: QRectF(*box) for index, box in self.boxes.items()}
 
-    def silhouette(self, transform: QTransform) -> list[QRect]:
-        """The boxes at a small scale, where those that fall on the same pixels are one."""
-        pixels = (
-            self._corners * ([transform.m11(), transform.m22()] * 2) + [transform.dx(), transform.dy()] * 2
-        ).round()
-        boxes = np.unique(pixels.astype(int), axis=0).tolist()
-        return [QRect(left, top, max(right - left, 1), max(bottom - top, 1)) for left, top, right, bottom in boxes]
+    def silhouette(self, transform: QTransform, size: QSize) -> np.ndarray:
+        """Which pixels of a small picture the boxes cover. The transform must bring them all inside it."""
+        scale, offset = [transform.m11(), transform.m22()] * 2, [transform.dx(), transform.dy()] * 2
+        left, top, right, bottom = (self._corners * scale + offset).round().astype(int).T
+        right, bottom = np.maximum(right, left + 1), np.maximum(bottom, top + 1)
+        steps = np.zeros((size.height(), size.width()), int)
+        for rows, columns, step in ((top, left, 1), (top, right, -1), (bottom, left, -1), (bottom, right, 1)):
+            np.add.at(steps, (rows, columns), step)
+        return steps.cumsum(0).cumsum(1) > 0
 
     def within(self, area: QRectF) -> list[int]:
         found: list[int] = self._indices[_overlapping(self._corners, area)].tolist()

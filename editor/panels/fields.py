@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QGridLayout, QLineEdit, QWidget
 
 from bt_ai.errors import Error
 from bt_ai.nodes.conversion import bare, options, value_text
 from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.script.values import BOOLEANS
 
-from .. import theme, widgets
+from .. import widgets
 
 _WORD_BEFORE = re.compile(r"[A-Za-z_]\w*$")
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
@@ -32,11 +33,19 @@ class Entry(QLineEdit):
     def __init__(self, names: Callable[[], Sequence[str]], bare_names: bool) -> None:
         super().__init__()
         self._names, self._bare_names = names, bare_names
-        self._model = QStringListModel(self)
-        self.completion = QCompleter(self._model, self)
-        self.completion.setWidget(self)
-        self.completion.activated.connect(self._complete)
         self.textEdited.connect(self._offer)
+
+    @cached_property
+    def _model(self) -> QStringListModel:
+        return QStringListModel(self)
+
+    @cached_property
+    def completion(self) -> QCompleter:
+        """Made at the first key, since most fields are only looked at."""
+        completer = QCompleter(self._model, self)
+        completer.setWidget(self)
+        completer.activated.connect(self._complete)
+        return completer
 
     def _word(self) -> str:
         found = _WORD_BEFORE.search(self.text()[: self.cursorPosition()])
@@ -65,8 +74,10 @@ class Entry(QLineEdit):
             if event.key() != Qt.Key.Key_Escape:
                 self._complete(popup.currentIndex().data())
             popup.hide()
-        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and (
-            number := re.fullmatch(r"-?\d+(\.(\d+))?", self.text())
+        elif (
+            event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+            and not self.isReadOnly()
+            and (number := re.fullmatch(r"-?\d+(\.(\d+))?", self.text()))
         ):
             places = len(number[2] or "")
             self.selectAll()
@@ -89,13 +100,17 @@ class Field(QWidget):
         self._default = "" if port.default is REQUIRED else value_text(port.default)
         self.entry = Entry(advice.names, bare_names=port.form in ("script", "key", "entry") or port.name == "ID")
         self.entry.setPlaceholderText(self._default or ("{key}" if port.writes else "required" * port.required))
-        self.message = widgets.label(wrap=True)
+        self.message = widgets.label(role="help", wrap=True)
         self.chooser = self._chooser() if port.form in ("value", "in") else None
-        self.as_key = widgets.toggle(tip="Read a key or a sense")
-        self.as_key.setIcon(theme.icon("code-braces"))
+        self.as_key = widgets.toggle("{ }", tip="Read a key or a sense")
         self.as_key.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        parts = [part for part in (self.chooser, self.entry, self.as_key) if part]
-        widgets.column(widgets.row(*parts, spacing=2), self.message, into=self, spacing=1)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(1)
+        for part in filter(None, (self.chooser, self.entry)):
+            grid.addWidget(part, 0, 0)
+        grid.addWidget(self.as_key, 0, 1)
+        grid.addWidget(self.message, 1, 0, 1, 2)
         self.as_key.setVisible(port.form in ("value", "in") and port.name not in ("ID", "name") and port.name[0] != "_")
         self.setMinimumWidth(210)
         self._show()
@@ -107,6 +122,13 @@ class Field(QWidget):
     @property
     def is_pending(self) -> bool:
         return self.entry.isModified() and self.entry.text() not in (self.text or "", "{")
+
+    def lock(self) -> None:
+        """Its value can be read and copied, but not changed."""
+        self.entry.setReadOnly(True)
+        self.as_key.hide()
+        if self.chooser:
+            self.chooser.setEnabled(False)
 
     def commit(self) -> None:
         if self.is_pending:
@@ -122,7 +144,7 @@ class Field(QWidget):
 
     def propose(self, text: str) -> None:
         """Enter takes the proposal, and typing replaces it."""
-        if text:
+        if text and not self.entry.isReadOnly():
             self.entry.setText(text)
             self.entry.setModified(True)
         self.entry.selectAll()

@@ -1,6 +1,6 @@
 """The selected node's name, ports and conditions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
 from bt_ai.authoring import catalog, declaring, structure, values
 from bt_ai.authoring.workspace import is_shipped
-from bt_ai.document.dialect import CONDITIONS
 from bt_ai.nodes.ports import Port
 from bt_ai.outline import condition_words
 from bt_ai.plan.library import Definition
@@ -117,7 +116,7 @@ class Inspector(Panel):
                 {"Make my own copy to edit it…": partial(self._studio.filing.make_own_copy, subject.document)}
             )
 
-    def _buttons(self, actions: dict[str, Callable[[], object]]) -> None:
+    def _buttons(self, actions: Mapping[str, Callable[[], object]]) -> None:
         attempt = self._studio.attempt
         self._form.addRow(widgets.row(*(widgets.button(text, partial(attempt, act)) for text, act in actions.items())))
 
@@ -135,13 +134,10 @@ class Inspector(Panel):
             self._add_field(node, port, advice)
         if is_shipped(node.document):
             return
-        more = widgets.Chooser(placeholderText="Add a pre- or post-condition…")
-        unused = [name for name in CONDITIONS if name not in self.fields]
-        more.addItems([condition_words(name) for name in unused])
-        more.activated.connect(lambda index: self.add_condition(unused[index]))
-        self._form.addRow(more)
+        actions = {"Add a condition…": self._studio.editing.pick_condition}
         if kind.style in ("missing", "declared") or is_call:
-            self._buttons({"Declare ports…": self._studio.refactoring.declare_ports})
+            actions["Declare ports…"] = self._studio.refactoring.declare_ports
+        self._buttons(actions)
 
     def _ask(self, question: Callable[..., T], port: Port, *text: str) -> T:
         assert self._about is not None
@@ -170,7 +166,8 @@ class Inspector(Panel):
             self._studio.editing.done()
 
         field = self.fields[port.name] = Field(port, subject.element.attributes.get(port.name), advice)
-        field.setEnabled(not is_shipped(subject.document))
+        if is_shipped(subject.document):
+            field.lock()
         field.committed.connect(lambda text: self._studio.attempt(partial(commit, text)))
         field.committed.connect(self.invalidate)
         field.finished.connect(lambda: self._go_on(port.name))

@@ -17,6 +17,9 @@ studio.start("main.xml")
 studio.editing.insert("<AlwaysSuccess/>")
 studio.filing.new()
 studio.editing.insert("<Race/>")
+studio.details.setCurrentWidget(studio.designer)
+studio.designer.piece = "unit", 1
+studio.designer.remove()
 os._exit(9)
 """
 
@@ -41,7 +44,7 @@ def test_unsaved_work_survives_the_death_of_the_process(author, write):
     shapes = {me.shape}
     me.press("Ctrl+Tab")
     assert (shapes | {me.shape}, me.window.tabs.count()) == ({"top(a b AlwaysSuccess)", "Race"}, 2)
-    assert on_disk() == saved
+    assert (on_disk(), len(me.window.designer.draft.scenario.setup.unit)) == (saved, 1)
     assert not author().window.desk.workspace.unsaved, "a second window took the drafts of one that is alive"
 
 
