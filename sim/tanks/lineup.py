@@ -3,20 +3,22 @@
 from collections.abc import Iterable
 from math import atan2, cos, pi, radians, remainder, sin, tau
 
+from bt_ai.errors import choices
 from bt_ai.match.world import SetupError
 
 from .arena import Arena, Bonus
 from .geometry import Solid
 from .scenario import TankSetup
+from .shell import Shell
 from .tank import Tank
 
 MOST_OF_A_KIND = 200
-"""Of tanks, obstacles or bonuses. Sensing compares each with each, so its cost grows with the square of this."""
+"""Of tanks, obstacles, bonuses or shells. Sensing compares each with each, so its cost grows with the square."""
 
 
 def line_up(setup: TankSetup) -> Arena:
-    for key, tables in (("unit", setup.unit), ("obstacle", setup.obstacle), ("bonus", setup.bonus)):
-        if len(tables) > MOST_OF_A_KIND:
+    for key in ("unit", "obstacle", "bonus", "shell"):
+        if len(tables := getattr(setup, key)) > MOST_OF_A_KIND:
             message = f"there are {len(tables)} [[{key}]] tables"
             raise SetupError((key, MOST_OF_A_KIND), message, f"the tank world takes at most {MOST_OF_A_KIND}")
     arena = Arena(setup.rules)
@@ -30,6 +32,7 @@ def line_up(setup: TankSetup) -> Arena:
         bonus = Bonus(crate.type, *crate.position, setup.rules, tick=0)
         _check_room(arena, bonus, arena.obstacles, ("bonus", index, "position"))
         arena.bonuses.append(bonus)
+    arena.shells += [_shell(arena, setup, index) for index in range(len(setup.shell))]
     arena.scores = {tank.team: 0 for tank in arena.tanks}
     arena.regroup()
     return arena
@@ -54,6 +57,7 @@ def _tank(arena: Arena, setup: TankSetup, index: int) -> Tank:
             raise SetupError(("unit", index, key), f"{key} is {given}", f"a {unit.type} tank has at most {most}")
     tank.set_health(tank.crew if unit.crew is None else unit.crew, tank.hull if unit.hull is None else unit.hull)
     tank.premium_shells = unit.premium_shells
+    tank.vx, tank.vy = unit.velocity
 
     others = (*arena.obstacles, *arena.tanks)
     if unit.position:
@@ -61,6 +65,17 @@ def _tank(arena: Arena, setup: TankSetup, index: int) -> Tank:
     else:
         _check_room(arena, tank, others, ("unit", index), "the starting circle has no room for it: give it a position")
     return tank
+
+
+def _shell(arena: Arena, setup: TankSetup, index: int) -> Shell:
+    placed, tanks = setup.shell[index], {tank.name: tank for tank in arena.tanks}
+    if (shooter := tanks.get(placed.shooter or arena.tanks[-1].name)) is None:
+        hint = choices(placed.shooter, tanks, "the units")
+        raise SetupError(("shell", index, "shooter"), f"there is no unit '{placed.shooter}'", hint)
+    shell = Shell(shooter, placed.type, *placed.position, radians(placed.heading))
+    shell.last_move = 0.0
+    _check_room(arena, shell, (*arena.obstacles, *arena.tanks), ("shell", index, "position"))
+    return shell
 
 
 def _bearing(setup: TankSetup, index: int) -> float:

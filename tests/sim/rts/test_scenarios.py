@@ -1,3 +1,5 @@
+"""What the shipped scenarios do not expect of themselves, in their own [[expect]] tables."""
+
 import math
 
 import pytest
@@ -17,37 +19,16 @@ def shipped(name, *changes, engine="compiled"):
     return Skirmish(scenario=bt_ai.Scenario.parse(text), engine=engine)
 
 
-def test_lone_guards_lose_a_unit_to_the_lure():
-    play = shipped("rts-lure").play(900)
-    assert play.who("death") == {"a"}
-    assert play.walked("b") == 0
-
-
 @pytest.mark.parametrize("kind", ["alert", "relay"])
 def test_either_kind_of_help_beats_the_lure(kind):
     play = shipped("rts-lure", ("lone-guard", f"{kind}-guard")).play(900)
     assert (play.who("alarm"), play.who("death")) == ({"a"}, {"bait"})
 
 
-def test_an_alert_guard_pulls_its_friend_round_the_wall_and_into_the_tower():
-    play = shipped("rts-wall").play(900)
-    assert play.who("answer") == {"beside", "behind"}
-    assert play.walked("behind") > 9
-    assert play.health("behind") == 0
-
-
 def test_a_relay_guard_leaves_its_friend_behind_the_wall():
     play = shipped("rts-wall", ("alert-guard", "relay-guard"), ("help_radius = 9", "help_radius = 3")).play(900)
     assert (play.who("answer"), play.who("death")) == ({"beside"}, {"intruder"})
     assert play.walked("behind") == 0
-
-
-def test_the_chain_brings_b_and_c_and_d_hears_and_stays():
-    play = shipped("rts-chain").play(600)
-    assert (play.who("alarm"), play.who("answer"), play.who("death")) == ({"a"}, {"b", "c"}, {"enemy"})
-    assert [event.units for _, event in play.events if event.kind == "refusal"] == [("d", "c")]
-    assert play.walked("d") == 0
-    assert all(play.is_home(name) for name in "abc")
 
 
 def test_the_leash_turns_both_guards_back():

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from math import radians
 
 import msgspec
+import pytest
 
 from bt_ai.match.world import Event
 from bt_ai.sim.tanks import Shell, Tank, TankWorld
@@ -35,6 +36,10 @@ def launch(shooter: Tank, x: float, y: float, heading: float, kind: str = "regul
     shell.last_move = 0.0
     shooter.arena.shells.append(shell)
     return shell
+
+
+def with_and_without(node):
+    return pytest.mark.parametrize(("without", "works"), [("", True), (node, False)], ids=["with", "without"])
 
 
 def kinds(events: list[Event]) -> list[str]:

@@ -51,6 +51,8 @@ BLOCK = [{"position": [640, 400]}]
         ([{}, {}], {"rules": {"start_radius": 10}}, ("unit", 1), "give it a position"),
         ([{"crew": 101}], {}, ("unit", 0, "crew"), "at most 100"),
         ([{}], {"obstacle": [{"position": [0, 0]}]}, ("obstacle", 0, "position"), "off the field"),
+        ([{}], {"shell": [{"position": [-5, 9]}]}, ("shell", 0, "position"), "off the field"),
+        ([{}], {"shell": [{"position": [99, 99], "shooter": "z"}]}, ("shell", 0, "shooter"), "no unit 'z'"),
         ([{}], {"obstacle": BLOCK, "bonus": [{"type": "medikit", **BLOCK[0]}]}, ("bonus", 0, "position"), "overlaps"),
     ],
 )
