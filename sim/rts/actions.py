@@ -8,8 +8,8 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Circle
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
+from .gaits import JAMMED_TICKS, SQUEEZE, WALK
 from .grudges import covers, find_refuge, guns_out_of_reach
-from .marching import JAMMED_TICKS, SQUEEZE, WALK
 from .scenario import TICKS_PER_SECOND, Point
 from .unit import Soldier
 

@@ -7,7 +7,7 @@ import numpy as np
 from bt_ai.match.world import Event
 
 from .field import Field
-from .marching import STAND
+from .gaits import STAND
 from .neighbours import NOBODY, nearest_callers
 from .scenario import TICKS_PER_SECOND
 from .unit import Call, Soldier

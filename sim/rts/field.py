@@ -1,14 +1,13 @@
 """The state of the map that all leaves read."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import cKDTree
 
 from .marching import Marching
+from .muster import Recruit
 from .neighbours import NOBODY, nearest_enemies
-from .scenario import Point, RtsUnit
 from .unit import Alarm, Cause, Soldier
 from .walls import Walls
 
@@ -16,12 +15,6 @@ _FAR_LOOK_TICKS = 10
 """Enemies beyond a unit's reaction radius and weapon range are looked for this often."""
 _SECOND_CHOICES = 16
 """Where the nearest enemy will not do, a unit considers this many."""
-
-
-class Recruit(NamedTuple):
-    name: str
-    stats: RtsUnit
-    position: Point
 
 
 class Field:

@@ -1,10 +1,13 @@
 """Keeping up what units remember of enemies that they gave up on, and of guns beyond their reaction radius."""
 
 import math
+from typing import TYPE_CHECKING
 
-from .field import Field
 from .scenario import Point
 from .unit import Alarm, Cause, Grudge, Soldier
+
+if TYPE_CHECKING:
+    from .field import Field
 
 SAFE_MARGIN = 0.5
 """How far outside a gun's range counts as out of it. Also how far an enemy moves before it is judged again."""
@@ -25,7 +28,7 @@ def write_off(unit: Soldier, alarm: Alarm, cause: Cause) -> None:
         grudge.judged_at, grudge.reachable = there, False
 
 
-def review_grudges(field: Field) -> None:
+def review_grudges(field: "Field") -> None:
     for unit in list(field.wary):
         if unit.alarm is None:
             for enemy, grudge in list(unit.grudges.items()):

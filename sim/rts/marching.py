@@ -5,13 +5,12 @@ from array import array
 import numpy as np
 
 from .bodies import Bodies
+from .gaits import CHASE, JAMMED_TICKS, SQUEEZE, STAND, WALK
 from .neighbours import crowded_out
 from .paths import AT_CORNER, Paths, lengths
 from .scenario import TICKS_PER_SECOND, Point
 from .walls import CLEARANCE, Floats, Indices, Walls
 
-STAND, WALK, CHASE, SQUEEZE = range(4)
-JAMMED_TICKS = TICKS_PER_SECOND // 2
 _REPLAN_TICKS = 16
 _CROWD_TICKS = 4
 _NEAR_BEND = 8

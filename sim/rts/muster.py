@@ -8,7 +8,6 @@ from typing import NamedTuple
 from bt_ai.errors import suggest
 from bt_ai.match.world import SetupError
 
-from .field import Recruit
 from .scenario import MAX_UNITS, Area, OrderTable, Point, RtsSetup, RtsUnit
 from .walls import Walls
 
@@ -18,6 +17,12 @@ _SPIRAL_PITCH = 1.25
 _MISSES = 5000
 _LAYERS = 4
 """Where a room is too small for all, they are packed ever closer, this many times, before the scenario is refused."""
+
+
+class Recruit(NamedTuple):
+    name: str
+    stats: RtsUnit
+    position: Point
 
 
 @dataclass(slots=True)

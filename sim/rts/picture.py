@@ -4,16 +4,19 @@ import math
 import textwrap
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bt_ai.shapes import Box, Circle, Dots, Frame, Line, Segments, Shape, Text
 
-from .field import Field
-from .marching import STAND
+from .gaits import STAND
 from .scenario import Point
 from .unit import Call, Soldier
+
+if TYPE_CHECKING:
+    from .field import Field
 
 _GROUND, _EDGE, _WALL, _FALLEN = "#1b2129", "#465062", "#566176", "#39414e"
 _ANSWERED, _REFUSED, _SHOT, _HEALTH = "#6fdc9a", "#ff9d6b", "#ffe9a8b0", "#6fdc9a"
@@ -33,7 +36,7 @@ def _out_of_range(call: Call) -> bool:
 
 
 class Picture:
-    def __init__(self, field: Field, members: Sequence[Soldier], colors: Mapping[str, str]) -> None:
+    def __init__(self, field: "Field", members: Sequence[Soldier], colors: Mapping[str, str]) -> None:
         self._field, self._colors = field, colors
         self._member_order = np.array([unit.index for unit in members])
         width, height = field.walls.size

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from bt_ai.errors import Error
 
-from .marching import CHASE, WALK
+from .gaits import CHASE, WALK
 from .scenario import TICKS_PER_SECOND, Point, RtsUnit
 
 if TYPE_CHECKING:

@@ -14,10 +14,7 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
 
 from . import actions, calling, muster, senses
-from .alarms import Switchboard
-from .field import Field
 from .grudges import grudge_against, review_grudges
-from .paths import lengths
 from .picture import Picture
 from .scenario import TICKS_PER_SECOND, Point, RtsSetup
 from .unit import Order, Soldier
@@ -36,6 +33,9 @@ class RtsWorld(World):
     event_kinds = ("alarm", "answer", "refusal", "break-off", "hit", "death")
 
     def __init__(self, setup: RtsSetup) -> None:
+        from .alarms import Switchboard  # not at the top, so that checking a tree loads no scipy and no pymunk
+        from .field import Field
+
         walls = muster.walls_of(setup)
         recruits = muster.recruit(setup, walls)
         self._timetable = muster.timetable(setup, walls, recruits)
@@ -115,7 +115,7 @@ class RtsWorld(World):
             raise Error(f"{unit.name} {'is dead' if unit.health <= 0 else 'has no tree to obey with'}")
         if not (math.isfinite(x) and math.isfinite(y)):
             raise Error(f"there is no point ({x}, {y})")
-        misses = lengths(field.marching.positions - (x, y)) / field.marching.radii
+        misses = np.hypot(*(field.marching.positions - (x, y)).T) / field.marching.radii
         misses[(field.health <= 0) | (field.teams == field.teams[unit.index])] = np.inf
         if misses.min() <= _CLICK_RADII:
             self._command(unit, Order("attack", target=field.units[int(misses.argmin())]))

@@ -12,7 +12,6 @@ from bt_ai.shapes import Frame, Shape
 from . import ace, driving, evading, senses, shooting
 from .ballistics import Ballistics
 from .lineup import line_up
-from .physics import Physics
 from .picture import Picture
 from .referee import Referee
 from .rules import TICKS_PER_SECOND
@@ -30,6 +29,8 @@ class TankWorld(World):
     event_kinds = ("hit", "ricochet", "ram", "kill", "revive", "bonus")
 
     def __init__(self, setup: TankSetup) -> None:
+        from .physics import Physics  # not at the top, so that checking a tree loads no pymunk
+
         self.arena = arena = line_up(setup)
         self.members = [Member(t.name, t.team, t, unit) for t, unit in zip(arena.tanks, setup.unit, strict=True)]
         self._referee = Referee(arena)

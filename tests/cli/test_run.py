@@ -123,6 +123,12 @@ def test_a_bad_result_or_command_is_an_error_without_a_traceback(cli, duel, writ
     assert cause in outcome.err
 
 
+def test_check_loads_no_physics_and_nothing_that_draws():
+    command = [sys.executable, "-X", "importtime", "-m", "bt_ai", "check", "tank/classic", "rts/relay-guard"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "py_trees" in imports and not {"scipy", "pymunk", "PySide6", "pygraphviz", "sqlite3"} & set(imports)
+
+
 def test_help_loads_no_heavy_library():
     code = "import sys, bt_ai.cli; print(*{'py_trees', 'numpy', 'pymunk', 'PySide6', 'lark'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
