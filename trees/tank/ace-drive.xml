@@ -5,13 +5,13 @@
         <CourseHolds name="the last one holds" course="{course}" ticks="8"/>
         <Sequence name="search">
           <DraftCourses name="draft plans" course="{course}" options="{options}"/>
-          <ForceSuccess><AvoidShells name="dodge" options="{options}" weight="3" margin="8"/></ForceSuccess>
-          <AvoidGuns name="stand side-on" options="{options}" weight="{caution}" walls="5"/>
+          <AvoidShells name="dodge" options="{options}" weight="3" margin="8"/>
+          <AvoidGuns name="stand side-on" options="{options}" weight="1.2" walls="5"/>
           <AvoidBumps name="keep clear" options="{options}" weight="15"/>
           <HeadFor name="near the goal" options="{options}" goal="{goal}" weight="{haste}"/>
           <Script name="a fixed gun needs the hull" code="aiming := turret_arc == 180 ? 15 : 120"/>
           <HelpTurret name="help the turret" options="{options}" target="{target}" weight="{aiming}"/>
-          <SeekShot name="step in to fire" options="{options}" target="{target}" weight="0.5"/>
+          <SeekShot name="step in to fire, if bold" _skipIf="caution > 1" options="{options}" target="{target}" weight="0.5"/>
           <ChooseCourse name="take the cheapest" options="{options}" course="{course}"/>
         </Sequence>
       </Fallback>

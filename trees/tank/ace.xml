@@ -1,5 +1,6 @@
 <root BTCPP_format="4" main_tree_to_execute="ace">
   <include path="ace-stance.xml"/>
+  <include path="ace-opening.xml"/>
   <include path="ace-supply.xml"/>
   <include path="ace-post.xml"/>
   <include path="ace-drive.xml"/>
@@ -13,6 +14,7 @@
           <BestTarget name="pick a target" target="{target}" finishing="0.5"/>
           <SubTree ID="ace-stance" caution="{caution}"/>
           <Fallback name="pick a goal">
+            <SubTree ID="ace-opening" goal="{goal}" haste="{haste}"/>
             <SubTree ID="ace-supply" caution="{caution}" goal="{goal}" haste="{haste}"/>
             <SubTree ID="ace-post" caution="{caution}" goal="{goal}" haste="{haste}"/>
           </Fallback>

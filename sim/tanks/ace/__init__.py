@@ -2,8 +2,15 @@
 
 from bt_ai.nodes.registry import Nodes
 
-from . import foraging, gunnery, parrying, piloting, placing, standing, weighing
+from . import foraging, gunnery, opening, parrying, piloting, placing, standing, weighing
 
 nodes = Nodes(
-    standing.nodes, placing.nodes, foraging.nodes, piloting.nodes, weighing.nodes, gunnery.nodes, parrying.nodes
+    standing.nodes,
+    opening.nodes,
+    placing.nodes,
+    foraging.nodes,
+    piloting.nodes,
+    weighing.nodes,
+    gunnery.nodes,
+    parrying.nodes,
 )

@@ -11,7 +11,7 @@ from ..rules import ShellKind, ShellType
 from ..shell import flight_ticks
 from ..tank import Tank
 from .fan import Points, Reals, place
-from .impacts import plate_harm, unit_range
+from .impacts import gravity, plate_harm, unit_range
 
 SHIELDED = 0.3
 """What is left of a danger behind a shield, which the enemy can drive round."""
@@ -70,8 +70,8 @@ def _tabulate(shooter: Tank, target: Tank, shell: ShellType) -> Reals:
     aside = span * np.minimum(1.0, across + _TURN_SHARE * turn)
     chance = 1 / (1 + (aside / (end + side + shell.width)) ** _SHARPNESS)
     end_armor = np.where(pi / 2 > _ASPECTS, target.type.front_armor, target.type.rear_armor)
-    on_end = plate_harm(target, shell, speed, along, end_armor)
-    on_side = plate_harm(target, shell, speed, across, target.type.side_armor)
+    on_end = gravity(shell, plate_harm(target, shell, speed, along, end_armor))
+    on_side = gravity(shell, plate_harm(target, shell, speed, across, target.type.side_armor))
     # A gunner picks the plate, so one that is narrow or slanted counts for less than its share of the outline.
     end, side = end**2 * (on_end + 1), side**2 * (on_side + 1)
     table: Reals = chance * (end * on_end + side * on_side) / (end + side)

@@ -15,6 +15,7 @@ from ..picture import DANGER, PLAN, SAFE, outline, stroke
 from ..shell import flight_ticks
 from ..tank import Tank
 from .fan import Reals, least, place
+from .impacts import HULL_SHARE
 from .survey import Survey
 from .travel import ticks_to
 
@@ -27,8 +28,6 @@ _OUTING_TICKS = 100.0
 """The time that any trip costs beyond the way there."""
 _AMPLE_SHELLS = 6
 """With this many premium shells, more are worth half as much."""
-_HULL_SHARE = 0.45
-"""What a point of hull is worth to a point of crew, which runs out sooner and drives the tank."""
 _SHELL_SHARE = 0.8
 """How much of a premium shell's extra damage is likely to be dealt, counted in crew."""
 
@@ -168,6 +167,6 @@ def _need(tank: Tank, bonus: Bonus) -> float:
     if bonus.kind == "medikit":
         return min(rules.medikit_crew, model.crew - tank.crew) * (2 - tank.crew / model.crew)
     if bonus.kind == "repair_kit":
-        return _HULL_SHARE * min(rules.repair_kit_hull, model.hull - tank.hull) * (2 - tank.hull / model.hull)
+        return HULL_SHARE * min(rules.repair_kit_hull, model.hull - tank.hull) * (2 - tank.hull / model.hull)
     extra = rules.ammo_crate_shells * (rules.premium.damage - rules.regular.damage)
     return _SHELL_SHARE * extra / (1 + tank.premium_shells / _AMPLE_SHELLS)

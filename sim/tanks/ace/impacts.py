@@ -13,6 +13,9 @@ from ..shell import Shell, flight_ticks
 from ..tank import Tank
 from .fan import HORIZON, STEP, STEPS, Fan, Points, Reals, carries, extent, facing, place
 
+HULL_SHARE = 0.45
+"""What a point of hull is worth to a point of crew, which runs out sooner and drives the tank."""
+
 _CORNER_BLUR = 5.0
 """Within this many pixels of a corner, a shell may strike either plate."""
 _RICOCHET_BLUR = 0.05
@@ -31,6 +34,18 @@ def plate_harm(tank: Tank, shell: ShellType, speed: float | Reals, square: Reals
     pierces = unit_range((1 + spread - armor / (power * slant + 1e-9)) / (2 * spread))
     bites = unit_range((square - cos(radians(shell.ricochet_angle))) / _RICOCHET_BLUR + 0.5)
     return bites * (1 + pierces) * shell.damage
+
+
+def chances(shell: ShellType, taken: Reals) -> tuple[Reals, Reals]:
+    """The chances that a hit costs hull and that it costs crew, from the harm that it does on average."""
+    hits = taken / max(shell.damage, 1)
+    return unit_range(hits), unit_range(hits - 1)
+
+
+def gravity(shell: ShellType, taken: Reals) -> Reals:
+    """That harm with crew counted above hull. A hit that pierces keeps its figure."""
+    bites, pierces = chances(shell, taken)
+    return (HULL_SHARE * bites + pierces) * (2 * shell.damage / (1 + HULL_SHARE))
 
 
 def harm(tank: Tank, shell: ShellType, speed: float, through: Points, path: Points, direction: Points) -> Reals:

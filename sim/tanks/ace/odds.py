@@ -9,7 +9,7 @@ from ..rules import ShellKind, ShellType
 from ..shell import flight_ticks
 from ..tank import Tank
 from .fan import AHEAD, ASTERN, COAST, STEP, STEPS, STRAIGHT, TURNS, Fan, Points, Reals, least, place, plan
-from .impacts import harm, line_clearance, strikes, unit_range, within_reach
+from .impacts import chances, harm, line_clearance, strikes, unit_range, within_reach
 
 _WAYS_OUT = np.stack(
     [plan(then=tracks) for tracks in [COAST, *STRAIGHT, *TURNS]]
@@ -87,8 +87,8 @@ class Quarry:
 
 def _points(target: Tank, shell: ShellType, taken: Reals) -> Reals:
     """The score for that much harm, a kill included."""
-    rules, damage = target.arena.rules, max(shell.damage, 1)
-    bites, pierces = unit_range(taken / damage), unit_range(taken / damage - 1)
+    rules, damage = target.arena.rules, shell.damage
+    bites, pierces = chances(shell, taken)
     kills = bites if target.hull <= damage else pierces * (target.crew <= damage)
     return bites * min(damage, target.hull) + pierces * min(damage, target.crew) + kills * rules.kill_score
 

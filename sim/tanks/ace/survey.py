@@ -17,22 +17,27 @@ _LOOK_AHEAD = 50.0
 """The map shows the enemies where their velocities take them in this many ticks."""
 
 
+def bound_for(enemy: Tank) -> complex:
+    """Where the map shows an enemy."""
+    rules = enemy.arena.rules
+    x = min(max(enemy.x + enemy.vx * _LOOK_AHEAD, enemy.radius), rules.width - enemy.radius)
+    y = min(max(enemy.y + enemy.vy * _LOOK_AHEAD, enemy.radius), rules.height - enemy.radius)
+    return complex(x, y)
+
+
 class Survey:
     """What a tank can expect at each of some places."""
 
     def __init__(self, tank: Tank, places: Points) -> None:
-        self._tank, rules, shields = tank, tank.arena.rules, shields_of(tank)
-        self._views: list[tuple[Tank, Points, Reals]] = []
-        for enemy in tank.enemies:
-            x = min(max(enemy.x + enemy.vx * _LOOK_AHEAD, enemy.radius), rules.width - enemy.radius)
-            y = min(max(enemy.y + enemy.vy * _LOOK_AHEAD, enemy.radius), rules.height - enemy.radius)
-            self._views.append((enemy, complex(x, y) - places, behind_shields(enemy, places, shields)))
-        self._count = len(places)
+        self._tank, self._places = tank, places
+        self._views = [(enemy, bound_for(enemy) - places) for enemy in tank.enemies]
 
     def danger(self) -> Reals:
         """The harm from the shots that all enemies fire during one reload."""
-        tank, harm = self._tank, np.zeros((len(_HEADINGS), self._count))
-        for enemy, offset, hidden in self._views:
+        tank, harm = self._tank, np.zeros((len(_HEADINGS), len(self._places)))
+        shields = shields_of(tank)
+        for enemy, offset in self._views:
+            hidden = behind_shields(enemy, self._places, shields)
             attention = interest(enemy, tank, np.abs(offset)) * (1 - (1 - SHIELDED) * hidden)
             harm += shot_worth(enemy, tank, offset, _HEADINGS) * (attention * (tank.type.reload / enemy.reload_time))
         blended: Reals = _BEST_HEADING_KEPT * harm.min(axis=0) + (1 - _BEST_HEADING_KEPT) * harm.mean(axis=0)
@@ -40,9 +45,10 @@ class Survey:
 
     def chance(self) -> Reals:
         """The worth of the tank's own best shot."""
-        best = np.zeros(self._count)
-        for enemy, offset, hidden in self._views:
-            headings = np.array((np.full(self._count, facing(enemy)), offset * 1j))
+        best = np.zeros(len(self._places))
+        for enemy, offset in self._views:
+            hidden = behind_shields(enemy, self._places, self._tank.cover)
+            headings = np.array((np.full(len(offset), facing(enemy)), offset * 1j))
             as_it_is, side_on = shot_worth(self._tank, enemy, -offset, headings)
             best = np.maximum(best, (1 - hidden) * (side_on + _HEADING_KEPT * (as_it_is - side_on)))
         return best

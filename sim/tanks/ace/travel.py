@@ -7,7 +7,7 @@ import numpy as np
 from ..tank import Tank
 from .fan import Points, Reals, facing, place
 
-_TURN_TICKS = 1.1
+_TURN_TICKS = 1.5
 """What a radian of turning costs, in units of the time that the hull's spin takes to build up."""
 _FULL_TURN_BEYOND = 100.0
 """For a shorter way than this, the hull need not point straight at the goal."""

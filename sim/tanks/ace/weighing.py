@@ -6,17 +6,17 @@ import numpy as np
 
 from bt_ai.nodes.context import Context
 from bt_ai.nodes.registry import Nodes
-from bt_ai.status import FAILURE, SUCCESS, Status
+from bt_ai.status import SUCCESS, Status
 
 from ..arena import Bonus
-from ..geometry import Spot
+from ..geometry import Spot, first_in_line
 from ..picture import DANGER, PLAN, stroke
 from ..steering import roadblock, way_round
 from ..tank import Tank
 from .course import Options
 from .exposure import SHIELDED, behind_shields, cramped, interest, shields_of, shot_worth
 from .fan import HORIZON, STEPS, TIMES, Reals, drift, facing, place
-from .impacts import strikes, unit_range, within_reach
+from .impacts import gravity, strikes, unit_range, within_reach
 from .travel import travel_ticks, turn_ticks
 
 nodes = Nodes()
@@ -31,7 +31,7 @@ _DEEP_BUMP = 25.0
 _BUMP_WEIGHTS = np.linspace(1.5, 0.5, STEPS + 1)[:, None] / (STEPS + 1)
 _UNREADY = 0.25
 """How much a gun counts that cannot fire at the tank for a long while yet."""
-_WARNING = 1.25
+_WARNING = 0.9
 """A gun begins to count as long before it can fire as the hull takes to turn by this many radians."""
 _LAID = 0.7
 _LAID_WITHIN = 0.25
@@ -42,7 +42,7 @@ _WAYPOINT_LEAD = 250.0
 
 @nodes.action(label="Charge for hits")
 def avoid_shells(tank: Tank, context: Context, options: Options, weight: float = 1.0, margin: float = 8.0) -> Status:
-    """Charge each plan for what all the shells in the air would do to it. It fails if none can come near.
+    """Charge each plan for what all the shells in the air would do to it.
 
     A ricochet costs little, and a hit that may not pierce costs less than one that will.
 
@@ -56,15 +56,15 @@ def avoid_shells(tank: Tank, context: Context, options: Options, weight: float =
             gap, harm = struck
             options.hits[shell] = harm * (gap < 0)
             nearness = unit_range(1 - gap / max(margin, 1e-6)) ** 2 - np.minimum(gap, 0.0) * _DEPTH_COST
-            costs.append(nearness * (harm + shell.type.damage * _GLANCE_COST))
+            costs.append(nearness * (gravity(shell.type, harm) + shell.type.damage * _GLANCE_COST))
             if context.watched:
                 context.because("{shell} hits in {count} plans", shell=shell, count=int((gap < 0).sum()))
                 end = place(shell) + facing(shell) * tank.distance(shell)
                 context.draw(stroke(DANGER, shell.x, shell.y, end.real, end.imag, arrow=True))
-    if not costs:
+    if costs:
+        options.charges["hits"] = weight * np.sum(costs, axis=0)
+    else:
         context.because("no shell can come near")
-        return FAILURE
-    options.charges["hits"] = weight * np.sum(costs, axis=0)
     return SUCCESS
 
 
@@ -154,6 +154,8 @@ def help_turret(tank: Tank, context: Context, options: Options, target: Tank, we
     if tank.turret_arc < pi:
         lag = np.maximum(lag, np.abs(bearing) - tank.turret_arc / 2)
     due = _due(tank, tank.reload_left)
+    if first_in_line(shields_of(tank), tank.x, tank.y, target.x, target.y, 0.0):
+        due *= SHIELDED
     options.charges["the gun's lag"] = weight * (np.maximum(lag, 0.0) * due[:, None]).mean(axis=0)
     context.because("the gun is loaded in {ticks} ticks", ticks=tank.reload_left)
     return SUCCESS
@@ -168,7 +170,7 @@ def seek_shot(tank: Tank, context: Context, options: Options, target: Tank, weig
     """
     places = options.fan.places[_MOMENTS]
     worth = shot_worth(tank, target, places - drift(target, TIMES[_MOMENTS])[:, None], facing(target))
-    worth = worth * (1 - behind_shields(target, places, shields_of(tank))) * _due(tank, tank.reload_left)[:, None]
+    worth = worth * (1 - behind_shields(target, places, tank.cover)) * _due(tank, tank.reload_left)[:, None]
     options.charges["the shot"] = -weight * worth.mean(axis=0)
     if context.watched:
         context.because("the best shot on offer promises {worth:.0f} points", worth=worth.max())
