@@ -12,7 +12,7 @@ from bt_ai.cli.options import AsJson, Engine, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import print_json, print_table, progress
 from bt_ai.errors import Error
 
-DEMO = "tanks-6x1"
+DEMO = "tanks-ace"
 
 
 def has_display() -> bool:
