@@ -106,6 +106,8 @@ class Live(QObject):
                 world.ghost = earlier.frame
             if moment and not moment.frame:
                 world.notice = "This game supplies no picture."
+            elif not moment and course.backlog() is not None:
+                world.notice = f"Waiting for {debugger.agent or 'an agent'} to tick."
             elif debugger.tick == header.last_tick:
                 world.notice = header.outcome
         world.show_frame(moment.frame if moment else None)
