@@ -217,5 +217,7 @@ def _play_to(debugger: Debugger, tick: int) -> Work:
         while debugger.tick < tick and not debugger.at_end:
             debugger.step()
             yield debugger.tick / tick
+        if debugger.course.can_recover(debugger.agent, tick):  # of a crowd, tick 0 has the first unit alone
+            yield from debugger.course.recover(debugger.agent)
     finally:
         debugger.breakpoints = points + debugger.breakpoints

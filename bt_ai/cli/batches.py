@@ -146,7 +146,7 @@ def batch(
         remarks = "".join(f", {count:,} {words}" for words, count in counts.items() if count)
         print(f"{standings.matches:,} match{'es' * (standings.matches != 1)} of {job.name}{remarks}.")
         if standings.all_alike:
-            print("All ended alike: the seed makes no difference here, so the intervals mean nothing.")
+            print("All ended alike: the seed makes no difference here, so this is one match many times over.")
         if coverage and covered.matches:
             _print_findings(covered)
     if coverage and covered.matches:

@@ -115,7 +115,7 @@ class Picture:
             + {"ellipse": ",rounded", "octagon": ",diagonals"}.get(shape if roomy else "", "")
             + ",dashed" * node.missing,
             margin="0.0,0.02" if shape in ("ellipse", "octagon") and not roomy else "0.1,0.05",
-            color=mark.color if mark else color,
+            color=mark.color if mark else self.palette.line if self.marks else color,
             fillcolor=self.palette.tint(mark.color, 0.22 * mark.strength)
             if mark
             else self.palette.tint(color, 0 if self.marks else 0.1),

@@ -26,7 +26,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise Error("a cluster needs Dask", hint='pip install "bt-ai[dask]"') from None
+            raise Error("a cluster needs Dask", hint='in a clone of bt-ai: pip install ".[dask]"') from None
         self._address, self._patience, self._batch = address, job.stall_seconds, uuid.uuid4().hex
         self._luggage = msgpack.encode(Luggage.pack(job))
         self._killed: type[Exception] = distributed.KilledWorker

@@ -140,14 +140,9 @@ class Comparison:
             [fault_summary(outcome) | {"seat": seating.describe(outcome.lineup)} for outcome in self.faulty],
         )
 
-    @property
-    def _evidence(self) -> list[Pair]:
-        """Where the seed makes no difference, a hundred seeds say no more than one."""
-        return self.pairs[:1] if len(self._endings) == 1 else self.pairs
-
     def _samples(self, value: Callable[[Play], float]) -> tuple[list[float], list[float], list[float]]:
-        old = [fmean(map(value, pair.old)) for pair in self._evidence]
-        new = [fmean(map(value, pair.new)) for pair in self._evidence]
+        old = [fmean(map(value, pair.old)) for pair in self.pairs]
+        new = [fmean(map(value, pair.new)) for pair in self.pairs]
         return old, new, [after - before for before, after in zip(old, new, strict=True)]
 
     def _scores(self) -> Measure:
@@ -175,13 +170,13 @@ class Comparison:
 
     def _remarks(self, verdict: Verdict, wins: Measure, score: Measure, interrupted: bool) -> list[str]:
         remarks = []
-        if len(self._evidence) < len(self.pairs):
-            remarks.append("The seed makes no difference in this scenario, so all seeds together count as one.")
-        elif verdict == "unclear" and 0 < len(self.pairs) < _FEWEST_SEEDS:
+        if len(self._endings) == 1 < len(self.pairs):
+            remarks.append("Every seed gave the same matches, so this is one situation and says nothing of others.")
+        if verdict == "unclear" and 0 < len(self.pairs) < _FEWEST_SEEDS:
             remarks.append(f"It takes at least {_FEWEST_SEEDS} seeds to show a difference.")
         elif verdict == "unclear" and min(wins.p, score.p) < 2 * LEVEL:
             remarks.append(f"It is close: with two measures, p must be below {LEVEL:g}. Fresh seeds would settle it.")
-        elif verdict == "unclear" and self.pairs:
+        elif verdict == "unclear" and len(self._endings) > 1:
             span = score.change.interval("+.1f")
             remarks.append(f"A change in score from {span} is still possible. Four times the seeds halve that span.")
         if left_out := len({outcome.seed for outcome in self.faulty}):

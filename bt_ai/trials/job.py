@@ -57,6 +57,7 @@ class Job(Struct):
     """An installed world's name, or the name of a class in `world_file`."""
     world_file: str
     nodes: list[str]
+    extra_nodes: list[str]
     trees: list[StoredTree]
     lineups: list[dict[str, int]]
     ticks: int
@@ -88,7 +89,8 @@ class Job(Struct):
             str(scenario.path.resolve()),
             world,
             file and str((imports.world_folder / file).resolve()),
-            [str(path.resolve()) for path in (*imports.nodes, *scenario.extra_nodes)],
+            [str(path.resolve()) for path in imports.nodes],
+            [str(path.resolve()) for path in scenario.extra_nodes],
             [stored_trees.store(tree) for tree in trees],
             [{unit: trees.index(tree) for unit, tree in lineup.items()} for lineup in lineups],
             match.ticks,
@@ -103,7 +105,7 @@ class Job(Struct):
 
     @property
     def python_files(self) -> list[Path]:
-        return [Path(file) for file in (self.world_file, *self.nodes) if file]
+        return [Path(file) for file in (self.world_file, *self.nodes, *self.extra_nodes) if file]
 
 
 def lineup_of(match: Match) -> dict[str, Tree]:
@@ -116,7 +118,7 @@ class Stage:
     def __init__(self, job: Job) -> None:
         file = TomlFile(job.scenario, Path(job.path))
         file.data |= {"world": f"{job.world_file}:{job.world}" if job.world_file else job.world, "nodes": job.nodes}
-        self._job, self.scenario = job, Scenario(file)
+        self._job, self.scenario = job, Scenario(file, map(Path, job.extra_nodes))
         self.trees = [stored_trees.restore(tree, self.scenario.nodes, job.engine) for tree in job.trees]
 
     def match(self, fixture: Fixture) -> Match:

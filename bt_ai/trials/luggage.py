@@ -2,7 +2,7 @@
 
 import ast
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -24,20 +24,22 @@ class Luggage(Struct):
     def pack(cls, job: Job) -> "Luggage":
         sources = _with_neighbours(job.python_files)
         top = os.path.commonpath([path.parent for path in sources]) if sources else ""
-
-        def inside(path: str | Path) -> str:
-            return Path(path).relative_to(top).as_posix() if path else ""
-
-        travelling = structs.replace(job, world_file=inside(job.world_file), nodes=list(map(inside, job.nodes)))
-        return cls(travelling, {inside(path): source for path, source in sources.items()})
+        names = {str(path): path.relative_to(top).as_posix() for path in sources}
+        return cls(_moved(job, names.__getitem__), {names[str(path)]: source for path, source in sources.items()})
 
     def unpack(self, folder: Path) -> Job:
         for name, source in self.sources.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            files.make_folder((folder / name).parent)
             (folder / name).write_bytes(source)
-        job = self.job
-        world_file, nodes = job.world_file and str(folder / job.world_file), [str(folder / n) for n in job.nodes]
-        return structs.replace(job, path=str(folder / Path(job.path).name), world_file=world_file, nodes=nodes)
+        job = _moved(self.job, lambda name: str(folder / name))
+        return structs.replace(job, path=str(folder / Path(job.path).name))
+
+
+def _moved(job: Job, move: Callable[[str], str]) -> Job:
+    nodes, extra_nodes = list(map(move, job.nodes)), list(map(move, job.extra_nodes))
+    return structs.replace(
+        job, world_file=job.world_file and move(job.world_file), nodes=nodes, extra_nodes=extra_nodes
+    )
 
 
 def _with_neighbours(named: list[Path]) -> dict[Path, bytes]:
@@ -45,14 +47,15 @@ def _with_neighbours(named: list[Path]) -> dict[Path, bytes]:
     folders, waiting, size = {path.parent for path in named}, list(named), 0
     sources: dict[Path, bytes] = {}
     while waiting:
-        if (path := waiting.pop()) in sources or not path.is_file():
+        if (path := waiting.pop()) in sources:
             continue
         sources[path] = files.read_bytes(path)
         if (size := size + len(sources[path])) > MAX_LUGGAGE_BYTES:
             message = f"the Python files to send are over the limit of {MAX_LUGGAGE_BYTES // 2**20} MiB"
             raise Error(message, Place(str(path)), "install large packages on the workers")
         for name in _imported(sources[path]):
-            waiting += [file for top in folders for file in (top / f"{name}.py", *(top / name).rglob("*.py"))]
+            near = (file for top in folders for file in (top / f"{name}.py", *(top / name).rglob("*.py")))
+            waiting += filter(Path.is_file, near)
     return sources
 
 

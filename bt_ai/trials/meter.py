@@ -11,7 +11,7 @@ from operator import ne
 from typing import Any
 
 from bt_ai.engine.brain import Brain
-from bt_ai.engine.sketching import TimedLog, last_logs, sketch
+from bt_ai.engine.sketching import TimedLog, idle_gap, last_logs, sketch, time_next_tick
 from bt_ai.engine.tree import Tree
 from bt_ai.match.match import Match
 from bt_ai.outline import Outline
@@ -118,6 +118,7 @@ class Meter:
         self._match, self._rapid = match, max(RAPID_SECONDS * match.world.rate, 1)
         self._tallies = {tree: _Tally(known) for tree, known in routes.items()}
         self._by_brain = {brain: _Track(name, self._tallies[brain.tree]) for name, brain in match.brains.items()}
+        self._idle_gap = idle_gap()
         self._thinking: list[Brain] = []
         self._tracks: list[_Track] = []
         self._logs: list[list[Any]] = []
@@ -181,7 +182,7 @@ class Meter:
 
     def _time(self, turn: int) -> dict[_Track, TimedLog]:
         stride = self._stride
-        return {self._by_brain[brain]: TimedLog(brain) for brain in self._thinking[turn % stride :: stride]}
+        return {self._by_brain[brain]: time_next_tick(brain) for brain in self._thinking[turn % stride :: stride]}
 
     def _add_times(self, logs: dict[_Track, TimedLog]) -> None:
         weight = _TIMED_EVERY * self._stride
@@ -189,4 +190,4 @@ class Meter:
             assert track.route is not None
             for owner, seconds in zip(track.route.owners, log.gaps, strict=True):
                 if owner >= 0:
-                    track.tally.usage[owner].seconds += seconds * weight
+                    track.tally.usage[owner].seconds += max(seconds - self._idle_gap, 0) * weight

@@ -87,8 +87,11 @@ def judge(run: Run) -> list[Breach]:
 
 def _look_at(recording: Recording, breach: Breach) -> Look | None:
     """Nobody thinks in the last tick of a match, so the tick before it has to answer."""
-    ended = recording.header.outcome and breach.tick == recording.header.last_tick
-    return Look.at(recording, breach.unit, breach.tick - bool(ended))
+    header = recording.header
+    ended = header.outcome and breach.tick == header.last_tick
+    # What befalls a unit without a tree is the doing of one that has one.
+    witness = breach.unit if breach.unit in header.followed else next(iter(header.followed), "")
+    return Look.at(recording, witness, breach.tick - bool(ended))
 
 
 def _explain(recording: Recording, breach: Breach) -> list[str]:
@@ -107,7 +110,7 @@ def _keep(recording: Recording, breach: Breach, target: Path) -> str:
     node = look.outline.nodes[breach.node].key if look and breach.node is not None else ()
     try:
         files.make_folder(target.parent)
-        recording.save(target, (look.tick if look else breach.tick, breach.unit, node))
+        recording.save(target, (look.tick, look.agent, node) if look else (breach.tick, breach.unit, ()))
     except Error as error:
         return f"No recording was kept: {error}"
     return f'To see it: bt-ai studio "{target}"'

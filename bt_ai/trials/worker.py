@@ -91,7 +91,10 @@ def main() -> None:
     gc.set_threshold(_COLLECT_AFTER)
     faulthandler.enable(answers, all_threads=False)
     if line := requests.readline():
-        serve(json.decode(line, type=Job), requests, answers)
+        try:
+            serve(json.decode(line, type=Job), requests, answers)
+        except BrokenPipeError:  # the parent was killed
+            os._exit(1)
 
 
 if __name__ == "__main__":

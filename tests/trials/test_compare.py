@@ -56,10 +56,10 @@ def test_three_seeds_prove_nothing(compare):
     assert (result.verdict, result.remarks) == ("unclear", ["It takes at least 7 seeds to show a difference."])
 
 
-def test_seeds_that_all_give_one_match_count_as_one(compare):
+def test_seeds_that_all_give_one_match_are_said_to_be_one_situation(compare):
     _, result = compare("<Run/>", '<Run pace="2"/>', rival="<Run/>")
-    assert (result.real, result.score.change.value, result.score.change.low) == (False, 10, None)
-    assert "count as one" in result.remarks[0]
+    assert (result.real, result.score.change.value, result.score.change.low) == (True, 10, 10)
+    assert "one situation" in result.remarks[0]
 
 
 def test_a_head_start_goes_with_the_seat_and_each_version_has_each_seat(compare):

@@ -98,7 +98,7 @@ def test_time_is_charged_to_the_node_that_spent_it(race, monkeypatch, most_timed
     """The clock here is the distance that has been run."""
     path = race(tree='<Parallel><Run pace="3"/><Inverter><Run pace="1"/></Inverter></Parallel>', rival="<Run/>")
     match = bt_ai.Match(bt_ai.Scenario.open(path), ticks=37 * 6)
-    monkeypatch.setattr(sketching, "perf_counter", lambda: sum(match.world.scores().values()))
+    monkeypatch.setattr(sketching, "clock", lambda: sum(match.world.scores().values()))
     monkeypatch.setattr(meter, "_MOST_TIMED", most_timed)
     measuring = meter.Meter(match, {brain.tree: meter.Routes(brain.tree) for brain in match.brains.values()})
     while not match.over:

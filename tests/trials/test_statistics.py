@@ -29,14 +29,15 @@ def test_a_means_interval_is_scipys_in_any_order_of_the_values():
     assert Mean([3]).estimate().low is None
 
 
-@pytest.mark.parametrize(("count", "tolerance"), [(9, 1e-12), (17, 0.015)])
-def test_the_paired_p_value_is_scipys(count, tolerance):
-    chance = random.Random(count)
-    changes = [chance.gauss(0.3, 1) for _ in range(count)]
-    exact = stats.permutation_test(
-        [changes], lambda x, axis: x.sum(axis), permutation_type="samples", n_resamples=2**17
-    )
-    assert chance_of(changes) == pytest.approx(exact.pvalue, abs=tolerance)
+def test_the_p_value_of_many_equal_steps_is_that_of_the_sign_test():
+    assert chance_of([1] * 26 + [-1] * 14) == pytest.approx(stats.binomtest(26, 40).pvalue, abs=0.008)
+
+
+def test_the_paired_p_value_is_scipys():
+    chance = random.Random(9)
+    changes = [chance.gauss(0.3, 1) for _ in range(9)]
+    exact = stats.permutation_test([changes], lambda x, axis: x.sum(axis), permutation_type="samples")
+    assert chance_of(changes) == pytest.approx(exact.pvalue)
 
 
 def test_mere_chance_is_called_real_no_more_often_than_the_level_allows():

@@ -21,6 +21,11 @@ def test_a_failure_prints_the_why_and_leaves_a_recording_that_opens_there(race, 
     assert not list(folder.glob("*.btrec"))
 
 
+def test_a_failure_of_a_unit_without_a_tree_is_explained_by_one_that_has_one(race, cli):
+    race('[[expect]]\nunit = "judge"\nat_end = "x > 0"')
+    assert "Why, for hare at tick 9:" in cli("test").out
+
+
 def test_a_node_that_raises_fails_the_test_with_its_traceback(race, cli):
     race('[[expect]]\nalways = "alive"', tree='<Trouble seed="1" how="raise"/>')
     status, out, _ = cli("test", "--engine", "py-trees")
