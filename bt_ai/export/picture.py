@@ -145,4 +145,4 @@ def _table(rows: str) -> str:
 
 def _text(text: str) -> str:
     """Graphviz reads a label as XML, and then expands escapes such as \\N."""
-    return html.escape(printable(text).replace("\\", "\\\\"), quote=False).replace("]", "&#93;")
+    return html.escape(printable(text).replace("\\", "\\\\"), quote=False)

@@ -165,3 +165,25 @@ def test_a_port_in_use_and_a_wrong_argument_are_explained(folder):
 def test_the_command_says_when_no_game_listens(cli):
     outcome = cli("attach")
     assert outcome.status == 1 and "bt_ai.listen()" in outcome.err
+
+
+def test_a_studio_does_not_answer_through_whatever_passes_on_a_game_s_challenge(game):
+    with closing(Channel(knock(game))) as channel, pytest.raises(ConnectionError, match="another port"):
+        doors.enter(channel, doors.Door("cats", game.port + 1), 0, 0)
+
+
+def test_a_force_ends_with_its_studio_even_if_the_next_one_comes_before_the_brain_ticks(game):
+    with bt_ai.connect() as first:
+        step(first)
+        first.force("nap", Status.FAILURE)
+        step(first)
+        game.tell("globals().update(tom=cats.pop('tom'))")
+    game.answer()
+    assert game.ask("len(tom.forced)") == 1
+    game.ask("globals().update(old_tap=tom.hook)")
+    with bt_ai.connect() as second:
+        second.set_pace(True)
+        game.until("tom.hook is not old_tap")
+        game.ask("cats.update(tom=tom)")
+        step(second)
+        assert "napping" in second.why("nap")

@@ -52,3 +52,14 @@ def test_a_reload_can_be_undone_to_get_the_unsaved_edits_back(project, write):
     assert (tree["Sleep"].element.get("msec"), tree.document.modified) == ("333", False)
     tree.workspace.undo()
     assert (tree["Sleep"].element.get("msec"), tree.document.modified) == ("2", True)
+
+
+def test_saving_over_another_open_file_is_refused_while_that_has_unsaved_edits(write):
+    workspace = Workspace()
+    first, second = (workspace.open(write(name, "<AlwaysSuccess/>")) for name in ("first.xml", "second.xml"))
+    with workspace.edit("Name", second):
+        second.set(second.trees[0].children[0], "name", "not saved yet")
+    before = second.path.read_bytes()
+    with pytest.raises(bt_ai.Error, match="not saved"):
+        workspace.save(first, second.path)
+    assert workspace.unsaved == [second] and second.path.read_bytes() == before

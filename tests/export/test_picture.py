@@ -12,6 +12,8 @@ from bt_ai.export.trees import outlines_of
 from bt_ai.plan.library import Library
 
 AWKWARD = [
+    "]",
+    "a]]b",
     "hp: low",
     "hp: high",
     "twin",

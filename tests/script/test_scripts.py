@@ -161,3 +161,12 @@ def test_literals_give_what_keys_of_the_same_values_give(tokens):
             result = value(" ".join(words), **{names[text]: entry for text, entry in _KEYS.items()})
             outcomes[-1] = result if result == result else "nan"
     assert outcomes[0] == outcomes[1]
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_each_assignment_counts_as_a_write_even_of_the_same_value(watched):
+    assert after("n := 1; n = 1; n = 1; x := 0.5; x += 1", watched).blackboard.writes == {"n": 3, "x": 2}
+
+
+def test_a_float_equals_a_whole_number_within_the_precision_of_a_cpp_float():
+    assert value("x == 3 && y != 3 && x == z", x=3 + 1e-9, y=3.001, z=3.0)
