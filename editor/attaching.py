@@ -35,6 +35,8 @@ class Attaching:
         studio = self._studio
         assert isinstance(debugger.course, RemoteCourse)
         debugger.course.mirror.opener = studio.desk.workspace.open
+        for tab in filter(studio.desk.is_blank, list(studio.desk.tabs)):
+            studio.filing.close_tab(tab)
         studio.debugging.scenario = None
         studio.debugging.take(debugger, shares_documents=False)
         studio.sidebar.setCurrentWidget(studio.units)

@@ -32,7 +32,6 @@ def launch(source: str | None = None, nodes: Sequence[Path] = (), attached: "Deb
     studio = Studio(nodes)
     studio.start(source)
     if attached:
-        studio.desk.close(tab for tab in studio.desk.tabs if tab.document and not tab.document.modified)
         studio.attaching.take(attached)
     gc.freeze()  # or every few edits would wait for a scan of all that the imports made
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop

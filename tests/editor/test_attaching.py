@@ -26,6 +26,7 @@ def window(game, studio, qtbot):
 def test_the_game_s_own_file_is_lit_and_an_edit_reaches_the_game_unsaved(window, game, qtbot, folder):
     document = window.desk.tab.document
     assert document.path.samefile("cat.xml") and "Do" in window.desk.plan.declared.types
+    assert len(window.desk.tabs) == 1 and not window.desk.workspace.new
     assert not [problem for problem in window.desk.problems if problem.severity == "error"]
     nap = next(element for element in document.root.walk() if element.get("name") == "nap")
     with window.desk.workspace.edit("Change", document):
