@@ -5,6 +5,8 @@ import math
 import time
 import tracemalloc
 from collections.abc import Callable
+from itertools import product
+from random import Random
 
 import bt_ai
 from benchmarks.timing import Row, duration, report
@@ -47,6 +49,27 @@ def pile(units: int) -> bt_ai.Scenario:
     """All start on one point and are sent to another, just beside it."""
     order = '[[order]]\nunit = "scout"\ndo = "move"\nto = [105, 100]\n'
     return _scenario(200, 200, _table("scout", "blue", "scout", units, "position = [100, 100]"), order)
+
+
+def maze(units: int, side: int = 14) -> bt_ai.Scenario:
+    """All cross a seeded maze of `side` by `side` rooms, from one corner to the other."""
+    chance, room, walls = Random(1), 8, []
+    for x, y in product(range(room, side * room, room), repeat=2):
+        box = [x - room, y, x + 1, y + 1] if chance.random() < 0.5 else [x, y - room, x + 1, y + 1]
+        walls.append(f"[[wall]]\nbox = {box}\n")
+    size = side * room
+    scouts = _table("scout", "blue", "scout", units, f"area = [{size - 40}, {size - 40}, {size}, {size}]")
+    return _scenario(size, size, scouts, '[[order]]\nunit = "scout"\ndo = "move"\nto = [3, 3]\n', *walls)
+
+
+def through_a_maze(units: int) -> list[Row]:
+    match, times = bt_ai.Match(maze(units)), []
+    for _ in range(TICKS):
+        began = time.process_time()
+        match.step()
+        times.append(time.process_time() - began)
+    work = f"{units} units in a maze of 169 walls"
+    return [Row(work, len(times) / sum(times), "ticks/s"), Row(f"{work}: the longest tick", 1000 * max(times), "ms")]
 
 
 def seconds_a_tick(*contenders: tuple[bt_ai.Scenario, str], ticks: int = TICKS) -> list[float]:
@@ -118,6 +141,7 @@ def measure() -> list[Row]:
         pace(10_000),
         growth(alarm),
         growth(pile),
+        *through_a_maze(300),
     ]
 
 

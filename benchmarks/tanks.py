@@ -8,6 +8,12 @@ from benchmarks.timing import Row, best_of, duration, report
 SCENARIO = "tanks-6x1"
 
 
+def other_type(kind: str) -> Row:
+    tanks = "".join(f'[[unit]]\ntype = "{kind}"\ntree = "tank/classic"\n' for _ in range(6))
+    result = bt_ai.Match(bt_ai.Scenario.parse(f'world = "tanks"\n{tanks}')).run()
+    return Row(f"six of type {kind}: times real time, ticking alone", result.ticks / 60 / result.seconds)
+
+
 def measure() -> list[Row]:
     """The times include loading the trees and building the world."""
     scenario = bt_ai.Scenario.open(SCENARIO)
@@ -28,6 +34,7 @@ def measure() -> list[Row]:
             note=f"{duration(theirs)} / {duration(ours)}",
         ),
         Row(f"{SCENARIO}: times real time", game_seconds / ours, at_least=100, note=f"{game_seconds:.0f} s of play"),
+        *map(other_type, ("heavy", "destroyer")),
     ]
 
 
