@@ -3,13 +3,13 @@
     <ReactiveFallback name="shoot">
       <ReactiveSequence name="while reloading">
         <ScriptCondition name="far from loaded" code="reload_left > 15"/>
-        <Script name="ask much again" code="least := 25.0"/>
-        <ForceSuccess><AimAt name="follow the target" target="{target}"/></ForceSuccess>
+        <Script name="start waiting afresh" code="waited := 0"/>
+        <ForceSuccess name="even out of range"><AimAt name="follow the target" target="{target}"/></ForceSuccess>
         <Wait name="hold fire"/>
       </ReactiveSequence>
       <ReactiveSequence name="engage">
-        <RunOnce><Script code="least := 25.0"/></RunOnce>
-        <Script name="ask less" code="least := least > 3 ? least - 0.3 : least; worth := 0"/>
+        <Script name="ask less as it waits" code="waited += 1; least := waited &lt; 74 ? 25 - 0.3 * waited : 3.0"/>
+        <Script name="trust only a fresh weighing" code="worth := 0.0"/>
         <Throttle name="every third tick" msec="50">
           <WeighShot name="find the best line" target="{target}" mark="{mark}" shell="{shell}" best="{best}" worth="{worth}" alertness="4" thrift="8"/>
         </Throttle>
@@ -25,4 +25,11 @@
       </ReactiveSequence>
     </ReactiveFallback>
   </BehaviorTree>
+  <TreeNodesModel>
+    <SubTree ID="ace-shoot">
+      <input_port name="target">The enemy to shoot at.</input_port>
+      <input_port name="course">The course that the recoil must not spoil.</input_port>
+      <inout_port name="waited" default="0">The ticks for which the gun has been nearly loaded.</inout_port>
+    </SubTree>
+  </TreeNodesModel>
 </root>

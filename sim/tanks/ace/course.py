@@ -59,6 +59,7 @@ class Course:
         self.places, self.angles = fan.places[:, index], fan.angles[:, index]
         self.charges = {reason: float(costs[index]) for reason, costs in options.charges.items()}
         self.hits = {shell: float(harm[index]) for shell, harm in options.hits.items() if harm[index] > 0}
+        self.under_fire = bool(options.hits)
         self.shells_seen = {shell: shell.angle for shell in arena.shells}
 
     def tracks(self, tick: int) -> list[float]:

@@ -27,7 +27,7 @@ _TURN_SHARE = 0.3
 """How much of the turn that a hull can make during a shell's flight helps it to get aside."""
 _RIVAL_BLUR = 150.0
 """A gunner is in two minds between targets whose ranges differ by less than about this."""
-_LEAST_INTEREST = 0.2
+_LEAST_INTEREST = 0.12
 _SHADOW_BLUR = 25.0
 _TABLES_KEPT = 128
 _tables: dict[tuple[object, ...], Reals] = {}

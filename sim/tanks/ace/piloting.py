@@ -22,17 +22,18 @@ _DRAWN_PLANS = 24
 
 
 @nodes.condition(label="The course holds, for up to {ticks} ticks")
-def course_holds(tank: Tank, context: Context, course: In[Course], ticks: int = 8) -> bool:
+def course_holds(tank: Tank, context: Context, course: In[Course], ticks: int = 16, under_fire: int = 8) -> bool:
     """Whether there is a course, and nothing has happened that it did not foresee: a new shell in reach, or a jolt.
 
     Args:
         ticks: The age at which a course is given up in any case.
+        under_fire: That age for a course that was chosen with a shell in reach.
     """
     if not course.version:
         context.because("there is no course yet")
         return False
     held = course.get()
-    if (age := tank.arena.tick - held.began) >= ticks:
+    if (age := tank.arena.tick - held.began) >= (under_fire if held.under_fire else ticks):
         context.because("it is {age} ticks old", age=age)
         return False
     if hypot(tank.vx - tank.opening_velocity[0], tank.vy - tank.opening_velocity[1]) > _JOLT:
