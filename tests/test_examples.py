@@ -55,6 +55,21 @@ def test_the_game_s_window_runs_and_the_keys_move_the_thief(game, monkeypatch):
     assert seen[-1][0] > seen[0][0] and seen[-1][1] == pygame.Color("#5cc98b")
 
 
+def test_a_heist_that_nobody_plays_starts_again_so_that_a_studio_has_something_to_watch(game, monkeypatch):
+    outcomes = []
+
+    def catch_at_once(screen, font, heist):
+        outcomes.append(heist.outcome)
+        heist.thief.update(heist.guards[0].place)
+        if len(outcomes) == 3:
+            game.pygame.event.post(game.pygame.Event(game.pygame.QUIT))
+
+    monkeypatch.setattr(game, "draw", catch_at_once)
+    monkeypatch.setattr(game, "SECONDS_BETWEEN_ROUNDS", -1)
+    game.main()
+    assert outcomes == ["", "Caught!", ""]
+
+
 def test_the_meadow_is_a_whole_world_in_under_150_lines(cli):
     meadow = EXAMPLES / "meadow"
     assert len((meadow / "meadow.py").read_text(encoding="utf-8").splitlines()) < 150

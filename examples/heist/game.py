@@ -14,6 +14,7 @@ import bt_ai
 from bt_ai.shapes import Circle, Frame, Line, Shape
 
 RADIUS, THIEF_SPEED = 12, 170
+SECONDS_BETWEEN_ROUNDS = 2
 KEYS = {
     (-1, 0): (pygame.K_LEFT, pygame.K_a),
     (1, 0): (pygame.K_RIGHT, pygame.K_d),
@@ -68,7 +69,7 @@ def draw(screen: pygame.Surface, font: pygame.Font, heist: Heist) -> None:
             pygame.draw.aacircle(screen, shape.fill, (shape.x, shape.y), shape.radius)
         elif isinstance(shape, Line):
             pygame.draw.polygon(screen, shape.fill, list(zip(shape.points[::2], shape.points[1::2], strict=True)))
-    words = f"{heist.outcome} Space plays again." if heist.outcome else f"{len(heist.coins)} coins to go"
+    words = heist.outcome or f"{len(heist.coins)} coins to go"
     screen.blit(font.render(words, True, "#e8ecf2"), (12, 10))
     pygame.display.flip()
 
@@ -79,7 +80,7 @@ def main() -> None:
     pygame.display.set_caption("Heist")
     screen, font, clock = pygame.display.set_mode(SIZE), pygame.Font(size=28), pygame.Clock()
     tree = bt_ai.load(Path(__file__).with_name("guard.xml"), nodes)
-    heist = Heist(tree, seed=1)
+    heist, waited = Heist(tree, seed=1), 0.0
     with bt_ai.listen(
         name="heist",
         frame=lambda: heist.frame(),
@@ -92,9 +93,9 @@ def main() -> None:
             tree.reload()
             if not heist.outcome:
                 heist.update(dt, sum((Vector2(way) for way in KEYS if any(pressed[k] for k in KEYS[way])), Vector2()))
-            elif pressed[pygame.K_SPACE]:
+            elif (waited := waited + dt) > SECONDS_BETWEEN_ROUNDS:
                 heist.close()
-                heist = Heist(tree, random.randrange(1_000_000))
+                heist, waited = Heist(tree, random.randrange(1_000_000)), 0.0
             draw(screen, font, heist)
     pygame.quit()
 
