@@ -87,7 +87,7 @@ class LaneChart:
         if self.hidden:
             rows.append((f"{self.hidden} more if made taller", 0, RULER))
         for text, top, height in rows:
-            name = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, LEFT - 14)
+            name = painter.fontMetrics().elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, LEFT - 14)
             painter.drawText(QRectF(8, top, LEFT, height), Qt.AlignmentFlag.AlignVCenter, name)
 
     def _draw_lanes(self, painter: QPainter) -> None:
