@@ -34,6 +34,16 @@ def decode(data: bytes, encoding: str, file: str, hint: str = "save it as UTF-8"
         raise Error(f"the text is not valid {encoding.removesuffix('-sig').upper()}", Place(file, line), hint) from None
 
 
+def name_as_text(name: str) -> str:
+    """A file's name or an argument, fit to be stored or sent. Its bytes are taken as UTF-8, whatever the locale."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def name_on_disk(text: str) -> str:
+    """The inverse of `name_as_text`. A path that was typed on Windows must work for the rest of the team, too."""
+    return os.fsdecode(text.replace("\\", "/").encode(errors="surrogateescape"))
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Give a scratch file that takes the place of `path` in one step, and only if the block succeeds."""
@@ -79,6 +89,16 @@ def require_writable(path: PathLike) -> None:
         raise Rehearsed
 
 
+def require_ending(path: Path, ending: str) -> None:
+    """So that a slip on the command line does not replace a scenario or a tree."""
+    if path.suffix.lower() != ending:
+        raise Error(f"this file's name must end in {ending}", Place(str(path)))
+
+
+def explain(error: OSError) -> Error:
+    return Error(_reason(error), Place(str(error.filename or "")))
+
+
 def _reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
@@ -108,7 +128,7 @@ def find_scenario(name: PathLike) -> Path:
 
 def _find(name: PathLike, folder: Path, place: Place | None, what: str, ending: str) -> Path:
     written = os.fspath(name)
-    portable = written.replace("\\", "/")  # a path typed on Windows must work for the rest of the team
+    portable = name_on_disk(written)
     for path in (folder / written, folder / portable):
         if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long
             return path
@@ -117,6 +137,7 @@ def _find(name: PathLike, folder: Path, place: Place | None, what: str, ending: 
         return found
     beside = Path(portable).parent
     searchable = os.path.isdir(folder / beside)  # noqa: PTH112 - as above
-    nearby = [(beside / path.name).as_posix() for path in (folder / beside).glob(f"*{ending}")] if searchable else []
+    found_there = (folder / beside).glob(f"*{ending}") if searchable else ()
+    nearby = [(beside / path.name).as_posix() for path in found_there if path.is_file()]
     hint = suggest(portable, [*shipped, *nearby], f"give a file, or a shipped name: {', '.join(shipped)}")
     raise Error(f"there is no {what} '{written}'", place or Place(), hint)

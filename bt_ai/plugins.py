@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import math
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from bt_ai.errors import Error, Place, choices
+from bt_ai.files import name_on_disk
+from bt_ai.match.world import World
 from bt_ai.nodes.registry import Nodes
 
 
@@ -26,11 +29,19 @@ def find_world(name: str, folder: Path = Path(), place: Place | None = None) -> 
             return entry.load()
         hint = choices(name, installed_worlds(), 'for your own write "game.py:World"; the installed worlds')
         raise Error(f"unknown world '{name}'", place or Place(), hint)
-    module = import_file(folder / file.replace("\\", "/"), place)
+    module = import_file(folder / name_on_disk(file), place)
     if not hasattr(module, attribute):
         classes = [key for key, value in vars(module).items() if isinstance(value, type)]
         raise Error(f"{file} has no '{attribute}'", place or Place(), choices(attribute, classes, "its classes"))
-    return getattr(module, attribute)
+    if not (isinstance(world := getattr(module, attribute), type) and issubclass(world, World)):
+        raise Error(f"{name} is not a subclass of bt_ai.World", place or Place())
+    if missing := sorted(world.__abstractmethods__):
+        raise Error(f"{name} lacks {', '.join(f'{method}()' for method in missing)}", place or Place())
+    if not isinstance(getattr(world, "nodes", None), Nodes):
+        raise Error(f"{name} has no nodes", place or Place(), "set nodes in the class to a bt_ai.Nodes()")
+    if not (isinstance(world.rate, int | float) and 0 < world.rate < math.inf):
+        raise Error(f"{name} has the rate {world.rate!r}", place or Place(), "give its ticks in a second, such as 60")
+    return world
 
 
 def nodes_in(paths: Iterable[Path], place: Place | None = None) -> Nodes:
@@ -47,7 +58,8 @@ def nodes_in(paths: Iterable[Path], place: Place | None = None) -> Nodes:
 def import_file(path: Path, place: Place | None = None) -> ModuleType:
     """Run a Python file once. It can import its neighbours, and is the same module that they get by importing it."""
     if not path.is_file() or path.suffix != ".py":
-        near = choices(path.name, (other.name for other in path.parent.glob("*.py")), "the Python files there")
+        others = (other.name for other in path.parent.glob("*.py") if other.is_file())
+        near = choices(path.name, others, "the Python files there")
         raise Error(f"there is no Python file '{path}'", place or Place(), near)
     real = path.resolve()
     if str(real.parent) not in sys.path:
@@ -60,6 +72,10 @@ def import_file(path: Path, place: Place | None = None) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
+    except SystemExit:
+        del sys.modules[name]
+        hint = 'put what starts the program under if __name__ == "__main__":'
+        raise Error("importing it called exit()", Place(str(path)), hint) from None
     except Exception as error:
         del sys.modules[name]
         if isinstance(error, Error):

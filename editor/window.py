@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bt_ai import files
 from bt_ai.authoring.workspace import ReadOnly, is_shipped
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
@@ -203,6 +204,8 @@ class Studio(QMainWindow):
             self.offer_copy(error.document)
         except Error as error:
             self.tell(error)
+        except OSError as error:
+            self.tell(files.explain(error))
         return None
 
     def tell(self, message: str | Error, error: bool = False) -> None:

@@ -17,6 +17,7 @@ from bt_ai.attach.messages import Welcome
 from bt_ai.attach.session import Session, Stage
 from bt_ai.bridge.watching import PlainTree
 from bt_ai.errors import Error
+from bt_ai.files import name_as_text
 from bt_ai.shapes import Frame
 
 _MOST_STRANGERS = 16
@@ -45,9 +46,8 @@ def listen(
             hint = "brains are found without being named; for a root, tick a py_trees.trees.BehaviourTree(root)"
             raise Error(f"listen takes py_trees BehaviourTrees, not {type(tree).__name__}", hint=hint)
     earlier = Listener.present.stop() if Listener.present else []
-    listener = Listener(
-        name or Path(sys.argv[0]).stem.lstrip("-") or "python", port, Stage(frame, position, while_held)
-    )
+    script = name_as_text(Path(sys.argv[0]).stem.lstrip("-"))
+    listener = Listener(name or script or "python", port, Stage(frame, position, while_held))
     known = [each.agent for each in earlier]
     listener.plain_trees = [*earlier, *(PlainTree(tree) for tree in trees if tree not in known)]
     return listener

@@ -1,6 +1,6 @@
 """The studio's own copies of a game's tree files, through which its trees are shown, edited and sent back."""
 
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from msgspec import structs
 
@@ -11,6 +11,7 @@ from bt_ai.document.document import Document
 from bt_ai.document.matching import carry_ids
 from bt_ai.document.reopener import Reopener
 from bt_ai.errors import Error, raise_errors
+from bt_ai.files import name_as_text, name_on_disk
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
@@ -32,7 +33,7 @@ class Mirror:
     def adopt(self, message: NewTree) -> StoredTree:
         """The tree with the IDs and paths of the files here or, if they are not here, as it came."""
         self._learn_nodes(message)
-        stored, paths = message.tree, {}
+        stored, paths = message.tree.renamed(name_on_disk), {}
         identities: dict[int, int] = {}
         try:
             for source in stored.sources:
@@ -70,7 +71,7 @@ class Mirror:
         if all(file in known and known[file].text == source.text for file, source in sources.items()):
             return []
         known |= {file: structs.replace(each, file=known.get(file, each).file) for file, each in sources.items()}
-        return [known[file] for file in sources]
+        return [structs.replace(known[file], file=name_as_text(known[file].file)) for file in sources]
 
     def _learn_nodes(self, message: NewTree) -> None:
         nodes = Nodes()
@@ -81,6 +82,6 @@ class Mirror:
 
 def _find(file: str) -> Path | None:
     """The game's own file or, for a game on another machine, the one with most of its path below the working folder."""
-    parts = PurePosixPath(file).parts
+    parts = Path(file).parts
     guesses = (Path(*parts[start:]) for start in range(len(parts)))
     return next((guess.resolve() for guess in guesses if guess.is_file()), None)

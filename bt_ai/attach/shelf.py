@@ -11,6 +11,7 @@ from bt_ai.debug import stored_trees
 from bt_ai.debug.records import Source, StoredTree
 from bt_ai.engine import census
 from bt_ai.engine.brain import Brain
+from bt_ai.files import name_as_text, name_on_disk
 from bt_ai.outline import Outline
 from bt_ai.plan.models import write_models
 from bt_ai.plan.plan import Plan
@@ -35,7 +36,8 @@ class Shelf:
     def number(self, tree: Any) -> int:
         """Of a `Tree`, or of the portrait of a py_trees tree."""
         if tree.plan not in self._by_plan:
-            message = NewTree(self._next, stored_trees.store(tree), write_models(tree.plan.declared.types.values()))
+            stored = stored_trees.store(tree).renamed(name_as_text)
+            message = NewTree(self._next, stored, write_models(tree.plan.declared.types.values()))
             self._by_plan[tree.plan] = self._by_number[self._next] = _Entry(message)
             self._next += 1
         return self._by_plan[tree.plan].message.number
@@ -62,6 +64,7 @@ class Shelf:
 
 def replace_sources(sources: list[Source]) -> None:
     """Reload every living tree that has one of these files. If one of them has a mistake, none is reloaded."""
+    sources = [structs.replace(source, file=name_on_disk(source.file)) for source in sources]
     given, successors = {source.file: source for source in sources}, {}
     for tree in dict.fromkeys(brain.tree for brain in census.living() if isinstance(brain, Brain)):
         stored = stored_trees.store(tree)

@@ -1,6 +1,7 @@
 """Unsaved work, kept on disk so that it survives a crash."""
 
 import hashlib
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,20 +27,21 @@ class Drafts:
         """Make the folder hold just these texts, by the names of their files."""
         for file, text in unsaved.items():
             if self._kept.get(file) != text:
-                files.write_bytes(self._path(file), msgspec.json.encode(Draft(file, text)))
+                # msgspec refuses the name of a file that the locale cannot decode.
+                files.write_bytes(self._path(file), json.dumps({"file": file, "text": text}).encode())
         for file in self._kept.keys() - unsaved.keys():
             self._path(file).unlink(missing_ok=True)
         self._kept = dict(unsaved)
 
     def _path(self, file: str) -> Path:
-        return self.folder / f"{hashlib.sha256(file.encode(errors='replace')).hexdigest()[:16]}.json"
+        return self.folder / f"{hashlib.sha256(file.encode(errors='backslashreplace')).hexdigest()[:16]}.json"
 
 
 def left_in(folder: Path) -> Iterator[Draft]:
     for path in sorted(folder.glob("*.json")):
         try:
-            yield msgspec.json.decode(path.read_bytes(), type=Draft)
-        except (OSError, msgspec.MsgspecError):
+            yield msgspec.convert(json.loads(path.read_bytes()), Draft)
+        except (OSError, ValueError, msgspec.MsgspecError):
             continue
 
 

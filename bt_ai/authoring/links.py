@@ -27,7 +27,12 @@ def known_trees(workspace: Workspace, nodes: Nodes) -> list[Definition]:
 @cache
 def _shipped_needs() -> dict[Path, set[str]]:
     opener = Workspace().open
-    return {path: foreign_tags(Library(opener(path), opener)) for path in files.shipped_trees().values()}
+    needs = {path: foreign_tags(Library(opener(path), opener)) for path in files.shipped_trees().values()}
+    # A tree of built-in nodes alone still reads the senses of the world that its neighbours are for.
+    return {
+        path: tags or {tag for other in needs if other.parent == path.parent for tag in needs[other]}
+        for path, tags in needs.items()
+    }
 
 
 def foreign_tags(library: Library) -> set[str]:
@@ -53,7 +58,7 @@ def include(workspace: Workspace, document: Document, other: Document) -> None:
 def include_name(target: Path, folder: Path) -> str:
     shipped = {path: name for name, path in files.shipped_trees().items()}
     try:
-        return shipped.get(target) or Path(os.path.relpath(target, folder)).as_posix()
+        return shipped.get(target) or files.name_as_text(Path(os.path.relpath(target, folder)).as_posix())
     except ValueError:  # another drive
         return target.as_posix()
 

@@ -166,7 +166,9 @@ class ScenarioDraft:
                 document["nodes"] = [include_name(file.resolve(), folder) for file in imports.nodes]
             file, colon, name = imports.world.rpartition(":")
             document["world"] = (
-                (include_name((imports.world_folder / file).resolve(), folder) if colon else "") + colon + name
+                (include_name((imports.world_folder / files.name_on_disk(file)).resolve(), folder) if colon else "")
+                + colon
+                + name
             )
         files.write_bytes(path, (text := tomlkit.dumps(document)).encode())
         if path.resolve() != self.scenario.path.resolve():

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from bt_ai import files
 from bt_ai.cli import batches, own_game, playing, recordings, testing, tree_files
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
@@ -32,4 +33,7 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="bt-ai")
     except Error as error:
         report(error)
+        sys.exit(1)
+    except OSError as error:  # a folder that may not be entered, a name that is too long, a full disk
+        report(files.explain(error))
         sys.exit(1)

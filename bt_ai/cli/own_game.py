@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bt_ai.cli.playing import open_studio, require_display
+from bt_ai.files import name_as_text
 
 
 def attach(
@@ -18,7 +19,7 @@ def attach(
     from bt_ai.attach.course import connect
 
     require_display()
-    with connect(name, port) as debugger:
+    with connect(name_as_text(name), port) as debugger:
         open_studio(attached=debugger)
 
 

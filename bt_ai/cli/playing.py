@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ import typer
 from bt_ai.cli.options import AsJson, Engine, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import print_json, print_table, progress
 from bt_ai.errors import Error
+from bt_ai.files import name_as_text, require_ending
 
 DEMO = "tanks-ace"
 
@@ -78,12 +79,18 @@ def run(
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
 
-    match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
+    if states:
+        require_ending(states, ".csv")
+        if record and record.resolve() == states.resolve():
+            raise Error("--states and --record name the same file")
     with ExitStack() as stack:
+        if as_json:
+            stack.enter_context(redirect_stdout(sys.stderr))  # what a node prints must not get into the JSON
+        match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
         stack.callback(match.close)
         write_states = stack.enter_context(states_file(states, match)) if states else None
         show_progress = stack.enter_context(progress(match.scenario.name, match.ticks))
-        recorded = Run.start(match, record, watch or ()) if record else None
+        recorded = Run.start(match, record, [name_as_text(unit) for unit in watch or ()]) if record else None
         if recorded:
             stack.enter_context(recorded.recording)
             recorded.step()

@@ -10,6 +10,7 @@ import typer
 from bt_ai.cli.options import NodeFiles
 from bt_ai.cli.output import progress
 from bt_ai.errors import Error, Place
+from bt_ai.files import name_as_text
 
 if TYPE_CHECKING:
     from bt_ai.debug.debugger import Debugger
@@ -35,7 +36,7 @@ def opened(path: Path, unit: str | None, tick: int | None, nodes: list[Path] | N
             hint = f"it has ticks {header.first_tick} to {header.last_tick}"
             raise Error(f"the recording has no tick {tick}", Place(str(path)), hint)
         debugger.seek(debugger.tick if tick is None else tick)
-        debugger.choose(debugger.agent if unit is None else unit)
+        debugger.choose(debugger.agent if unit is None else name_as_text(unit))
         if debugger.course.can_recover(debugger.agent, debugger.tick):
             with progress("Simulating again", 100) as show:
                 for share in debugger.course.recover(debugger.agent):
@@ -54,4 +55,4 @@ def why(
 ) -> None:
     """Explain why a node did or did not run."""
     with opened(recording, unit, tick, nodes) as debugger:
-        print(debugger.why(node))
+        print(debugger.why(name_as_text(node)))

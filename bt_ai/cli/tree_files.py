@@ -60,24 +60,28 @@ def export(
     from bt_ai import plugins
     from bt_ai.debug.pictures import picture_of
     from bt_ai.debug.recording import is_recording
-    from bt_ai.document.document import Document
+    from bt_ai.document.document import Document, NotATreeFile
     from bt_ai.export.palette import DARK, LIGHT
     from bt_ai.export.picture import Picture
     from bt_ai.export.trees import outlines_of
-    from bt_ai.files import make_folder
+    from bt_ai.files import make_folder, name_as_text
     from bt_ai.plan.check import best_nodes
     from bt_ai.plan.library import Library
+    from bt_ai.plan.sources import tree_files
 
     palette = DARK if theme == "dark" else LIGHT
+    tree = tree and name_as_text(tree)
     if show or Path(source).suffix.lower() == ".btcov":
         from bt_ai.trials.coverage import Coverage
         from bt_ai.trials.findings import Survey
 
         coverage = Coverage.open(Path(source))
-        Survey(coverage, coverage.find_tree(tree, unit)).picture(show or "findings", palette, direction).save(output)
+        Survey(coverage, coverage.find_tree(tree, unit and name_as_text(unit))).picture(
+            show or "findings", palette, direction
+        ).save(output)
         print(output)
         return
-    if is_recording(Path(source)) or unit is not None or tick is not None:
+    if is_recording(Path(source)) or Path(source).suffix.lower() == ".btrec" or unit is not None or tick is not None:
         with recordings.opened(Path(source), unit, tick, nodes) as debugger:
             picture_of(debugger.require_look(), palette, direction).save(output)
         print(output)
@@ -94,16 +98,19 @@ def export(
         library = Library(Document.open(source))
         draw(library, output / f"{Path(source).stem}.{kind}" if output.is_dir() else output)
         return
-    if not (paths := sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".xml" and path.is_file())):
-        raise Error("the folder holds no .xml file", Place(source))
-    failed = False
-    for path in paths:
+    found = failed = False
+    for path in (path for path in tree_files(folder) if path.suffix.lower() == ".xml"):
         try:
             if (document := Document.open(path)).trees:
                 draw(Library(document), output / path.relative_to(folder).with_suffix(f".{kind}"))
+                found = True
+        except NotATreeFile:
+            continue
         except Error as error:
             report(error)
             failed = True
+    if not (found or failed):
+        raise Error("this folder holds no tree files", Place(source), "their names end in .xml")
     raise typer.Exit(int(failed))
 
 
@@ -129,9 +136,20 @@ def nodes(
             print_table([f"[{section.title}]", "", ""], rows)
             print()
     elif writer := {".xml": models, ".md": markdown}.get(output.suffix.lower()):
+        if _holds_trees(output):
+            raise Error("this file holds trees, so it is not replaced", Place(str(output)), "name another")
         write_bytes(output, writer(sections).encode())
     else:
         raise Error("cannot tell which kind of file to write", Place(str(output)), "end it in .xml or .md")
+
+
+def _holds_trees(path: Path) -> bool:
+    from bt_ai.document.document import Document
+
+    try:
+        return path.is_file() and bool(Document.open(path).trees)
+    except Error:
+        return False
 
 
 def _first_sentence(text: str) -> str:

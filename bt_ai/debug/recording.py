@@ -159,7 +159,7 @@ class Recording:
             with self._reading():
                 tree = unpack(self._rows("SELECT data FROM trees WHERE id = ?", number)[0][0], StoredTree)
                 tree.outline.validate()
-                self._trees[number] = tree
+                self._trees[number] = tree.renamed(files.name_on_disk)
         return self._trees[number]
 
     def moment(self, tick: int) -> Moment | None:
@@ -182,7 +182,7 @@ class Recording:
     def add_tree(self, tree: StoredTree, number: int | None = None) -> int:
         if number is None:
             number = int(self._rows("SELECT coalesce(max(id) + 1, 0) FROM trees")[0][0])
-        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, pack(tree))
+        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, pack(tree.renamed(files.name_as_text)))
         self._trees[number] = tree
         return number
 

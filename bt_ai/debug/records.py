@@ -1,5 +1,6 @@
 """What a recording holds. These types are its format: a change to one needs a new FORMAT_VERSION and a migration."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -67,6 +68,11 @@ class StoredTree(Struct):
     """The main file and then its includes."""
     senses: list[str] = []
     """The names of the senses and constants that a script may read, whether this tree does or not."""
+
+    def renamed(self, rename: Callable[[str], str]) -> "StoredTree":
+        """With other names for its files."""
+        sources = [Source(rename(source.file), source.text, source.ids) for source in self.sources]
+        return StoredTree(self.outline, sources, self.senses)
 
 
 class _Intervention(Struct, tag=True, kw_only=True):

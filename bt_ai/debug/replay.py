@@ -9,6 +9,7 @@ from bt_ai.debug.records import CHUNK_TICKS
 from bt_ai.debug.run import Run
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, Place
+from bt_ai.files import name_on_disk
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
 from bt_ai.match.tables import TomlFile
@@ -19,8 +20,8 @@ def scenario_of(recording: Recording, consent: Consent) -> Scenario:
     header = recording.header
     if not header.scenario:
         raise Error("this run has no scenario, so it cannot be simulated again")
-    extra = [Path(file) for file in header.node_files]
-    return Scenario(TomlFile(header.scenario, Path(header.scenario_path)), extra, consent)
+    extra = [Path(name_on_disk(file)) for file in header.node_files]
+    return Scenario(TomlFile(header.scenario, Path(name_on_disk(header.scenario_path))), extra, consent)
 
 
 def simulate_again(

@@ -27,6 +27,7 @@ from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
 from bt_ai.match.match import Match
 from bt_ai.match.world import Event, team_colors
+from bt_ai.shapes import Frame
 from bt_ai.status import Status
 
 
@@ -62,8 +63,8 @@ class Run:
         for name in follow:
             require_agent(agents, name)
         header = Header(scenario.name, world.rate, agents, list(world.event_kinds), scenario.file.text)
-        header.scenario_path = str(scenario.path.resolve())
-        header.node_files = [str(file.resolve()) for file in scenario.extra_nodes]
+        header.scenario_path = files.name_as_text(str(scenario.path.resolve()))
+        header.node_files = [files.name_as_text(str(file.resolve())) for file in scenario.extra_nodes]
         header.seed, header.ticks, header.engine = match.seed, match.ticks, match.engine
         run = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
         for tree in numbers:
@@ -108,6 +109,9 @@ class Run:
             if intervention.tick == match.tick:
                 self._apply(intervention)
         moment = Moment(match.world.frame(), dict(match.world.scores()), list(self.events)) if record_world else None
+        if moment and not isinstance(moment.frame, Frame):
+            returned = f"{type(match.world).__name__}.frame returned {type(moment.frame).__name__}"
+            raise Error(returned, hint="return a bt_ai.shapes.Frame(size, shapes)")
         if not match.over:
             match.think(lambda brain, error: self.errors.__setitem__(brain.name, error))
             for brain in match.thinking if self.observers else ():

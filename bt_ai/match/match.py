@@ -89,7 +89,8 @@ class Match:
     def advance(self) -> Sequence[Event]:
         """The second half of a step."""
         began = time.perf_counter()
-        events = self.world.step()
+        if (events := self.world.step()) is None:
+            raise Error(f"{type(self.world).__name__}.step returned nothing", hint="return a list of events, or []")
         self.tick += 1
         if (alive := self.world.alive()) is not self._alive and alive != self._alive:
             self._take_roll(alive)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bt_ai.errors import Place
+from bt_ai.files import name_on_disk
 from bt_ai.match.tables import TomlFile
 from bt_ai.match.world import Table
 
@@ -29,7 +30,7 @@ class Imports:
     def python_files(self) -> list[Path]:
         """The user's files that would run."""
         file = self.world.rpartition(":")[0]
-        return [*([self.world_folder / file] if file else []), *self.nodes]
+        return [*([self.world_folder / name_on_disk(file)] if file else []), *self.nodes]
 
 
 def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
@@ -37,7 +38,7 @@ def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
     keys = file.convert({key: file.data[key] for key in ("world", "nodes") if key in file.data}, _Keys)
     folder, other = file.path.parent, defaults or Imports()
     world = keys.world, folder, file.place(("world",))
-    nodes = tuple(folder / name.replace("\\", "/") for name in keys.nodes), file.place(("nodes",))
+    nodes = tuple(folder / name_on_disk(name) for name in keys.nodes), file.place(("nodes",))
     return Imports(
         *(world if keys.world else (other.world, other.world_folder, other.world_place)),
         *(nodes if "nodes" in file.data else (other.nodes, other.nodes_place)),

@@ -29,8 +29,6 @@ class Scenario:
         if consent and python_files and not consent(python_files):
             raise file.error(("nodes",), "the scenario's Python files were not allowed to run")
         world = plugins.find_world(self.imports.world, self.imports.world_folder, self.imports.world_place)
-        if not (isinstance(world, type) and issubclass(world, World)):
-            raise file.error(("world",), f"{self.imports.world} is not a subclass of bt_ai.World")
         self.world_type: type[World] = world
         own = plugins.nodes_in(self.imports.nodes, self.imports.nodes_place)
         self.nodes = Nodes(world.nodes, own, plugins.nodes_in(self.extra_nodes))
@@ -61,9 +59,12 @@ class Scenario:
 
     def build_world(self, setup: Setup) -> World:
         try:
-            return self.world_type(setup)
+            world = self.world_type(setup)
         except SetupError as error:
             raise self.file.error(error.path, error.message, error.hint) from None
+        if not hasattr(world, "members"):
+            raise Error(f"{self.world_type.__name__}.__init__ did not set members", hint="list a Member for each unit")
+        return world
 
     def _name_units(self) -> None:
         if not self.setup.unit:

@@ -39,7 +39,7 @@ class Sources:
     def _add(self, source: files.PathLike) -> None:
         folder = os.path.isdir(source)  # noqa: PTH112 - Path.is_dir raises on a name that is too long
         found = False
-        for path in _tree_files(source) if folder else [source]:
+        for path in tree_files(source) if folder else [source]:
             try:
                 self.documents[self._open(files.find_tree(path))] = None
             except Error as error:
@@ -62,7 +62,7 @@ class Sources:
             library.learn(pools[here])
 
 
-def _tree_files(folder: files.PathLike) -> Iterator[Path]:
+def tree_files(folder: files.PathLike) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))

@@ -1,7 +1,7 @@
 import pytest
 
 import bt_ai
-from bt_ai.authoring import copies, drafts, structure
+from bt_ai.authoring import copies, drafts, links, structure
 from bt_ai.authoring.workspace import Workspace
 
 CALLER = '<root BTCPP_format="4"><include path="{}"/><BehaviorTree ID="main"><SubTree ID="{}"/></BehaviorTree></root>'
@@ -63,3 +63,7 @@ def test_saving_over_another_open_file_is_refused_while_that_has_unsaved_edits(w
     with pytest.raises(bt_ai.Error, match="not saved"):
         workspace.save(first, second.path)
     assert workspace.unsaved == [second] and second.path.read_bytes() == before
+
+
+def test_a_game_with_nodes_of_its_own_is_offered_no_tree_of_a_shipped_world(folder):
+    assert links.known_trees(Workspace(), bt_ai.Nodes()) == []

@@ -1,0 +1,86 @@
+"""Names beyond ASCII where the locale has none, and paths that were typed on Windows."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from bt_ai.match.project import project_imports
+
+ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+@pytest.fixture
+def in_ascii(folder):
+    def run(code, *arguments):
+        (folder / "игра.py").write_text(textwrap.dedent(code), encoding="utf-8")
+        command = [sys.executable, "игра.py", *arguments]
+        done = subprocess.run(command, capture_output=True, env=os.environ | ASCII, check=False, timeout=60)
+        assert done.returncode == 0, done.stderr.decode(errors="replace")
+
+    return run
+
+
+def test_a_scenario_is_played_explained_and_read_again_from_its_recording(in_ascii, write):
+    write("узлы.py", "import bt_ai\nnodes = bt_ai.Nodes()")
+    write("bt-ai.toml", 'world = "tanks"\nnodes = ["узлы.py"]')
+    write("герой.xml", '<Wait name="ждать"/>')
+    write("duel.toml", 'ticks = 2\n[[unit]]\nname = "герой"\ntree = "герой.xml"\n[[unit]]')
+    code = """
+        import sys
+        import bt_ai
+        from bt_ai.cli import app
+
+        sys.stdout.reconfigure(errors="replace")
+        app(["run", "duel.toml", "--record", "a.btrec"], standalone_mode=False)
+        app(["why", "a.btrec", "--unit", sys.argv[1], "--node", sys.argv[2]], standalone_mode=False)
+        with bt_ai.Debugger.open("a.btrec", lambda _: True) as debugger:
+            assert debugger.course.scenario.tree_path("герой.xml").is_file()
+            assert not debugger.reload()
+    """
+    in_ascii(code, "герой", "ждать")
+
+
+def test_a_game_listens_under_its_script_s_name_and_takes_an_edit(in_ascii, write):
+    write("cat.xml", '<Sleep msec="1"/>')
+    in_ascii("""
+        from pathlib import Path
+        import bt_ai
+        from bt_ai.attach import doors, mirror, shelf
+        from bt_ai.debug.packing import pack, unpack
+        from bt_ai.debug.records import Source
+
+        brain = bt_ai.load("cat.xml").spawn(None)
+        with bt_ai.listen():
+            assert [door.name for door in doors.announced()] == ["игра"]
+        trees, studio = shelf.Shelf(0), mirror.Mirror()
+        sent = trees.unsent(trees.number(brain.tree))
+        studio.adopt(unpack(pack(sent), type(sent)))
+        Path("cat.xml").write_bytes(Path("cat.xml").read_bytes().replace(b'"1"', b'"222"'))
+        shelf.replace_sources(unpack(pack(studio.edited()), list[Source]))
+        assert "222" in brain.tree.plan.library.document.text
+    """)
+
+
+def test_unsaved_work_is_kept_and_can_be_saved_where_a_dialog_says(in_ascii):
+    in_ascii("""
+        from pathlib import Path
+        from PySide6.QtWidgets import QApplication, QFileDialog
+        from bt_ai.authoring import drafts
+        from bt_ai.editor import dialogs
+
+        file = Path("cat.xml").resolve()
+        drafts.Drafts(Path()).keep({str(file): "кот"})
+        assert list(drafts.left_in(Path())) == [drafts.Draft(str(file), "кот")]
+        application, QFileDialog.exec = QApplication(["bt-ai"]), lambda _: True
+        assert dialogs.file_to_save("", file, "*.xml") == file
+        assert dialogs.file_to_save("", file.with_name("who?.png"), "*.png") == file.with_name("who-.png")
+    """)
+
+
+def test_consent_is_asked_for_the_file_that_a_path_with_backslashes_leads_to(write):
+    write("bt-ai.toml", r"world = 'other\game.py:World'")
+    assert project_imports(Path()).python_files == [Path("other", "game.py")]
