@@ -3,7 +3,7 @@
     <ReactiveSequence name="deny a bonus">
       <ScriptCondition name="no crowd, nearly loaded" code="enemies_alive &lt;= friends_alive + 1 &amp;&amp; reload_left &lt; 60"/>
       <Throttle name="five times a second" msec="200">
-        <BonusAtStake name="an enemy will get one" bonus="{bonus}" need="30" within="200"/>
+        <BonusAtStake name="an enemy will get one" bonus="{bonus}" need="45" within="150"/>
       </Throttle>
       <BonusUnclaimed name="nobody has shot it" bonus="{bonus}"/>
       <LayGun name="lay the gun on it" mark="{bonus}"/>

@@ -2,11 +2,11 @@
   <BehaviorTree ID="ace-drive" _description="Follow the cheapest of many track plans, and search again when it no longer holds. Never ends.">
     <ReactiveSequence name="drive">
       <Fallback name="have a course">
-        <CourseHolds name="the last one holds" course="{course}" ticks="16" under_fire="8"/>
+        <CourseHolds name="the last one holds" course="{course}" ticks="12" under_fire="8"/>
         <Sequence name="search">
           <DraftCourses name="draft plans" course="{course}" options="{options}"/>
           <AvoidShells name="dodge" options="{options}" weight="3" margin="6"/>
-          <AvoidGuns name="stand side-on" options="{options}" weight="1.5" walls="5"/>
+          <AvoidGuns name="stand side-on" options="{options}" weight="2.4" walls="5"/>
           <AvoidBumps name="keep clear" options="{options}" weight="15"/>
           <HeadFor name="near the goal" options="{options}" goal="{goal}" weight="{haste}"/>
           <Script name="a fixed gun needs the hull" code="aiming := turret_arc == 180 ? 15 : 120"/>

@@ -6,7 +6,7 @@
       <CornersFilling name="one is forming" _successIf="slipping" _failureIf="!slipping &amp;&amp; tick > 80" speed="0.7" within="600" _onSuccess="slipping := true"/>
       <QuietWall name="the middle of a long wall" post="{goal}" room="{room}" gap="120" toil="5"/>
       <ScriptCondition name="it is free" code="room > 100"/>
-      <Script name="hurry" code="haste := 0.7"/>
+      <Script name="hurry" code="haste := 1.1"/>
     </Sequence>
   </BehaviorTree>
 </root>

@@ -11,7 +11,7 @@
         <Script name="ask less as it waits" code="waited += 1; least := waited &lt; 74 ? 25 - 0.3 * waited : 3.0"/>
         <Script name="trust only a fresh weighing" code="worth := 0.0"/>
         <Throttle name="every third tick" msec="50">
-          <WeighShot name="find the best line" target="{target}" mark="{mark}" shell="{shell}" best="{best}" worth="{worth}" alertness="4" thrift="8"/>
+          <WeighShot name="find the best line" target="{target}" mark="{mark}" shell="{shell}" best="{best}" worth="{worth}" alertness="4" thrift="10"/>
         </Throttle>
         <LayGun name="lay the gun on it" mark="{mark}"/>
         <ReactiveFallback name="trigger">

@@ -28,7 +28,7 @@ _OUTING_TICKS = 100.0
 """The time that any trip costs beyond the way there."""
 _AMPLE_SHELLS = 6
 """With this many premium shells, more are worth half as much."""
-_SHELL_SHARE = 0.8
+_SHELL_SHARE = 0.7
 """How much of a premium shell's extra damage is likely to be dealt, counted in crew."""
 
 

@@ -60,7 +60,7 @@ class Quarry:
             return Shot(kind, phase(place(target) - place(tank)), tank.distance(target), 0.0, 0.0)
         row = min(int(ticks / STEP), STEPS - 1)
         velocity = (fan.places[row + 1] - fan.places[row]) / STEP
-        offset = fan.places[row] + velocity * (min(ticks, STEP * STEPS) - row * STEP) - place(tank)
+        offset = fan.places[row] + velocity * (ticks - row * STEP) - place(tank)
         back = fan.headings[min(round(ticks / STEP), STEPS)].conj()
 
         ahead = phase(offset[0])
