@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import resources
@@ -93,6 +93,13 @@ def require_ending(path: Path, ending: str) -> None:
     """So that a slip on the command line does not replace a scenario or a tree."""
     if path.suffix.lower() != ending:
         raise Error(f"this file's name must end in {ending}", Place(str(path)))
+
+
+def common_folder(paths: Iterable[Path]) -> Path:
+    try:
+        return Path(os.path.commonpath([path.parent for path in paths]))
+    except ValueError:
+        raise Error("these files are on different drives", hint="keep them on one") from None
 
 
 def explain(error: OSError) -> Error:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from bt_ai.debug.course import Job as Work
 from bt_ai.debug.debugger import Debugger
 from bt_ai.errors import Error
+from bt_ai.files import name_on_disk
 from bt_ai.match.scenario import Scenario
 from bt_ai.trials.batch import ThisMachine, play
 from bt_ai.trials.coverage import ENDING, Coverage
@@ -147,7 +148,7 @@ class Proving(QObject):
         self.survey = Survey(self.coverage, self.tree)
         self._player.pause()  # a match that plays shows its own colours
         if not self._onto_canvas():
-            stored = self.coverage.job.trees[self.tree]
+            stored = self.coverage.job.trees[self.tree].renamed(name_on_disk)
             if self._origin:
                 self._desk.show_tree(self._desk.workspace.open(stored.sources[0].file), stored.outline.name)
             else:
@@ -206,7 +207,7 @@ class Proving(QObject):
 
     def _is_current(self, coverage: Coverage) -> bool:
         """Once a tree has been edited, only the one that was measured still gives the example."""
-        sources = (source for tree in coverage.job.trees for source in tree.sources)
+        sources = (source for tree in coverage.job.trees for source in tree.renamed(name_on_disk).sources)
         return all(self._desk.workspace.open(source.file).text == source.text for source in sources)
 
 

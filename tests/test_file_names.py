@@ -84,3 +84,37 @@ def test_unsaved_work_is_kept_and_can_be_saved_where_a_dialog_says(in_ascii):
 def test_consent_is_asked_for_the_file_that_a_path_with_backslashes_leads_to(write):
     write("bt-ai.toml", r"world = 'other\game.py:World'")
     assert project_imports(Path()).python_files == [Path("other", "game.py")]
+
+
+def test_batches_comparisons_and_tests_run(in_ascii, write, folder):
+    write("узлы.py", "import bt_ai\nnodes = bt_ai.Nodes()")
+    write("герой.xml", '<Wait name="ждать"/>')
+    write("другой.xml", '<Drive left="1" right="1"/>')
+    units = '[[unit]]\nteam = "свои"\ntree = "герой.xml"\n[[unit]]\n[[expect]]\nruns = "ждать"'
+    write("бой.toml", f'world = "tanks"\nnodes = ["узлы.py"]\nticks = 2\n{units}')
+    code = """
+        import sys
+        from bt_ai.cli import main
+        from bt_ai.trials.coverage import Coverage
+        from bt_ai.trials.luggage import Luggage
+        from pathlib import Path
+        import msgspec
+
+        scenario, old, new, team = sys.argv[1:]
+        few = ["--seeds", "1", "--workers", "1"]
+        for command in (
+            ["batch", scenario, "--coverage", "c.btcov", *few],
+            ["compare", old, new, "--scenario", scenario, "--team", team, "--json", *few],
+            ["test", scenario, "--junit", "results.xml"],
+        ):
+            try:
+                main(command)
+            except SystemExit as end:
+                assert not end.code, command
+        luggage = Luggage.pack(Coverage.open(Path("c.btcov")).job)
+        msgspec.msgpack.encode(luggage)
+        assert luggage.unpack(Path("far")).python_files[0].is_file()
+    """
+    in_ascii(code, "бой.toml", "герой.xml", "другой.xml", "свои")
+    assert "герой" in (folder / "comparison.html").read_text(encoding="utf-8")
+    assert "бой" in (folder / "results.xml").read_text(encoding="utf-8")

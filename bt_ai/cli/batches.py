@@ -13,7 +13,7 @@ import typer
 
 from bt_ai.cli.options import AsJson, Engine, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import print_json, print_table, progress, report
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error
 
 if TYPE_CHECKING:
     from bt_ai.trials.coverage import Coverage
@@ -87,10 +87,9 @@ class _Sitting:
 
 def _require_writable(path: Path, ending: str) -> None:
     """Before the matches are played, rather than after."""
-    from bt_ai.files import require_writable
+    from bt_ai.files import require_ending, require_writable
 
-    if path.suffix.lower() != ending:
-        raise Error(f"this file's name must end in {ending}", Place(str(path)))
+    require_ending(path, ending)
     require_writable(path)
 
 
@@ -187,7 +186,7 @@ def compare(
     nodes: NodeFiles = None,
 ) -> None:
     """Play two versions of a tree on the same seeds and seats, say whether they differ, and write a report."""
-    from bt_ai.files import write_bytes
+    from bt_ai.files import name_as_text, write_bytes
     from bt_ai.match.scenario import Scenario
     from bt_ai.trials.comparison import Comparison
     from bt_ai.trials.replays import record_most_changed
@@ -197,7 +196,7 @@ def compare(
 
     chosen = Seeds(seeds)
     _require_writable(output, ".html")
-    seating = Seating(Scenario.open(scenario, nodes or ()), old, new, team, ticks, timeout)
+    seating = Seating(Scenario.open(scenario, nodes or ()), old, new, team and name_as_text(team), ticks, timeout)
     comparison, sitting = Comparison(seating), _Sitting(seating.job, workers, cluster)
     sitting.play(seating.fixtures(chosen), len(chosen) * len(seating.job.lineups), [comparison.add])
     result = comparison.result(str(chosen), sitting.interrupted)

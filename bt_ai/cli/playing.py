@@ -80,7 +80,8 @@ def run(
     from bt_ai.match.scenario import Scenario
 
     if states:
-        require_ending(states, ".csv")
+        if states.exists():
+            require_ending(states, ".csv")
         if record and record.resolve() == states.resolve():
             raise Error("--states and --record name the same file")
     with ExitStack() as stack:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from bt_ai.cli.options import Engine, NodeFiles
+from bt_ai.cli.tree_files import spare_trees
 from bt_ai.errors import Error, Place
 
 
@@ -24,12 +25,14 @@ def test(
     nodes: NodeFiles = None,
 ) -> None:
     """Play the scenarios that state expectations. The exit status is 1 unless all pass."""
-    from bt_ai.files import write_bytes
+    from bt_ai.files import common_folder, write_bytes
     from bt_ai.trials.junit import junit_xml
     from bt_ai.trials.testing import RECORDING_ENDING, run_test
 
+    if junit:
+        spare_trees(junit)
     tests, verdicts = _find(sources or [Path()]), []
-    top = os.path.commonpath([real.parent for real in tests]) if recordings else ""
+    top = common_folder(tests) if recordings else ""
     try:
         for real, path in tests.items():
             kept = recordings and recordings / real.relative_to(top).with_name(real.stem + RECORDING_ENDING)

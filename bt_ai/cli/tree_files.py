@@ -136,20 +136,22 @@ def nodes(
             print_table([f"[{section.title}]", "", ""], rows)
             print()
     elif writer := {".xml": models, ".md": markdown}.get(output.suffix.lower()):
-        if _holds_trees(output):
-            raise Error("this file holds trees, so it is not replaced", Place(str(output)), "name another")
+        spare_trees(output)
         write_bytes(output, writer(sections).encode())
     else:
         raise Error("cannot tell which kind of file to write", Place(str(output)), "end it in .xml or .md")
 
 
-def _holds_trees(path: Path) -> bool:
+def spare_trees(output: Path) -> None:
+    """So that a slip on the command line does not put other XML in a tree's place."""
     from bt_ai.document.document import Document
 
     try:
-        return path.is_file() and bool(Document.open(path).trees)
+        trees = output.is_file() and Document.open(output).trees
     except Error:
-        return False
+        return
+    if trees:
+        raise Error("this file holds trees, so it is not replaced", Place(str(output)), "name another")
 
 
 def _first_sentence(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from bt_ai.document.dialect import CONDITIONS
+from bt_ai.files import name_as_text
 from bt_ai.nodes.conversion import value_text
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import REQUIRED
@@ -41,7 +42,7 @@ def describe(node: PlanNode, plan: Plan) -> OutlineNode:
         tag=declared.tag,
         kind=declared.kind,
         title=name or label,
-        file=node.document.file,
+        file=name_as_text(node.document.file),
         line=element.line,
         parent=node.parent.index if node.parent else -1,
         children=[child.index for child in node.children],

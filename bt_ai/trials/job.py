@@ -11,6 +11,7 @@ from bt_ai.debug import stored_trees
 from bt_ai.debug.records import StoredTree
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, Place
+from bt_ai.files import name_as_text, name_on_disk
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.tables import TomlFile
@@ -83,15 +84,15 @@ class Job(Struct):
         if coverage and match.engine != "compiled":
             raise Error("coverage is measured on the compiled engine only", hint="both engines play the same match")
         scenario, imports = match.scenario, match.scenario.imports
-        file, _, world = imports.world.replace("\\", "/").rpartition(":")
+        file, _, world = imports.world.rpartition(":")
         return cls(
             scenario.file.text,
-            str(scenario.path.resolve()),
+            _as_text(scenario.path),
             world,
-            file and str((imports.world_folder / file).resolve()),
-            [str(path.resolve()) for path in imports.nodes],
-            [str(path.resolve()) for path in scenario.extra_nodes],
-            [stored_trees.store(tree) for tree in trees],
+            file and _as_text(imports.world_folder / name_on_disk(file)),
+            [*map(_as_text, imports.nodes)],
+            [*map(_as_text, scenario.extra_nodes)],
+            [stored_trees.store(tree).renamed(name_as_text) for tree in trees],
             [{unit: trees.index(tree) for unit, tree in lineup.items()} for lineup in lineups],
             match.ticks,
             match.engine,
@@ -105,7 +106,15 @@ class Job(Struct):
 
     @property
     def python_files(self) -> list[Path]:
-        return [Path(file) for file in (self.world_file, *self.nodes, *self.extra_nodes) if file]
+        return [_on_disk(file) for file in (self.world_file, *self.nodes, *self.extra_nodes) if file]
+
+
+def _as_text(path: Path) -> str:
+    return name_as_text(str(path.resolve()))
+
+
+def _on_disk(name: str) -> Path:
+    return Path(name_on_disk(name))
 
 
 def lineup_of(match: Match) -> dict[str, Tree]:
@@ -116,10 +125,12 @@ class Stage:
     """A job made ready to play. This imports its Python files."""
 
     def __init__(self, job: Job) -> None:
-        file = TomlFile(job.scenario, Path(job.path))
+        file = TomlFile(job.scenario, _on_disk(job.path))
         file.data |= {"world": f"{job.world_file}:{job.world}" if job.world_file else job.world, "nodes": job.nodes}
-        self._job, self.scenario = job, Scenario(file, map(Path, job.extra_nodes))
-        self.trees = [stored_trees.restore(tree, self.scenario.nodes, job.engine) for tree in job.trees]
+        self._job, self.scenario = job, Scenario(file, map(_on_disk, job.extra_nodes))
+        self.trees = [
+            stored_trees.restore(tree.renamed(name_on_disk), self.scenario.nodes, job.engine) for tree in job.trees
+        ]
 
     def match(self, fixture: Fixture) -> Match:
         trees = {unit: self.trees[number] for unit, number in self._job.lineups[fixture.lineup].items()}

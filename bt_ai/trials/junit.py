@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from bt_ai.export.markup import printable
+from bt_ai.files import name_as_text
 from bt_ai.trials.testing import Verdict
 
 
@@ -17,7 +18,7 @@ def junit_xml(verdicts: Sequence[Verdict]) -> bytes:
     for verdict in verdicts:
         path = verdict.path
         names = {"classname": ".".join(path.parent.parts[bool(path.anchor) :]) or "bt-ai", "name": path.stem}
-        names = {key: printable(text) for key, text in (names | {"file": path.as_posix()}).items()}
+        names = {key: printable(name_as_text(text)) for key, text in (names | {"file": path.as_posix()}).items()}
         case = ElementTree.SubElement(suite, "testcase", names, time=f"{verdict.seconds:.3f}")
         if verdict.status != "passed":
             summary = (verdict.breaches[0].text if verdict.breaches else verdict.report).splitlines()[-1]

@@ -1,7 +1,6 @@
 """The user's Python files, packed for a machine that does not have them."""
 
 import ast
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -23,16 +22,18 @@ class Luggage(Struct):
     @classmethod
     def pack(cls, job: Job) -> "Luggage":
         sources = _with_neighbours(job.python_files)
-        top = os.path.commonpath([path.parent for path in sources]) if sources else ""
-        names = {str(path): path.relative_to(top).as_posix() for path in sources}
-        return cls(_moved(job, names.__getitem__), {names[str(path)]: source for path, source in sources.items()})
+        top = files.common_folder(sources) if sources else Path()
+        names = {path: files.name_as_text(path.relative_to(top).as_posix()) for path in sources}
+        moved = _moved(job, lambda name: names[Path(files.name_on_disk(name))])
+        return cls(moved, {names[path]: source for path, source in sources.items()})
 
     def unpack(self, folder: Path) -> Job:
         for name, source in self.sources.items():
-            files.make_folder((folder / name).parent)
-            (folder / name).write_bytes(source)
-        job = _moved(self.job, lambda name: str(folder / name))
-        return structs.replace(job, path=str(folder / Path(job.path).name))
+            files.make_folder((path := folder / files.name_on_disk(name)).parent)
+            path.write_bytes(source)
+        top = Path(files.name_as_text(str(folder)))
+        job = _moved(self.job, lambda name: str(top / name))
+        return structs.replace(job, path=str(top / Path(job.path).name))
 
 
 def _moved(job: Job, move: Callable[[str], str]) -> Job:

@@ -36,7 +36,7 @@ class Seating:
         ticks: int | None = None,
         stall_seconds: float = STALL_SECONDS,
     ) -> None:
-        self.names = old, new
+        self.names = files.name_as_text(old), files.name_as_text(new)
         self._load = cache(lambda path: load(path, scenario.nodes))
         self.old, self.new = self._tree(files.find_tree(old)), self._tree(files.find_tree(new))
         self._units: dict[str, dict[str, Tree | None]] = {}

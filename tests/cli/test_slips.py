@@ -22,6 +22,12 @@ def test_states_do_not_replace_the_scenario_or_the_recording(cli, duel):
     assert "the same file" in cli("run", duel, "--states", "a.csv", "--record", "./a.csv").err
 
 
+def test_test_results_do_not_replace_a_tree(cli, write, duel):
+    before = (tree := write("a.xml", "<AlwaysSuccess/>")).read_bytes()
+    assert "holds trees" in cli("test", duel, "--junit", tree).err
+    assert tree.read_bytes() == before
+
+
 def test_a_node_model_replaces_a_model_but_not_a_tree(cli, write):
     before = (tree := write("a.xml", "<AlwaysSuccess/>")).read_bytes()
     assert "holds trees" in cli("nodes", "-o", tree).err
