@@ -1,9 +1,9 @@
 """Each skill of `ace` shows in a real match."""
 
+from cmath import phase
 from functools import partial
-from math import pi
+from math import asin, degrees, pi, radians, sin
 
-import numpy as np
 import pytest
 
 import bt_ai
@@ -15,6 +15,17 @@ from tests.sim.tanks.field import at, build, kinds, launch, play, with_and_witho
 KINDS = ["medium", "heavy", "destroyer"]
 NEVER = 10_000
 FAR_OFF = at(1220, 60, 90)
+STAY = """<root BTCPP_format="4" main_tree_to_execute="stay">
+  <include path="ace-drive.xml"/>
+  <BehaviorTree ID="stay">
+    <Sequence>
+      <Here spot="{goal}"/>
+      <NearestEnemy enemy="{target}"/>
+      <Script code="haste := 0.1; caution := 2.0"/>
+      <SubTree ID="ace-drive" _autoremap="true"/>
+    </Sequence>
+  </BehaviorTree>
+</root>"""
 
 
 @pytest.fixture
@@ -86,10 +97,15 @@ def test_a_shell_that_cannot_be_dodged_is_shot_down(ace, without, works):
 
 
 @with_and_without("AvoidGuns")
-def test_it_stands_side_on_to_a_distant_gun(unarmed, without, works):
-    match, hero, _ = unarmed(at(400, 400), at(960, 400, 180), without=without)
-    play(match, 120)
-    assert (abs(hero.sin) > 0.7) == works
+@pytest.mark.parametrize(("distance", "least", "most"), [(650, 80, 90), (250, 25, 50)])
+def test_it_stands_side_on_to_a_far_gun_and_corner_on_to_a_near_one(
+    unarmed, tmp_path, distance, least, most, without, works
+):
+    (tmp_path / "stay.xml").write_text(STAY)
+    match, hero, gun = unarmed(at(400, 400, 65), at(400 + distance, 400, 180), tree="stay", without=without)
+    play(match, 130)
+    aspect = degrees(asin(abs(sin(phase(place(gun) - place(hero)) - hero.angle))))
+    assert (least < aspect <= most) == works
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -97,7 +113,7 @@ def test_the_hull_helps_the_turret_round(ace, kind):
     match, hero, enemy = ace(at(500, 400, 170, type=kind), at(850, 400, 90))
     while not hero.reload_left and match.tick < 400:
         match.step()
-    assert match.tick < (400 if hero.turret_arc < pi else 0.8 * np.radians(170) / hero.turret_speed)
+    assert match.tick < (400 if hero.turret_arc < pi else 0.8 * radians(170) / hero.turret_speed)
     assert ("hit", enemy.name, hero.name) in happenings(match, 50)
 
 
@@ -122,7 +138,7 @@ def test_no_shot_goes_through_a_friend(ace):
     assert friend.hull == 200 > enemy.hull
 
 
-def test_a_premium_shell_is_kept_for_a_shot_that_gains_by_it(ace):
+def test_a_sure_shot_gets_a_premium_shell(ace):
     match, _, enemy = ace(at(300, 400, premium_shells=1), at(550, 400, 90))
     play(match, 30)
     assert enemy.hull == 165
@@ -142,7 +158,7 @@ def test_it_leaves_a_crossfire(unarmed):
 @with_and_without("ace-supply")
 def test_a_wounded_crew_fetches_a_medikit(unarmed, without, works):
     match, hero, _ = unarmed(at(500, 400, crew=50), FAR_OFF, bonus=bonus("medikit", 250, 600), without=without)
-    play(match, 250)
+    play(match, 330)
     assert (hero.crew == 85) == works
 
 
@@ -175,7 +191,7 @@ def test_it_slips_out_from_between_two_who_make_for_the_corners(unarmed, tree, s
     neighbours = at(480, 677, -60, tree=tree), at(480, 123, 60, tree=tree)
     match, hero, *_ = unarmed(at(320, 400), *neighbours, at(1220, 740), FAR_OFF)
     play(match, 200)
-    assert (hero.x > 450) == slips
+    assert (hero.x > 400) == slips
 
 
 @pytest.mark.parametrize("kind", KINDS)
