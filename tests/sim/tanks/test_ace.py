@@ -97,12 +97,12 @@ def test_a_shell_that_cannot_be_dodged_is_shot_down(ace, without, works):
 
 
 @with_and_without("AvoidGuns")
-@pytest.mark.parametrize(("distance", "least", "most"), [(650, 80, 90), (250, 25, 50)])
+@pytest.mark.parametrize(("distance", "least", "most"), [(650, 84, 90), (250, 25, 50)])
 def test_it_stands_side_on_to_a_far_gun_and_corner_on_to_a_near_one(
     unarmed, tmp_path, distance, least, most, without, works
 ):
     (tmp_path / "stay.xml").write_text(STAY)
-    match, hero, gun = unarmed(at(400, 400, 65), at(400 + distance, 400, 180), tree="stay", without=without)
+    match, hero, gun = unarmed(at(400, 400, 76), at(400 + distance, 400, 180), tree="stay", without=without)
     play(match, 130)
     aspect = degrees(asin(abs(sin(phase(place(gun) - place(hero)) - hero.angle))))
     assert (least < aspect <= most) == works
