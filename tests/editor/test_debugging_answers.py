@@ -66,12 +66,12 @@ def test_a_result_is_forced_once_or_until_it_is_released(watch):
     user = watch()
     user.select("late enough")
     user.pick("Ctrl+P", "Force success once")
-    assert "forced" in user.by_title(user.window.canvas.decorations.flags)["late enough"][0]
+    assert "forced" in user.flags["late enough"]
     user.press(".")
     assert "because the debugger forced it to" in user.why()
     user.press(".")
     assert "late enough failed" in user.why()
-    assert not user.window.canvas.decorations.flags
+    assert not user.flags
     user.pick("Ctrl+P", "Force failure")
     user.go_to(12)
     assert "charge" not in user.signs

@@ -83,13 +83,13 @@ def test_a_breakpoint_is_flagged_and_its_stop_shows_the_node_and_the_reason(watc
     user = watch()
     user.select("charge")
     user.press("F9")
-    assert list(user.by_title(user.window.canvas.decorations.flags)) == ["charge"]
+    assert list(user.flags) == ["charge"]
     user.select("wait")
     user.play()
     assert (user.message, user.selected) == ("Stopped at tick 6, a: 'charge' starts", ["charge"])
     assert user.window.why.isVisible()
     user.press("F9")
-    assert not user.window.canvas.decorations.flags
+    assert not user.flags
 
 
 def test_the_panel_gives_a_breakpoint_a_condition_a_count_and_any_unit(watch):

@@ -74,6 +74,12 @@ class Watcher:
         return {self.window.canvas.scene.nodes[index].title: mark for index, mark in marks.items()}
 
     @property
+    def flags(self):
+        """Without the checker's, which come whenever its timer runs out."""
+        flags = self.by_title(self.window.canvas.decorations.flags)
+        return {title: sign for title, (sign, _) in flags.items() if sign != "!"}
+
+    @property
     def signs(self):
         return {title: light.sign for title, light in self.by_title(self.window.canvas.decorations.lights).items()}
 
