@@ -68,7 +68,7 @@ def _listening() -> Iterator[Row]:
             listening.append(play() / alone)
             with subprocess.Popen([sys.executable, "-c", _STUDIO], stdin=subprocess.PIPE) as studio:
                 while not brains[0].watched and studio.poll() is None:
-                    play(1)
+                    play(10)
                 attached = play()
                 assert brains[0].watched
         watched.append(attached / play())

@@ -21,6 +21,7 @@ SILENCE_SECONDS = 10.0
 """The other side counts as gone when nothing has come from it for this long."""
 _HEARTBEAT_SECONDS = 0.25
 _GATHERING_SECONDS = 0.015
+_STARVING_SECONDS, _WAY_SECONDS = 0.05, 0.001
 _CONGESTED_BYTES = 4 * 2**20
 
 
@@ -47,6 +48,7 @@ class Channel:
         self._queued = self._written = 0
         self._urgent = threading.Event()
         self._open = True
+        self._last_turn = time.monotonic()
 
     def greet(self, message: object) -> None:
         self.connection.sendall(framed(message))
@@ -78,6 +80,12 @@ class Channel:
     def congested(self) -> bool:
         return self._queued - self._written > _CONGESTED_BYTES
 
+    def make_way(self) -> None:
+        """A loop that never waits, but often makes short system calls, can starve CPython's other threads."""
+        if (now := time.monotonic()) > self._last_turn + _STARVING_SECONDS:
+            self._last_turn = now
+            time.sleep(_WAY_SECONDS)
+
     def close(self) -> None:
         self._file.close()
         self.connection.close()
@@ -96,6 +104,7 @@ class Channel:
             while self._open:
                 self._urgent.wait(_GATHERING_SECONDS)
                 self._urgent.clear()
+                self._last_turn = time.monotonic()
                 if parts := [self._outbox.popleft() for _ in range(len(self._outbox))]:
                     self.connection.sendall(data := b"".join(parts))
                     self._written += len(data)

@@ -81,6 +81,9 @@ class Link:
             welcome = doors.enter(channel, door, self.last_tick, self._trees)
         except BaseException as error:
             channel.close()
+            if isinstance(error, TimeoutError):
+                hint = "it may be stopped, or its loop never waits and so starves Python's other threads"
+                raise Error(f"the game at port {door.port} does not answer", hint=hint) from None
             if isinstance(error, OSError):
                 return False
             raise

@@ -168,6 +168,7 @@ class Session:
             stops = any(hit.stops for hit in hits)
             if stops or len(self._ticked) >= len(self._taps):
                 self._end_round(brain.dt, stops)
+        self._channel.make_way()
 
     def _events_of(self, name: str) -> list[Event]:
         return [event for event in self._events if name in event.units]
