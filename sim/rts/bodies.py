@@ -53,7 +53,7 @@ class Bodies:
 
     def move(self, positions: Floats, velocities: Floats, squeezing: Mask, dt: float) -> Floats:
         """Where the units get to. One that is `squeezing` slips between the members of its own team."""
-        walking = np.asarray(velocities.any(axis=1))
+        walking = np.asarray((velocities[:, 0] != 0) | (velocities[:, 1] != 0))
         for unit in np.flatnonzero(walking != self._walking).tolist():
             self._bodies[unit].mass = 1.0 if walking[unit] else _STANDING_MASS
         for unit in np.flatnonzero(squeezing != self._squeezing).tolist():
@@ -78,7 +78,7 @@ class Bodies:
 
     def _outside_walls(self, before: Floats, after: Floats) -> Floats:
         """A move into a wall slides along it, or else does not happen."""
-        units = np.flatnonzero((before != after).any(axis=1)) if self._walls.boxes else np.zeros(0, int)
+        units = np.flatnonzero(np.logical_or(*(before != after).T)) if self._walls.boxes else np.zeros(0, int)
         wanted = after[units]
         for kept in ((True, False), (False, True), (False, False)):
             if not len(units):

@@ -28,6 +28,7 @@ class Field:
         self.team_names, self.teams = np.unique([unit.team for unit in self.units], return_inverse=True)
         self.health = np.array([each.health for each in stats], float)
         self._sight = np.array([max(each.reaction_radius, each.weapon_range) for each in stats], float)
+        self._ranges = np.array([each.weapon_range for each in stats], float)
         radii, speeds = np.array([(each.radius, each.speed) for each in stats], float).T.copy()
         self.marching = Marching(walls, np.array([unit.post for unit in self.units], float), radii, speeds, self.teams)
         self.living = np.arange(len(stats))
@@ -47,6 +48,11 @@ class Field:
         found, distances = nearest_enemies(positions, self.teams, self.living, self._sight)
         self.nearest: list[int] = found.tolist()
         self.nearest_distance: list[float] = distances.tolist()
+        armed, sure = np.flatnonzero(distances < self._ranges), np.full(len(found), NOBODY)
+        armed = armed[~self.walls.near(positions[armed], positions[found[armed]], 0.0)]
+        sure[armed] = found[armed]
+        self.sure_target: list[int] = sure.tolist()
+        """The nearest enemy, where that is plainly in range and in the open."""
         if self.tick % _FAR_LOOK_TICKS == 0:
             self._far_view = positions, self.living, np.where(found == NOBODY, np.inf, -1.0)
             self._far: list[int] | None = None

@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 from .paths import lengths
 from .scenario import MAX_SIDE
-from .walls import Floats, Indices, Mask
+from .walls import Floats, Indices, Mask, bounds
 
 NOBODY = -1
 _TIE = 1e-9
@@ -36,8 +36,9 @@ def nearest_enemies(positions: Floats, teams: Indices, living: Indices, reach: F
     found, distances = np.full(len(teams), NOBODY), np.full(len(teams), np.inf)
     for seekers, enemies in _opposed(teams, living):
         others = positions[enemies]
-        outside = np.maximum(others.min(axis=0) - positions[seekers], positions[seekers] - others.max(axis=0))
-        if len(seekers := seekers[outside.max(axis=1).clip(min=0) <= reach[seekers]]):
+        low, high = bounds(others)
+        outside = np.maximum(low - (spots := positions[seekers]), spots - high)
+        if len(seekers := seekers[np.maximum(outside[:, 0], outside[:, 1]).clip(min=0) <= reach[seekers]]):
             gaps, rows = _tree(others).query(positions[seekers], distance_upper_bound=reach[seekers].max() + 1e-6)
             better = (gaps < distances[seekers]) & (gaps <= reach[seekers] + _TIE)
             found[seekers[better]], distances[seekers[better]] = enemies[rows[better]], gaps[better]

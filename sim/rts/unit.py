@@ -107,6 +107,8 @@ class Soldier:
 
     def can_hit(self, other: "Soldier") -> bool:
         field = self.field
+        if field.sure_target[self.index] == other.index:
+            return True
         x, y = field.xs[self.index], field.ys[self.index]
         other_x, other_y = field.xs[other.index], field.ys[other.index]
         in_range = math.hypot(other_x - x, other_y - y) <= self.stats.weapon_range + 1e-9

@@ -19,6 +19,12 @@ _BATCH = 200_000
 _FIRST_LOOK = 16
 
 
+def bounds(points: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest x and y. numpy takes many times as long for `min(axis=0)` of so narrow an array."""
+    xs, ys = points.T
+    return np.array([xs.min(), ys.min()]), np.array([xs.max(), ys.max()])
+
+
 class Walls:
     """Walls are cut off at the edge of the map."""
 
@@ -60,19 +66,23 @@ class Walls:
                     return False
         return True
 
+    def near(self, starts: Floats, ends: Floats, margins: float | Floats) -> Mask:
+        """False for each segment that is plainly clear, since no wall is in the rectangle around it."""
+        left, top = self._squares(np.minimum(starts, ends) - margins).T
+        right, bottom = self._squares(np.maximum(starts, ends) + margins).T + 1
+        sums = self._walled_before
+        return np.asarray(sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top] > 0)
+
     def crossed(self, starts: Floats, ends: Floats, margin: float | Floats) -> Mask:
         """For each segment, whether it enters a wall that is grown by `margin`."""
         starts, ends = np.broadcast_arrays(starts, ends)
         margins, result = np.broadcast_to(margin, len(starts))[:, None], np.zeros(len(starts), bool)
-        left, top = self._squares(np.minimum(starts, ends) - margins).T
-        right, bottom = self._squares(np.maximum(starts, ends) + margins).T + 1
-        sums = self._walled_before
-        near = np.flatnonzero(sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top])
-        near = near[np.argsort(top[near], kind="stable")]  # so that a batch lies in one band, and meets few walls
+        near = np.flatnonzero(self.near(starts, ends, margins))
+        near = near[np.argsort(starts[near, 1], kind="stable")]  # so that a batch lies in one band, and meets few walls
         for first in range(0, len(near), at_once := _BATCH // max(len(self.boxes), 1)):
             rows = near[first : first + at_once]
-            points, grown = np.vstack([starts[rows], ends[rows]]), margins[rows].max()
-            met = (self._lows <= points.max(axis=0) + grown) & (self._highs >= points.min(axis=0) - grown)
+            (low, high), grown = bounds(np.vstack([starts[rows], ends[rows]])), margins[rows].max()
+            met = (self._lows <= high + grown) & (self._highs >= low - grown)
             result[rows] = self._enter(starts[rows], ends[rows], margins[rows], np.flatnonzero(met.all(axis=1)))
         return result
 

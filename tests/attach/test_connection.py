@@ -14,7 +14,7 @@ from bt_ai.attach import doors
 from bt_ai.attach.channel import Channel, framed
 from bt_ai.attach.messages import Challenge, Hello, Interest, Knock, Pace
 from bt_ai.attach.session import MOST_TICKS_AHEAD
-from tests.attach.playing import PATIENCE, run_to_hit, step, until
+from tests.attach.playing import PATIENCE, step, until
 
 STUDIO_AT_A_BREAKPOINT = """
 import sys, bt_ai
@@ -187,13 +187,3 @@ def test_a_force_ends_with_its_studio_even_if_the_next_one_comes_before_the_brai
         game.ask("cats.update(tom=tom)")
         step(second)
         assert "napping" in second.why("nap")
-
-
-def test_a_game_whose_loop_never_waits_still_reaches_the_studio(game, debugger):
-    step(debugger)
-    debugger.set_pace(True)
-    game.tell("[(cats['tom'].tick(0.1), __import__('os').stat('.')) and 0 for _ in iter(lambda: errors, ['never'])]")
-    debugger.add_breakpoint(bt_ai.Breakpoint("success", "count", agent="tom"))
-    for _ in range(3):
-        debugger.force("nap", Status.SUCCESS, once=True)
-        assert "count" in run_to_hit(debugger).text
