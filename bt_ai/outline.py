@@ -78,6 +78,10 @@ class Outline(Struct):
         tops = {node.index for node in self.named(above)} if slash else set()
         return [node for node in self.named(below) if tops.intersection(self.ancestors(node.index))] if tops else []
 
+    def at(self, key: tuple[int, ...]) -> list[OutlineNode]:
+        """A key without the calls that lead to it stands for every call."""
+        return [node for node in self.nodes if node.key[-len(key) :] == key]
+
     def require(self, name: str) -> list[OutlineNode]:
         if found := self.named(name):
             return found

@@ -147,8 +147,7 @@ class Session:
         for change in changes:
             self._applied.append(change)
             try:
-                outline = self._shelf.tree(self._shelf.number(brain.tree)).outline
-                tap.apply(brain, change, [node.key for node in outline.nodes])
+                tap.apply(brain, change, self._shelf.tree(self._shelf.number(brain.tree)).outline)
             except Error as error:
                 self._events.append(Event(REFUSED, (tap.name,), error.message))
 

@@ -6,6 +6,7 @@ from bt_ai.attach.messages import Change
 from bt_ai.debug.observer import Observer
 from bt_ai.debug.records import SetValue
 from bt_ai.errors import Error
+from bt_ai.outline import Outline
 from bt_ai.status import Status
 
 if TYPE_CHECKING:
@@ -46,14 +47,14 @@ class Tap:
         if self._active:
             self._session.finish(self, brain, error)
 
-    def apply(self, brain: Any, change: Change, keys: list[tuple[int, ...]]) -> None:
-        """`keys` are the studio's for the nodes of the brain's tree."""
+    def apply(self, brain: Any, change: Change, outline: Outline) -> None:
+        """`outline` is the brain's, with the studio's keys."""
         if self._was_watched is None:
             self._was_watched = brain.watched
         if isinstance(change, SetValue):
             brain.write(change.key, change.value)
             return
-        nodes = [index for index, key in enumerate(keys) if key[-len(change.node) :] == change.node]
+        nodes = [node.index for node in outline.at(change.node)]
         if not nodes:
             raise Error(f"that node is not in the tree that {self.name} runs")
         for index in nodes:

@@ -71,7 +71,7 @@ class Breakpoint:
         if self.kind not in NODE_KINDS:
             return []
         if self.node:
-            return [node.index for node in outline.nodes if node.key[-len(self.node) :] == self.node]
+            return [node.index for node in outline.at(self.node)]
         return [node.index for node in outline.named(self.target)]
 
     def sightings(self, look: Look) -> Iterator[tuple[int | None, int | None, str]]:

@@ -26,7 +26,7 @@ class Forces:
             if isinstance(change, Reload) and change.first_tree in own:
                 standing = {}
             elif isinstance(change, Force) and change.agent == agent:
-                keys = [node.key for node in outline.nodes if node.key[-len(change.node) :] == change.node]
+                keys = [node.key for node in outline.at(change.node)]
                 standing |= dict.fromkeys(keys, (since, change))
         return {
             node: force.status

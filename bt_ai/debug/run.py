@@ -202,9 +202,8 @@ class Run:
 
 
 def force(brain: Brain, change: Force) -> None:
-    for node in brain.tree.outline.nodes:
-        if node.key[-len(change.node) :] == change.node:
-            brain.force(node.index, Status[change.status] if change.status else None, change.once)
+    for node in brain.tree.outline.at(change.node):
+        brain.force(node.index, Status[change.status] if change.status else None, change.once)
 
 
 def require_agent(agents: Sequence[Agent], name: str) -> Agent:

@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 import pydot
 
 from bt_ai import files
+from bt_ai.document.element import printable
 from bt_ai.errors import Error, Place
-from bt_ai.export.markup import printable
 from bt_ai.export.palette import LIGHT, Palette
 from bt_ai.outline import Outline, OutlineNode, condition_words
 

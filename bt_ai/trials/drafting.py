@@ -96,7 +96,7 @@ def _givens(debugger: Debugger, trees: dict[str, StoredTree]) -> Iterator[Table]
                 yield table | {"order": [change.x, change.y]}
             case Force():
                 outline = trees[change.agent].outline
-                for name in (name_of(outline, node) for node in _nodes_at(outline, change.node)):
+                for name in (name_of(outline, node) for node in outline.at(change.node)):
                     forced = {"force": name, "to": change.status} | ({"once": True} if change.once else {})
                     yield table | (forced if change.status else {"release": name})
 
@@ -112,7 +112,7 @@ def _expectations(debugger: Debugger, selected: Sequence[NodeKey]) -> Iterator[T
     else:
         look = debugger.require_look()
         keys = [*sorted(look.decision()), *selected] or [look.outline.nodes[0].key]
-        nodes = {node.index: node for key in keys for node in _nodes_at(look.outline, key)}
+        nodes = {node.index: node for key in keys for node in look.outline.at(key)}
         claims = dict.fromkeys(_claim(look, name_of(look.outline, node)) for node in nodes.values())
         yield from (moment | {verb: name} for verb, name in claims)
         for script in debugger.watches:
@@ -125,11 +125,6 @@ def _value(debugger: Debugger, script: str) -> Any:
         return debugger.evaluate(script)
     except Error:
         return None
-
-
-def _nodes_at(outline: Outline, key: NodeKey) -> list[OutlineNode]:
-    """A key without the calls that lead to it stands for every call."""
-    return [node for node in outline.nodes if node.key[-len(key) :] == key]
 
 
 def _claim(look: Look, name: str) -> tuple[str, str]:

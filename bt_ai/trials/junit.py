@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from bt_ai.export.markup import printable
+from bt_ai.document.element import printable
 from bt_ai.files import name_as_text
 from bt_ai.trials.testing import Verdict
 

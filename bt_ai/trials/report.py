@@ -5,8 +5,8 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
+from bt_ai.document.element import printable
 from bt_ai.errors import Error
-from bt_ai.export.markup import printable
 from bt_ai.export.palette import LIGHT
 from bt_ai.export.picture import Picture
 from bt_ai.trials import plots

@@ -15,8 +15,8 @@ from typing import BinaryIO
 
 from msgspec import json
 
+from bt_ai.document.element import printable
 from bt_ai.errors import Error
-from bt_ai.export.markup import printable
 from bt_ai.tracebacks import explain_exception
 from bt_ai.trials.job import Fault, Fixture, Job, Outcome, Stage
 from bt_ai.trials.meter import Meter, Routes

@@ -3,7 +3,7 @@
   <include path="tank/shoot"/>
   <BehaviorTree ID="hero" _description="Dodge, heal and keep a distance. Shoot all the while.">
     <Parallel name="move and shoot">
-      <Repeat num_cycles="-1">
+      <Repeat name="for ever" num_cycles="-1">
         <ReactiveFallback name="move">
           <SubTree ID="dodge"/>
           <ReactiveSequence name="heal">
