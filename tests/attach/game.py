@@ -52,6 +52,10 @@ def spawn(name):
     cats[name] = tree.spawn(Cat(10 * len(cats) + 10), name, blackboard={"hungry": False})
 
 
+def resting(brain):
+    return False
+
+
 def picture():
     return Frame((100, 100), shapes)
 
@@ -72,7 +76,7 @@ threading.Thread(target=listen, daemon=True).start()
 print(listener.port, flush=True)
 while True:
     frames += 1
-    for brain in list(cats.values()):
+    for brain in [each for each in cats.values() if not resting(each)]:
         brain.agent.age += 1
         try:
             brain.tick(1 / 50)

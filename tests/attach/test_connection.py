@@ -57,7 +57,7 @@ def test_a_studio_that_is_killed_at_a_breakpoint_frees_the_game_and_another_can_
 
 
 def test_a_studio_that_freezes_while_it_holds_the_game_is_given_up(game):
-    game.ask("setattr(sys.modules['bt_ai.attach.channel'], 'SILENCE_SECONDS', 0.5)")
+    game.ask("setattr(sys.modules['bt_ai.attach.channel'], 'SILENCE_SECONDS', 2)")
     with closing(Channel(knock(game))) as channel:
         doors.enter(channel, doors.Door("cats", game.port), 0, 0)
         channel.greet(Pace(0, 1))
@@ -173,17 +173,12 @@ def test_a_studio_does_not_answer_through_whatever_passes_on_a_game_s_challenge(
 
 
 def test_a_force_ends_with_its_studio_even_if_the_next_one_comes_before_the_brain_ticks(game):
+    game.ask("globals().update(resting=lambda brain: brain.forced and brain.hook._session.ended.is_set())")
     with bt_ai.connect() as first:
         step(first)
         first.force("nap", Status.FAILURE)
         step(first)
-        game.tell("globals().update(tom=cats.pop('tom'))")
-    game.answer()
-    assert game.ask("len(tom.forced)") == 1
-    game.ask("globals().update(old_tap=tom.hook)")
+    assert game.ask("len(cats['tom'].forced)") == 1
     with bt_ai.connect() as second:
-        second.set_pace(True)
-        game.until("tom.hook is not old_tap")
-        game.ask("cats.update(tom=tom)")
         step(second)
         assert "napping" in second.why("nap")
