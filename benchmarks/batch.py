@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.timing import Row, duration, report
+from benchmarks.timing import Row, duration
 from bt_ai.trials.batch import cores
 
 SCENARIO = "tanks-6x1"
@@ -68,7 +68,3 @@ def measure() -> list[Row]:
             coverage_cost(folder, "rts-battle", "--seeds", "1-2", "--ticks", "400"),
             memory(folder),
         ]
-
-
-if __name__ == "__main__":
-    report(measure())

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import behaviortreepy as cpp
 
 import bt_ai
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 from bt_ai import Status
 
 COPIES, TICKS = 10, 50
@@ -103,7 +103,3 @@ def measure() -> list[Row]:
             Row(f"{opening.split()[0]}: speed against behaviortreepy", their_time / our_time, at_least=1, note=note)
         )
     return rows
-
-
-if __name__ == "__main__":
-    report(measure())

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 
 import bt_ai
 from benchmarks import guarded
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 from bt_ai.debug.recording import CACHE_BYTES
 from bt_ai.debug.records import CHUNK_TICKS
 from bt_ai.editor.window import Studio
@@ -215,7 +215,3 @@ def measure() -> list[Row]:
         note = f"{duration(long)} / {duration(short)}"
         rows.append(Row("reading a tick of the long recording, to the short", long / short, at_most=1.2, note=note))
         return [*rows, *crowd()]
-
-
-if __name__ == "__main__":
-    report(measure())

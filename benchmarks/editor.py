@@ -13,7 +13,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 from bt_ai.authoring import structure
 from bt_ai.editor.canvas import card
 from bt_ai.editor.window import Studio
@@ -197,7 +197,3 @@ def measure() -> list[Row]:
             took = {nodes: _time(prepare, path, 0.3) for nodes, path in paths.items()}
             rows += _rows(title, took, Row(title, 1 / took[SMALL], "frames/s", at_least=60))
     return rows
-
-
-if __name__ == "__main__":
-    report(measure())

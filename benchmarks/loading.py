@@ -11,7 +11,7 @@ from py_trees.parsers.behaviour_tree_xml import parse_behaviour_tree_xml
 from py_trees.ports import BehaviourWithPorts, PortInformation
 
 import bt_ai
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 from bt_ai import Status
 from bt_ai.script.syntax import parse
 
@@ -86,7 +86,3 @@ def measure() -> list[Row]:
             note = f"{duration(theirs)} / {duration(ours)}"
             rows.append(Row(f"{count} nodes: speed against py_trees' parser", theirs / ours, at_least=1, note=note))
     return rows
-
-
-if __name__ == "__main__":
-    report(measure())

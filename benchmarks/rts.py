@@ -9,7 +9,7 @@ from itertools import product
 from random import Random
 
 import bt_ai
-from benchmarks.timing import Row, duration, report
+from benchmarks.timing import Row, duration
 
 SPACING = 1.6
 TICKS = 150
@@ -143,7 +143,3 @@ def measure() -> list[Row]:
         growth(pile),
         *through_a_maze(300),
     ]
-
-
-if __name__ == "__main__":
-    report(measure())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from benchmarks import guarded
 from benchmarks.tick import BRANCHES
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 
 CROWD = 50
 
@@ -54,7 +54,3 @@ def compare(branches: int) -> list[Row]:
 
 def measure() -> list[Row]:
     return [row for branches in BRANCHES for row in compare(branches)]
-
-
-if __name__ == "__main__":
-    report(measure())

@@ -3,7 +3,7 @@
 from functools import partial
 
 import bt_ai
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 
 SCENARIO = "tanks-6x1"
 
@@ -36,7 +36,3 @@ def measure() -> list[Row]:
         Row(f"{SCENARIO}: times real time", game_seconds / ours, at_least=100, note=f"{game_seconds:.0f} s of play"),
         *map(other_type, ("heavy", "destroyer")),
     ]
-
-
-if __name__ == "__main__":
-    report(measure())

@@ -7,7 +7,7 @@ import py_trees
 
 import bt_ai
 from benchmarks import guarded
-from benchmarks.timing import Row, best_of, duration, report
+from benchmarks.timing import Row, best_of, duration
 
 BRANCHES = (10, 33, 100)
 TICKS = 40
@@ -89,7 +89,3 @@ def measure() -> list[Row]:
         rows += compare(branches, "last branch runs on", [branches - 1] * TICKS)
         rows += compare(branches, "new branch each tick", Random(1).choices(range(branches), k=TICKS))
     return rows
-
-
-if __name__ == "__main__":
-    report(measure())

@@ -7,7 +7,6 @@ from bt_ai.attach import doors
 from bt_ai.attach.course import RemoteCourse, connect
 from bt_ai.debug.course import News
 from bt_ai.debug.debugger import Debugger
-from bt_ai.errors import Error
 
 from .picker import Choice
 
@@ -23,7 +22,7 @@ class Attaching:
 
     def pick(self) -> None:
         if not (names := dict.fromkeys(door.name for door in doors.announced())):
-            raise Error("no game is listening", hint="call bt_ai.listen() in yours, and start it")
+            raise doors.NoGame()
         self._studio.picker.pick("Attach to", [Choice(name, "", partial(self._connect, name)) for name in names])
 
     def _connect(self, name: str) -> None:

@@ -215,9 +215,7 @@ def _play_to(debugger: Debugger, tick: int) -> Work:
     """Breakpoints rest on the way."""
     points, debugger.breakpoints = debugger.breakpoints, []
     try:
-        while debugger.tick < tick and not debugger.at_end:
-            debugger.step()
-            yield debugger.tick / tick
+        yield from debugger.play_to(tick)
         if debugger.course.can_recover(debugger.agent, tick):  # of a crowd, tick 0 has the first unit alone
             yield from debugger.course.recover(debugger.agent)
     finally:

@@ -18,6 +18,13 @@ LOOPBACK = "127.0.0.1"
 _SECRET_BYTES = 32
 
 
+class NoGame(Error):
+    def __init__(
+        self, message: str = "no game is listening", hint: str = "call bt_ai.listen() in yours, and start it"
+    ) -> None:
+        super().__init__(message, hint=hint)
+
+
 class Door(msgspec.Struct, frozen=True):
     """Where a game listens."""
 

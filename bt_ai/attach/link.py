@@ -7,9 +7,8 @@ from contextlib import closing, suppress
 
 from bt_ai.attach import doors
 from bt_ai.attach.channel import Channel, hang_up
-from bt_ai.attach.doors import Door
+from bt_ai.attach.doors import Door, NoGame
 from bt_ai.attach.messages import Agents, FromGame, FromStudio, NewTree, Tick, Welcome
-from bt_ai.attach.session import MOST_TICKS_AHEAD
 from bt_ai.errors import Error, choices
 
 _RETRY_SECONDS = 0.2
@@ -56,7 +55,7 @@ class Link:
     def _connect(self) -> None:
         if self._port is not None:
             if not self._try(Door(self.name, self._port, announced=False)):
-                raise Error(f"no game answers at port {self._port}", hint=f"it needs bt_ai.listen(port={self._port})")
+                raise NoGame(f"no game answers at port {self._port}", hint=f"it needs bt_ai.listen(port={self._port})")
             return
         found, refusal = doors.announced(), None
         for door in (door for door in found if self.name in ("", door.name)):
@@ -67,8 +66,8 @@ class Link:
                 refusal = refusal or error
         names = sorted({door.name for door in doors.announced()})
         if self.name and names and not refusal:
-            raise Error(f"no game called '{self.name}' is listening", hint=choices(self.name, names, "the games"))
-        raise refusal or Error("no game is listening", hint="call bt_ai.listen() in yours, and start it")
+            raise NoGame(f"no game called '{self.name}' is listening", hint=choices(self.name, names, "the games"))
+        raise refusal or NoGame()
 
     def _try(self, door: Door) -> bool:
         try:
@@ -107,13 +106,15 @@ class Link:
                 return
             try:
                 self._connect()
+            except NoGame:
+                continue
             except Error as error:
-                if error.message != told and not error.message.startswith("no game"):
+                if error.message != told:
                     self._deliver(Gone(told := error.message))
 
     def _receive(self, message: FromGame) -> None:
         if len(self.inbox) > _MOST_WAITING:
-            raise ConnectionError(f"the game is more than {MOST_TICKS_AHEAD} ticks ahead")
+            raise ConnectionError("the game sends without waiting for the studio")
         if isinstance(message, NewTree):
             try:
                 message.tree.outline.validate()

@@ -4,6 +4,7 @@ import atexit
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -119,7 +120,7 @@ class Listener:
             try:
                 connection, _ = self._server.accept()
             except OSError:
-                threading.Event().wait(0.05 if self._open else 0)  # out of file handles, which may pass
+                time.sleep(0.05 if self._open else 0)  # out of file handles, which may pass
                 continue
             for oldest in list(self._strangers)[: 1 - _MOST_STRANGERS]:
                 self._strangers.pop(oldest, None)

@@ -55,9 +55,8 @@ class Shelf:
         return None if sent else entry.message
 
     def rename(self, rename: Rename) -> None:
-        if (entry := self._by_number.get(rename.tree)) and len((old := entry.message.tree.outline).nodes) == len(
-            rename.keys
-        ):
+        entry = self._by_number.get(rename.tree)
+        if entry and len((old := entry.message.tree.outline).nodes) == len(rename.keys):
             nodes = [structs.replace(node, key=key) for node, key in zip(old.nodes, rename.keys, strict=True)]
             entry.message.tree = structs.replace(entry.message.tree, outline=Outline(old.name, nodes, old.note))
 

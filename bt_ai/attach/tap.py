@@ -32,9 +32,9 @@ class Tap:
         brain.intercept(self)
 
     def before_tick(self, brain: Any) -> None:
-        self._active = self._session.begin(self, brain)
         if self._was_watched is None:
             self._was_watched = brain.watched
+        self._active = self._session.begin(self, brain)
         if self._left_over:
             self._release(brain, self._left_over)
         if self._active:
@@ -49,8 +49,6 @@ class Tap:
 
     def apply(self, brain: Any, change: Change, outline: Outline) -> None:
         """`outline` is the brain's, with the studio's keys."""
-        if self._was_watched is None:
-            self._was_watched = brain.watched
         if isinstance(change, SetValue):
             brain.write(change.key, change.value)
             return

@@ -108,8 +108,8 @@ class Tree:
 
     def become(self, successor: "Tree") -> bool:
         """Take on another tree's nodes, for present and future brains, unless its files say the same."""
-        texts = ([document.text for document in tree.plan.library.documents] for tree in (self, successor))
-        if next(texts) == next(texts):
+        ours, theirs = ([document.text for document in tree.plan.library.documents] for tree in (self, successor))
+        if ours == theirs:
             return False
         brains = [brain for brain in census.living() if isinstance(brain, Brain) and brain.tree is self]
         for brain in brains:
