@@ -191,7 +191,8 @@ class Studio(QMainWindow):
             raise
         if self.desk.plan and not self.player.debugger:
             self.sidebar.setCurrentWidget(self.files if self.desk.workspace.project else self.nodes)
-        self.details.setCurrentWidget(self.why if self.player.debugger else self.inspector)
+        if not self.proving.coverage:
+            self.details.setCurrentWidget(self.why if self.player.debugger else self.inspector)
         self.show()
         self.player.refresh()
         self.attempt(self.rescue.recover)

@@ -54,6 +54,7 @@ def test_coverage_colours_the_canvas_and_a_click_opens_an_example(studio, scenar
     window.commands["Save the coverage…"][1].trigger()
     Path("mine.xml").unlink()
     other = studio("duel.btcov")
+    assert other.findings.isVisible()
     assert list(colored(other)) == ["flee"]
     click_finding(qtbot, other, "flee")
     assert "which has priority" in other.player.debugger.why(other.canvas.selected[0].title)
