@@ -106,9 +106,10 @@ def measure() -> Iterator[Row]:
     for title, shape in SHAPES.items():
         yield from _compare(title, _file(_xml(shape)), shape)
     calls = "".join(f'<SubTree ID="part" limit="{n}" out="{{total}}"/>' for n in range(200))
-    part = '<Sequence><Yes _skipIf="limit == 1000"/><Script code="out := 1"/></Sequence>'
-    part = f'<BehaviorTree ID="part">{part}</BehaviorTree>'
-    yield from _compare("200 subtree calls with ports", _file(f"<Sequence>{calls}</Sequence>", part))
+    for other, remark in (("1000", ""), ("'x'", ", comparing a number with text")):
+        part = f'<Sequence><Yes _skipIf="limit == {other}"/><Script code="out := 1"/></Sequence>'
+        part = f'<BehaviorTree ID="part">{part}</BehaviorTree>'
+        yield from _compare(f"200 subtree calls with ports{remark}", _file(f"<Sequence>{calls}</Sequence>", part))
     steps = "".join(
         f'<Script code="a := (b + {n}) * 0.5; b = a > 40 ? 1.0 : a"/>'
         '<ScriptCondition code="a >= 0 &amp;&amp; b != -1"/>'
