@@ -6,7 +6,7 @@ import sys
 import typer
 
 from bt_ai import files
-from bt_ai.cli import batches, own_game, playing, recordings, testing, tree_files
+from bt_ai.cli import batches, checking, exporting, own_game, playing, recordings, testing
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback(invoke_without_command=True)(playing.demo)
-for _command in (playing.studio, playing.run, tree_files.check, tree_files.export, tree_files.nodes, recordings.why):
+for _command in (playing.studio, playing.run, checking.check, exporting.export, exporting.nodes, recordings.why):
     app.command()(_command)
 for _trial in (testing.test, batches.batch, batches.compare):
     app.command()(_trial)

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from bt_ai.cli.exporting import spare_trees
 from bt_ai.cli.options import Engine, NodeFiles
-from bt_ai.cli.tree_files import spare_trees
 from bt_ai.errors import Error, Place
 
 

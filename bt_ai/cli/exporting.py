@@ -1,44 +1,14 @@
-"""The commands that work on tree files without running them: `check`, `export` and `nodes`."""
+"""The commands that write pictures and reference material: `export` and `nodes`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from bt_ai.cli import recordings
-from bt_ai.cli.options import AsJson, NodeFiles
-from bt_ai.cli.output import print_json, print_table, report
+from bt_ai.cli.options import NodeFiles
+from bt_ai.cli.output import print_table, report
 from bt_ai.errors import Error, Place
-
-
-def check(
-    sources: Annotated[list[str], typer.Argument(metavar="FILE...", help="Tree files, folders or shipped names.")],
-    nodes: NodeFiles = None,
-    as_json: AsJson = False,
-) -> None:
-    """Report errors and likely mistakes. The exit status is 1 if there are errors."""
-    from bt_ai import plugins
-    from bt_ai.plan.check import check as find_problems
-
-    own = plugins.nodes_in(nodes or ())
-    problems = find_problems(sources, own) and find_problems(sources, plugins.node_sets(own))
-    errors = sum(problem.severity == "error" for problem in problems)
-    if as_json:
-        print_json(
-            [
-                {"file": p.place.file, "line": p.place.line, "column": p.place.column}
-                | {"severity": p.severity, "message": p.message, "hint": p.hint}
-                for p in problems
-            ]
-        )
-    else:
-        for problem in problems:
-            print(problem)
-        counts = {"error": errors, "warning": len(problems) - errors}
-        summary = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
-        print(f"{summary or 'No problems'} found.", file=sys.stderr)
-    raise typer.Exit(1 if errors else 0)
 
 
 def export(
