@@ -90,7 +90,6 @@ def require_writable(path: PathLike) -> None:
 
 
 def require_ending(path: Path, ending: str) -> None:
-    """So that a slip on the command line does not replace a scenario or a tree."""
     if path.suffix.lower() != ending:
         raise Error(f"this file's name must end in {ending}", Place(str(path)))
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from bt_ai.cli.options import AsJson, Engine, NodeFiles, ScenarioName, Ticks
+from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import print_json, print_table, progress, report
 from bt_ai.errors import Error
 
@@ -85,14 +85,6 @@ class _Sitting:
         raise typer.Exit(_INTERRUPTED if self.interrupted and not self._failure else int(bool(faulty or self._failure)))
 
 
-def _require_writable(path: Path, ending: str) -> None:
-    """Before the matches are played, rather than after."""
-    from bt_ai.files import require_ending, require_writable
-
-    require_ending(path, ending)
-    require_writable(path)
-
-
 def batch(
     scenario: ScenarioName,
     seeds: SeedList = "1-100",
@@ -108,10 +100,12 @@ def batch(
     ticks: Ticks = None,
     engine: Engine = "compiled",
     nodes: NodeFiles = None,
+    force: Force = False,
 ) -> None:
     """Play a scenario over many seeds, on all cores. Ctrl-C keeps what has finished."""
     import csv
 
+    from bt_ai import files, outputs
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
     from bt_ai.trials.coverage import ENDING, Coverage
@@ -122,9 +116,10 @@ def batch(
     chosen = Seeds(seeds)
     if as_json and as_csv:
         raise Error("--json does not go with --csv", hint="--matches FILE.csv writes CSV beside either")
-    for path, ending in ((coverage, ENDING), (matches, ".csv")):
+    for path, ending, kind in ((coverage, ENDING, outputs.COVERAGE), (matches, ".csv", outputs.MATCHES)):
         if path:
-            _require_writable(path, ending)
+            files.require_ending(path, ending)
+            outputs.require_output(path, kind, force)
     match = Match(Scenario.open(scenario, nodes or ()), next(iter(chosen)), ticks, engine)
     teams = list(dict.fromkeys(member.team for member in match.world.members))
     job = Job.of(match, stall_seconds=timeout, coverage=bool(coverage))
@@ -184,18 +179,23 @@ def compare(
     timeout: Timeout = 30,
     ticks: Ticks = None,
     nodes: NodeFiles = None,
+    force: Force = False,
 ) -> None:
     """Play two versions of a tree on the same seeds and seats, say whether they differ, and write a report."""
-    from bt_ai.files import name_as_text, write_bytes
+    from bt_ai import outputs
+    from bt_ai.files import name_as_text, require_ending, write_bytes
     from bt_ai.match.scenario import Scenario
     from bt_ai.trials.comparison import Comparison
-    from bt_ai.trials.replays import record_most_changed
+    from bt_ai.trials.replays import record_most_changed, require_recordable
     from bt_ai.trials.report import html_report
     from bt_ai.trials.seating import Seating
     from bt_ai.trials.seeds import Seeds
 
     chosen = Seeds(seeds)
-    _require_writable(output, ".html")
+    require_ending(output, ".html")
+    outputs.require_output(output, outputs.COMPARISON, force)
+    if recordings:
+        require_recordable(recordings, force)
     seating = Seating(Scenario.open(scenario, nodes or ()), old, new, team and name_as_text(team), ticks, timeout)
     comparison, sitting = Comparison(seating), _Sitting(seating.job, workers, cluster)
     sitting.play(seating.fixtures(chosen), len(chosen) * len(seating.job.lineups), [comparison.add])
@@ -210,6 +210,6 @@ def compare(
         write_bytes(output, html_report(result, comparison).encode())
         print(f"The report is {output}", file=sys.stderr if as_json else sys.stdout)
     if recordings and not sitting.interrupted:
-        for path in record_most_changed(comparison, recordings):
+        for path in record_most_changed(comparison, recordings, force):
             print(f"Recorded {path}", file=sys.stderr if as_json else sys.stdout)
     sitting.end(comparison.faulty, lambda outcome: f" ({seating.describe(outcome.lineup)})")

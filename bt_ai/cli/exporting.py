@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from bt_ai.cli import recordings
-from bt_ai.cli.options import NodeFiles
+from bt_ai.cli.options import Force, NodeFiles
 from bt_ai.cli.output import print_table, report
 from bt_ai.errors import Error, Place
 
@@ -25,9 +25,10 @@ def export(
         Literal["findings", "control", "time"] | None, typer.Option(help="For a coverage: what the colours mean.")
     ] = None,
     nodes: NodeFiles = None,
+    force: Force = False,
 ) -> None:
     """Draw a tree, each tree file of a folder, or a unit's tree at one tick of a recording."""
-    from bt_ai import plugins
+    from bt_ai import outputs, plugins
     from bt_ai.debug.pictures import picture_of
     from bt_ai.debug.recording import is_recording
     from bt_ai.document.document import Document, NotATreeFile
@@ -39,6 +40,11 @@ def export(
     from bt_ai.plan.library import Library
     from bt_ai.plan.sources import tree_files
 
+    def save(picture: Picture, target: Path) -> None:
+        outputs.require_replaceable(target, outputs.PICTURE, force)
+        picture.save(target)
+        print(target)
+
     palette = DARK if theme == "dark" else LIGHT
     tree = tree and name_as_text(tree)
     if show or Path(source).suffix.lower() == ".btcov":
@@ -46,23 +52,19 @@ def export(
         from bt_ai.trials.findings import Survey
 
         coverage = Coverage.open(Path(source))
-        Survey(coverage, coverage.find_tree(tree, unit and name_as_text(unit))).picture(
-            show or "findings", palette, direction
-        ).save(output)
-        print(output)
+        survey = Survey(coverage, coverage.find_tree(tree, unit and name_as_text(unit)))
+        save(survey.picture(show or "findings", palette, direction), output)
         return
     if is_recording(Path(source)) or Path(source).suffix.lower() == ".btrec" or unit is not None or tick is not None:
         with recordings.opened(Path(source), unit, tick, nodes) as debugger:
-            picture_of(debugger.require_look(), palette, direction).save(output)
-        print(output)
+            save(picture_of(debugger.require_look(), palette, direction), output)
         return
     alternatives = plugins.node_sets(plugins.nodes_in(nodes or ()))
 
     def draw(library: Library, target: Path) -> None:
         picture = Picture(outlines_of(library, best_nodes(library, alternatives), tree, expand), palette, direction)
         make_folder(target.parent)
-        picture.save(target)
-        print(target)
+        save(picture, target)
 
     if not (folder := Path(source)).is_dir():
         library = Library(Document.open(source))
@@ -91,22 +93,25 @@ def nodes(
         Path | None,
         typer.Option("--output", "-o", help="Write a TreeNodesModel for Groot2 (.xml) or a reference (.md)."),
     ] = None,
+    force: Force = False,
 ) -> None:
     """List the nodes and senses that trees can use."""
-    from bt_ai import plugins
+    from bt_ai import outputs, plugins
     from bt_ai.export.reference import catalogue, markdown, models
     from bt_ai.files import write_bytes
 
     worlds = {name: plugins.find_world(name).nodes for name in ([world] if world else plugins.installed_worlds())}
     sections = catalogue(worlds, plugins.nodes_in(files or ()))
+    formats = {".xml": (models, outputs.NODE_MODEL), ".md": (markdown, outputs.NODE_REFERENCE)}
     if output is None:
         for section in sections:
             rows = [(sense.name, "sense", _first_sentence(sense.description)) for sense in section.senses]
             rows += [(node.tag, node.kind, _first_sentence(node.description)) for node in section.nodes]
             print_table([f"[{section.title}]", "", ""], rows)
             print()
-    elif writer := {".xml": models, ".md": markdown}.get(output.suffix.lower()):
-        spare_trees(output)
+    elif output.suffix.lower() in formats:
+        writer, kind = formats[output.suffix.lower()]
+        outputs.require_replaceable(output, kind, force)
         write_bytes(output, writer(sections).encode())
     else:
         raise Error("cannot tell which kind of file to write", Place(str(output)), "end it in .xml or .md")

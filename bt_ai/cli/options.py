@@ -12,3 +12,6 @@ NodeFiles = Annotated[
 Engine = Annotated[Literal["compiled", "py-trees"], Option(help="Both play the same match.")]
 Ticks = Annotated[int | None, Option(min=0, help="Stop after this many ticks, in place of the scenario's limit.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Force = Annotated[
+    bool, Option("--force", help="Let an output replace a file that is not an earlier output of its kind.")
+]

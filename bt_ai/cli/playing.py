@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from bt_ai.cli.options import AsJson, Engine, NodeFiles, ScenarioName, Ticks
+from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import print_json, print_table, progress
 from bt_ai.errors import Error
-from bt_ai.files import name_as_text, require_ending
+from bt_ai.files import name_as_text
 
 DEMO = "tanks-ace"
 
@@ -72,21 +72,23 @@ def run(
         list[str] | None, typer.Option(metavar="UNIT", help="Whose thoughts to record, where there are over 32 units.")
     ] = None,
     nodes: NodeFiles = None,
+    force: Force = False,
 ) -> None:
     """Play one match without a window."""
+    from bt_ai import outputs
     from bt_ai.debug.run import Run
     from bt_ai.export.states import states_file
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
 
     if states:
-        if states.exists():
-            require_ending(states, ".csv")
+        outputs.require_output(states, outputs.STATES, force)
         if record and record.resolve() == states.resolve():
             raise Error("--states and --record name the same file")
     with ExitStack() as stack:
         if as_json:
             stack.enter_context(redirect_stdout(sys.stderr))  # what a node prints must not get into the JSON
+        record = record and stack.enter_context(outputs.recording_target(record, force))
         match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
         stack.callback(match.close)
         write_states = stack.enter_context(states_file(states, match)) if states else None

@@ -17,20 +17,20 @@ def duel(write):
 
 def test_states_do_not_replace_the_scenario_or_the_recording(cli, duel):
     before = duel.read_bytes()
-    assert "must end in .csv" in cli("run", duel, "--states", duel).err
+    assert "is not replaced" in cli("run", duel, "--states", duel).err
     assert duel.read_bytes() == before
     assert "the same file" in cli("run", duel, "--states", "a.csv", "--record", "./a.csv").err
 
 
 def test_test_results_do_not_replace_a_tree(cli, write, duel):
     before = (tree := write("a.xml", "<AlwaysSuccess/>")).read_bytes()
-    assert "holds trees" in cli("test", duel, "--junit", tree).err
+    assert "is not replaced" in cli("test", duel, "--junit", tree).err
     assert tree.read_bytes() == before
 
 
 def test_a_node_model_replaces_a_model_but_not_a_tree(cli, write):
     before = (tree := write("a.xml", "<AlwaysSuccess/>")).read_bytes()
-    assert "holds trees" in cli("nodes", "-o", tree).err
+    assert "is not replaced" in cli("nodes", "-o", tree).err
     assert tree.read_bytes() == before
     assert [cli("nodes", "-o", "models.xml").status for _ in range(2)] == [0, 0]
 
