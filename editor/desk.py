@@ -20,6 +20,7 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
 from bt_ai.plan.check import check_library
+from bt_ai.plan.fitting import yielding_to_models
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.plan import Plan, PlanNode
 
@@ -150,12 +151,13 @@ class Desk(QObject):
     def _plan(self, tab: Tab, library: Library, definition: Definition) -> Plan:
         sets = self.node_sets
         self.node_set = tab.node_set or tab.fitting_set
-        plan = _plan_of(library, definition, sets[self.node_set]) if self.node_set in sets else None
+        plan = None
+        if self.node_set in sets:
+            plan = _plan_of(library, definition, yielding_to_models(library, sets[self.node_set]))
         if plan is None or (not tab.node_set and any(node.type.style in _CODELESS for node in plan.nodes)):
             self.node_set = tab.fitting_set = catalog.fitting_set(library, sets)
-        if plan is None or plan.declared is not sets[self.node_set]:
-            plan = _plan_of(library, definition, sets[self.node_set])
-        return plan
+        nodes = yielding_to_models(library, sets[self.node_set])
+        return plan if plan and plan.declared is nodes else _plan_of(library, definition, nodes)
 
     def check(self) -> None:
         """The warnings take longer than the errors, so they come when typing pauses."""

@@ -9,14 +9,13 @@ from bt_ai.builtin import BUILTIN
 from bt_ai.document.element import escape
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.check import best_nodes
 from bt_ai.plan.describe import ICONS
+from bt_ai.plan.fitting import best_set
 from bt_ai.plan.library import Library
 from bt_ai.plan.plan import Plan
 
 NO_WORLD = "no world"
 UNDECLARED = "Nothing declares this node. It keeps all its values."
-_MANY_STRANGERS = 4
 
 
 class Offer(NamedTuple):
@@ -63,10 +62,6 @@ def offers(workspace: Workspace, plan: Plan | None) -> list[Offer]:
 
 
 def fitting_set(library: Library, sets: Mapping[str, Nodes]) -> str:
-    """The name of the node set for a file. A robot's tree is no tank's because both have a `Wait`."""
-    best = best_nodes(library, list(sets.values()))
-    tags = links.foreign_tags(library)
-    known = tags & best.types.keys()
-    if len(known - sets[NO_WORLD].types.keys()) <= 1 and len(tags - known) >= _MANY_STRANGERS:
-        return NO_WORLD
+    """The name of the node set for a file."""
+    best = best_set(library, list(sets.values()))
     return next(name for name, each in sets.items() if each is best)

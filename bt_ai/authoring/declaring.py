@@ -43,9 +43,8 @@ def for_node(workspace: Workspace, plan: Plan, node: PlanNode) -> Subject:
     kind = MODEL_TAGS.get(node.type.kind) or ("Control" if most > 1 else "Decorator" if most else "Action")
     used = (name for element in alike for name in element.attributes if name not in ("ID", "name") and name[0] != "_")
     subject = Subject(node.document, kind, node.type.tag, tuple(dict.fromkeys(used)))
-    homes = [
-        subject._replace(document=each) for each in (*plan.library.documents, *workspace.model_files(node.document))
-    ]
+    documents = (*plan.library.documents, *workspace.sources().model_files(node.document))
+    homes = [subject._replace(document=each) for each in documents]
     return next((home for home in homes if home.entry), subject)
 
 

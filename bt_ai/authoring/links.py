@@ -7,12 +7,12 @@ from pathlib import Path
 
 from bt_ai import files
 from bt_ai.authoring.workspace import Workspace, is_shipped
-from bt_ai.builtin import BUILTIN
-from bt_ai.document.dialect import Dialect, is_call, is_include, type_name
+from bt_ai.document.dialect import Dialect, is_call, is_include
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element, escape
 from bt_ai.errors import Error
 from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.fitting import foreign_tags
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.models import model_entries
 
@@ -33,12 +33,6 @@ def _shipped_needs() -> dict[Path, set[str]]:
         path: tags or {tag for other in needs if other.parent == path.parent for tag in needs[other]}
         for path, tags in needs.items()
     }
-
-
-def foreign_tags(library: Library) -> set[str]:
-    """The node types in its trees that are not built in."""
-    elements = (element for tree in library.trees.values() for element in tree.element.walk())
-    return {type_name(element) for element in elements if not is_call(element)} - {*BUILTIN, "BehaviorTree"}
 
 
 def include(workspace: Workspace, document: Document, other: Document) -> None:
@@ -75,12 +69,14 @@ def ensure_visible(workspace: Workspace, document: Document, elements: Iterable[
 
 def seeing(workspace: Workspace, tree: Definition) -> Iterator[Document]:
     """The documents in which the tree's ID means this tree: those that include it, and those included beside it."""
-    libraries = [workspace.library(document) for document in workspace.project_documents()]
+    documents, sources = workspace.project_documents(), workspace.sources()
+    libraries = [Library(d, workspace.open) if is_shipped(d) else sources.library(d) for d in documents]
     own = {library.document: library.trees.get(tree.name) for library in libraries}
     found: dict[Document, None] = {}
     for library in libraries:
         if (meant := library.trees.get(tree.name)) and meant.element is tree.element:
-            found |= dict.fromkeys(d for d in library.documents if not own.get(d) or own[d] == meant)
+            beside = [*library.documents, *sources.included_with(library.document)]
+            found |= dict.fromkeys(d for d in beside if not own.get(d) or own[d] == meant)
     return iter(found)
 
 

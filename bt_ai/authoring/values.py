@@ -46,7 +46,7 @@ def loose_port(name: str) -> Port:
 def completions(plan: Plan, node: PlanNode, port: Port) -> list[str]:
     """The names that fit a port: keys before senses, and first the key that was written last before the node."""
     if port.name == "ID":
-        return sorted(plan.library.trees)
+        return sorted({*plan.library.trees, *plan.library.neighbours})
     types = _written(plan, node)
     others = names.names_in(other for other in plan.nodes if other.calls == node.calls and other is not node)
     model = plan.library.subtree_models.get(plan.definition.name) if not node.calls else None
@@ -96,8 +96,8 @@ def tidied(plan: Plan, node: PlanNode, port: Port, text: str) -> str:
 def validate(plan: Plan, node: PlanNode, port: Port, text: str) -> None:
     if port.name in (NAME.name, NOTE.name):
         return
-    if port.name == "ID" and text not in plan.library.trees:
-        raise Error(f"unknown subtree '{text}'", hint=suggest(text, plan.library.trees))
+    if port.name == "ID" and text not in (trees := completions(plan, node, port)):
+        raise Error(f"unknown subtree '{text}'", hint=suggest(text, trees))
     if port.form == "script":
         bind_script(text, node.scope)
     elif port.name in node.type.ports or (port.name != "ID" and port.type is not Any and not port.writes):

@@ -1,19 +1,19 @@
 """The documents that are open, with one undo history for all of them."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from bt_ai import files
+from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document
 from bt_ai.document.reader import decode_xml
 from bt_ai.errors import Error, Place
-from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.library import Library
-from bt_ai.plan.models import read_models
+from bt_ai.plan.sources import Sources, tree_files
+from bt_ai.plan.sources import is_shipped as is_shipped
 
 MAX_PROJECT_FILES = 2000
 UNTITLED = "untitled"
@@ -31,10 +31,6 @@ class ReadOnly(Error):
         self.document = document
 
 
-def is_shipped(document: Document) -> bool:
-    return document.path is not None and document.path.is_relative_to(files.shipped_folder())
-
-
 class Workspace:
     def __init__(self) -> None:
         self.documents: dict[Path, Document] = {}
@@ -49,7 +45,8 @@ class Workspace:
         self._stamps: dict[Document, tuple[int, int] | None] = {}
         self._unreadable: dict[Path, tuple[int, int] | None] = {}
         """The folder's other XML files, which are not tried again until they change."""
-        self._models: dict[Document, tuple[str, list[NodeType]]] = {}
+        self._listed: tuple[Path | None, set[Path]] = None, set()
+        """The project that was last searched, and the real paths of its files."""
 
     def open(self, path: files.PathLike) -> Document:
         """The one document for that file or shipped name."""
@@ -81,7 +78,6 @@ class Workspace:
         self.documents = {path: other for path, other in self.documents.items() if other is not document}
         self.new.discard(document)
         self._stamps.pop(document, None)
-        self._models.pop(document, None)
         for history in (self.done, self.undone):
             for edit in history:
                 edit.documents = [other for other in edit.documents if other is not document]
@@ -98,48 +94,38 @@ class Workspace:
     def project_documents(self) -> list[Document]:
         """Every tree file of the project that can be read, and whatever else is open."""
         if self.project and self.project.is_dir():
-            for number, path in enumerate(_tree_files(self.project)):
-                if number >= MAX_PROJECT_FILES:
-                    message = f"the folder is over the limit of {MAX_PROJECT_FILES:,} XML files"
-                    raise Error(message, Place(str(self.project)), "open the folder that has the trees")
+            paths = list(islice(tree_files(self.project), MAX_PROJECT_FILES + 1))
+            if len(paths) > MAX_PROJECT_FILES:
+                message = f"the folder is over the limit of {MAX_PROJECT_FILES:,} XML files"
+                raise Error(message, Place(str(self.project)), "open the folder that has the trees")
+            for path in paths:
                 if path not in self.documents and self._unreadable.get(path, ()) != (stamp := _stamp(path)):
                     try:
                         self.open(path)
                     except Error:
                         self._unreadable[path] = stamp
+            self._listed = self.project, {path if path in self.documents else path.resolve() for path in paths}
         elif self.project:
             Library(self.open(self.project), self.open)
         return list(self.documents.values())
 
-    def library(self, document: Document) -> Library:
-        """In a Groot2 project a file sees all the project's trees and models, and not only its own includes."""
-        library = Library(document, self.open)
-        if self.project and not self.project.is_dir():
-            project = Library(self.open(self.project), self.open)
-            if document in project.documents:
-                library.trees = project.trees | library.trees
-                library.learn([*project.models.values(), *project.subtree_models.values()])
-        for other in self.model_files(document):
-            library.learn(self._models_in(other))
-        return library
-
-    def model_files(self, document: Document) -> list[Document]:
-        """The other files that describe nodes for a document, nearest first: a folder's own, and any without trees."""
-        here, folder = Path(document.file).parts, self.folder
-        others = [
-            other
-            for path, other in self.documents.items()
-            if other is not document
-            and self._models_in(other)
-            and (not other.trees or (folder and path.is_relative_to(folder)))
+    def sources(self) -> Sources:
+        """The project's files as they are in the window, and any other open file that holds only models."""
+        folder = self.project if self.project and self.project.is_dir() else None
+        if folder and self._listed[0] != folder:
+            self.project_documents()
+        members = [self.open(self.project)] if self.project and not folder else []
+        members += [
+            document
+            for path, document in self.documents.items()
+            if (folder and (path in self._listed[1] or path.is_relative_to(folder)))
+            or not (document.trees or any(map(is_include, document.root.children)))
         ]
-        shared = {d: sum(Path(d.file).parts[:n] == here[:n] for n in range(len(here))) for d in others}
-        return [] if is_shipped(document) else sorted(others, key=shared.__getitem__, reverse=True)
+        return Sources(members, self.open, folders=[self.folder] if self.folder else [])
 
-    def _models_in(self, document: Document) -> list[NodeType]:
-        if document not in self._models or self._models[document][0] is not document.text:
-            self._models[document] = document.text, [m for m in read_models(document) if m.kind != "subtree"]
-        return self._models[document][1]
+    def library(self, document: Document) -> Library:
+        """A file with the trees and models that it takes from the project, by the rule that `check` follows."""
+        return Library(document, self.open) if is_shipped(document) else self.sources().library(document)
 
     @contextmanager
     def edit(self, label: str, *documents: Document) -> Iterator[None]:
@@ -228,9 +214,3 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size
-
-
-def _tree_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
-        yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith((".xml", ".btproj")))

@@ -2,22 +2,17 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from bt_ai.builtin import BUILTIN
-from bt_ai.document.dialect import is_call, type_name
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Problem, suggest
+from bt_ai.errors import Error, Problem
 from bt_ai.files import PathLike
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.builder import build_plan
+from bt_ai.plan.fitting import best_nodes as best_nodes
 from bt_ai.plan.keys import unknown_names
-from bt_ai.plan.library import Definition, Library
+from bt_ai.plan.library import Definition, Library, calls_in
 from bt_ai.plan.outcomes import shape_warnings
 from bt_ai.plan.sources import Sources
-from bt_ai.script.syntax import WORD
-
-_PROSE = ("ID", "name", "_description")
-_MOST_SPELT = 20
 
 
 def check(sources: PathLike | Iterable[PathLike], nodes: Nodes | Sequence[Nodes] | None = None) -> list[Problem]:
@@ -27,27 +22,13 @@ def check(sources: PathLike | Iterable[PathLike], nodes: Nodes | Sequence[Nodes]
     """
     given = Sources([sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources)
     alternatives = [nodes] if isinstance(nodes, Nodes) else nodes or ()
-    choice = {library: best_nodes(library, alternatives) for library in given.libraries}
+    choice = {library: best_nodes(library, alternatives) for library in given.libraries()}
     return _in_order([*given.problems, *_problems(choice, given.documents)])
 
 
 def check_library(library: Library, nodes: Nodes) -> list[Problem]:
     """The same for one file, which need not be saved, and what it calls."""
     return _in_order(_problems({library: nodes}, [library.document]))
-
-
-def best_nodes(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
-    """The set that knows most of the library's tags and names; of equals, the one that they look misspelt from."""
-    if len(alternatives) < 2:
-        return alternatives[0] if alternatives else Nodes()
-    elements = [element for tree in library.trees.values() for element in tree.element.walk()]
-    tags = set(map(type_name, elements))
-    texts = {text for element in elements for name, text in element.attributes.items() if name not in _PROSE}
-    names = {word for text in texts for word in WORD.findall(text)}
-    known = [len(tags & nodes.types.keys()) + len(names & {*nodes.senses, *nodes.constants}) for nodes in alternatives]
-    equals = [nodes for nodes, count in zip(alternatives, known, strict=True) if count == max(known)]
-    strangers = sorted(tags - BUILTIN.keys() - library.models.keys())[:_MOST_SPELT] if len(equals) > 1 else []
-    return max(equals, key=lambda nodes: sum(bool(suggest(tag, nodes.types, likeness=0.8)) for tag in strangers))
 
 
 def _in_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -88,12 +69,12 @@ def _tree_problems(library: Library, reached: list[Definition], nodes: Nodes) ->
 
 
 def _called_by(library: Library, trees: list[Definition]) -> list[Definition]:
-    """Directly or not."""
+    """The trees that these call, directly or through others."""
     found: dict[Definition, None] = {}
     waiting = list(trees)
     while waiting:
-        for element in waiting.pop().element.walk():
-            if is_call(element) and (callee := library.trees.get(element.get("ID"))) and callee not in found:
+        for element in calls_in(waiting.pop().element):
+            if (callee := library.trees.get(element.get("ID"))) and callee not in found:
                 found[callee] = None
                 waiting.append(callee)
     return list(found)

@@ -1,20 +1,20 @@
 """One file with all that it includes: the scope in which tree IDs are looked up."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from bt_ai import files
-from bt_ai.document.dialect import is_include
+from bt_ai.document.dialect import is_call, is_include
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Place, Problem, Speller, choices
+from bt_ai.errors import Error, Problem, Speller, choices
 from bt_ai.nodes.declaration import NodeType
-from bt_ai.plan.models import read_models
+from bt_ai.plan.includes import Finder, included_file
+from bt_ai.plan.models import models_in
 
 MAX_INCLUDE_DEPTH = 64
 Opener = Callable[[Path], Document]
-Finder = Callable[[str, Path, Place], Path]
 
 
 class Definition(NamedTuple):
@@ -23,19 +23,41 @@ class Definition(NamedTuple):
     document: Document
 
 
+def tree_name(document: Document, tree: Element) -> str:
+    """A tree's ID or, where it has none, a name made from its file."""
+    if name := tree.get("ID"):
+        return name
+    return (document.path.stem if document.path else "main") + (f":{tree.line}" if len(document.trees) > 1 else "")
+
+
+def calls_in(tree: Element) -> Iterator[Element]:
+    return filter(is_call, tree.walk())
+
+
 class Library:
     """`opener` supplies included files, so that an editor can offer text that is not saved yet."""
 
-    def __init__(self, document: Document, opener: Opener = Document.open, finder: Finder = files.find_tree) -> None:
+    def __init__(
+        self,
+        document: Document,
+        opener: Opener = Document.open,
+        finder: Finder = files.find_tree,
+        projects: Collection[Path] = (),
+    ) -> None:
         self.document = document
+        self.origin = document.path
+        """The file or folder from which `open_library` reads it again."""
         self.documents: list[Document] = []
+        """The file, what it includes, and the files of its folder from which it takes trees or their ports."""
+        self.neighbours: Collection[str] = ()
+        """The IDs of all trees in its folder or project, which it could call."""
         self.trees: dict[str, Definition] = {}
         self.models: dict[str, NodeType] = {}
         self.subtree_models: dict[str, NodeType] = {}
         self.problems: list[Problem] = []
         self.complete = True
         """False where an include is missing, so that a tree which is not here may well exist."""
-        self._opener, self._finder = opener, finder
+        self._opener, self._finder, self._projects = opener, finder, projects
         self._speller = Speller()
         self._seen: set[Path] = set()
         self._read(document, [])
@@ -46,6 +68,9 @@ class Library:
         if name := name or root.get("main_tree_to_execute"):
             return self.named(name, self.document)
         candidates, place = self.own_trees(), self.document.place(root)
+        if not self.document.trees:  # a project file: the files that it lists may say
+            named = {document.root.get("main_tree_to_execute") for document in self.documents}
+            candidates = [tree for tree in candidates if tree.name in named] or candidates
         if not candidates:
             raise Error("the file holds no tree", place, 'add <BehaviorTree ID="main">')
         if len(candidates) > 1:
@@ -67,12 +92,30 @@ class Library:
         for model in models:
             (self.subtree_models if model.kind == "subtree" else self.models).setdefault(model.tag, model)
 
+    def borrow(self, tree: Definition, home: "Library") -> None:
+        """Take a tree from a file that is not included, with that file's models and mistakes."""
+        self.trees[tree.name] = tree
+        self.add_documents(home.documents)
+        self.learn(home.models.values())
+        if model := home.subtree_models.get(tree.name):
+            self.learn([model])
+        self.problems += [problem for problem in home.problems if problem not in self.problems]
+        self.complete &= home.complete
+
+    def add_documents(self, documents: Iterable[Document]) -> None:
+        self.documents = list(dict.fromkeys([*self.documents, *documents]))
+
+    def note_duplicate(self, tree: Definition) -> None:
+        first, place = self.trees[tree.name], tree.document.place(tree.element)
+        hint = f"the first is at {first.document.place(first.element)}"
+        self.problems.append(Problem(f"there are two trees with the ID '{tree.name}'", place, hint))
+
     def _read(self, document: Document, chain: list[Path]) -> None:
         if document.path:
             chain = [*chain, document.path.resolve()]
             self._seen.add(chain[-1])
         self.documents.append(document)
-        self.learn(read_models(document))
+        self.learn(models_in(document))
         for element in document.root.children:
             if is_include(element):
                 try:
@@ -92,12 +135,7 @@ class Library:
 
     def _include(self, document: Document, element: Element, chain: list[Path]) -> None:
         place = document.place(element)
-        name = element.get("path") or element.get("src") or element.get("file")
-        if not name:
-            raise Error(f"<{element.tag}> names no file", place, 'add path="other.xml"')
-        if package := element.get("ros_pkg"):
-            raise Error(f"cannot look inside the ROS package '{package}'", place, "give a path from this file")
-        path = self._finder(name, document.path.parent if document.path else Path(), place)
+        path = included_file(document, element, self._finder, self._projects)
         if (real := path.resolve()) in chain:
             cycle = " -> ".join(link.name for link in [*chain[chain.index(real) :], real])
             raise Error(f"these files include each other in a cycle: {cycle}", place, "remove one of the includes")
@@ -108,14 +146,8 @@ class Library:
             self._read(self._opener(path), chain)
 
     def _define(self, document: Document, element: Element, trees_in_file: int) -> None:
-        place: Place = document.place(element)
-        name = element.get("ID")
-        if not name:
-            if trees_in_file > 1:
-                self.problems.append(Problem("this tree has no ID", place, 'add ID="name"'))
-            name = (document.path.stem if document.path else "main") + (f":{place.line}" if trees_in_file > 1 else "")
-        if first := self.trees.get(name):
-            hint = f"the first is at {first.document.place(first.element)}"
-            self.problems.append(Problem(f"there are two trees with the ID '{name}'", place, hint))
-        else:
-            self.trees[name] = Definition(name, element, document)
+        if not element.get("ID") and trees_in_file > 1:
+            self.problems.append(Problem("this tree has no ID", document.place(element), 'add ID="name"'))
+        tree = Definition(tree_name(document, element), element, document)
+        if self.trees.setdefault(tree.name, tree) is not tree:
+            self.note_duplicate(tree)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element, escape
@@ -22,12 +23,20 @@ _FORMS["bidirectional_port"] = "inout"
 _CPP_TYPES: dict[Any, str] = {float: "double", int: "int", bool: "bool", str: "std::string"}
 _TYPES = {text: kind for kind, text in _CPP_TYPES.items()} | {"float": float, "string": str}
 _TYPES |= dict.fromkeys(["unsigned", "unsigned int", "long", "size_t", "int32_t", "uint32_t", "uint16_t"], int)
+_read: WeakKeyDictionary[Document, tuple[str, list[NodeType]]] = WeakKeyDictionary()
 
 
 def model_entries(document: Document) -> Iterator[Element]:
     for section in document.root.children:
         if section.tag == "TreeNodesModel":
             yield from (entry for entry in section.children if entry.tag in KINDS and entry.get("ID"))
+
+
+def models_in(document: Document) -> list[NodeType]:
+    """`read_models`, read again only when the document's text has changed."""
+    if document not in _read or _read[document][0] is not document.text:
+        _read[document] = document.text, list(read_models(document))
+    return _read[document][1]
 
 
 def read_models(document: Document) -> Iterator[NodeType]:

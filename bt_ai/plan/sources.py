@@ -1,43 +1,202 @@
-"""From the files and folders that a user names to the libraries that hold them."""
+"""The rule for a set of tree files: a folder, a `.btproj`, or the files on a command line.
+
+A file sees its own trees and models, and those that it includes. A tree or a model that it still lacks comes from the
+nearest other file of the set. Nearest are the files that are included together with it, and then those whose folder
+shares most of its path.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from bt_ai import files
+from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document, NotATreeFile
-from bt_ai.errors import Error, Place, Problem
-from bt_ai.nodes.declaration import NodeType
-from bt_ai.plan.library import Library
+from bt_ai.errors import Error, Place, Problem, choices, raise_errors
+from bt_ai.plan.includes import Finder, files_below
+from bt_ai.plan.library import Definition, Library, Opener, calls_in, tree_name
+from bt_ai.plan.models import models_in
 
 _ENDINGS = (".xml", ".btproj")
+_Distance = tuple[bool, int, int]
+
+
+def open_library(source: files.PathLike | Document, tree: str | None = None, opener: Opener = Document.open) -> Library:
+    """The library of a file, a shipped name, a `.btproj` or a folder. Its `main(tree)` is the tree that is meant."""
+    if isinstance(source, Document):
+        return Library(source, opener)
+    if not os.path.isdir(source):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        return Library(opener(files.find_tree(source)), opener)
+    sources = Sources([source], opener)
+    library = sources.library(sources.main_document(Path(source), tree))
+    library.origin = Path(source)
+    return library
+
+
+def tree_files(folder: files.PathLike) -> Iterator[Path]:
+    """The files below a folder that may hold trees. Hidden folders and installed packages are passed over."""
+    for parent, names in files_below(folder):
+        yield from (parent / name for name in names if name.lower().endswith(_ENDINGS) and not name.startswith("."))
 
 
 class Sources:
-    """Each file is read once. One that another given file includes belongs to that one's library alone."""
+    """A set of tree files, each read once. `problems` has what is wrong with those that could not be read."""
 
-    def __init__(self, sources: Iterable[files.PathLike]) -> None:
+    def __init__(
+        self,
+        sources: Iterable[files.PathLike | Document],
+        opener: Opener = Document.open,
+        finder: Finder = files.find_tree,
+        folders: Iterable[Path] = (),
+    ) -> None:
         self.problems: list[Problem] = []
         self.documents: dict[Document, None] = {}
+        self.folders = list(folders)
+        """Where ROS packages are looked for. Each folder among the sources is added."""
+        self._opener, self._finder = opener, finder
         self._opened: dict[Path, Document] = {}
+        self._alone: dict[Document, Library] = {}
+        self._folder_parts: dict[str, tuple[str, ...]] = {}
         for source in sources:
-            self._add(source)
-        every = [Library(document, self._open) for document in self.documents]
-        self.libraries: list[Library] = []
+            if isinstance(source, Document):
+                self.documents[source] = None
+            else:
+                self._add(source)
+
+    def library(self, document: Document) -> Library:
+        """A file with what it includes, and with the trees and models that it takes from the other files."""
+        library = Library(document, self._open, self._finder, self.folders)
+        library.neighbours = self._homes.keys()
+        self._add_called_trees(library)
+        for other in self.model_files(document):
+            library.learn(model for model in models_in(other) if model.kind != "subtree")
+            for model in models_in(other):
+                if model.kind == "subtree" and model.tag not in library.subtree_models:
+                    tree, theirs = library.trees.get(model.tag), self._read_alone(other).trees.get(model.tag)
+                    if tree and (theirs is None or theirs.element is tree.element):  # and not a namesake's ports
+                        library.learn([model])
+                        library.add_documents([other])
+        return library
+
+    def libraries(self) -> list[Library]:
+        """One for each file that no other one includes."""
+        tops: list[Document] = []
         included: set[Document] = set()
-        for library in sorted(every, key=lambda library: -len(library.documents)):
-            if library.document not in included:
-                self.libraries.append(library)
-                included.update(library.documents)
-        self._pool_models()
+        for document in sorted(self.documents, key=lambda document: -len(self._read_alone(document).documents)):
+            if document not in included:
+                tops.append(document)
+                included.update(self._read_alone(document).documents)
+        return [self.library(document) for document in tops]
+
+    def model_files(self, document: Document) -> list[Document]:
+        """The other files that have models, nearest first. Of equals, one that holds nothing else comes first."""
+        others = [other for other in self._members if other is not document and models_in(other)]
+        return sorted(others, key=lambda other: (self._distance(document, other), bool(other.trees)))
+
+    def included_with(self, document: Document) -> list[Document]:
+        """The files that a project file or a main file loads along with this one."""
+        return [*self._companions.get(document, ())]
+
+    def main_document(self, folder: Path, tree: str | None) -> Document:
+        """The file that defines `tree` or, without that, the only file whose trees no other file uses."""
+        place = Place(str(folder))
+        if tree is None:
+            libraries = [self.library(document) for document in self.documents if document.trees]
+            used = {t.document for each in libraries for t in each.trees.values() if t.document is not each.document}
+            raise_errors(self.problems)
+            if len(tops := [each.document for each in libraries if each.document not in used]) == 1:
+                return tops[0]
+            hint = f"name one by its ID: {', '.join([*self._homes][:20])}" if self._homes else "it holds no tree"
+            raise Error("the folder does not say which tree is the main one", place, hint)
+        homes = sorted(self._homes.get(tree, ()), key=lambda home: len(self._parts(home.file)))
+        depth = len(self._parts(homes[0].file)) if homes else None
+        raise_errors(p for p in self.problems if depth is None or len(self._parts(p.place.file)) < depth)
+        if not homes:
+            raise Error(f"there is no tree '{tree}'", place, choices(tree, self._homes, "the trees"))
+        if len(homes) > 1 and len(self._parts(homes[1].file)) == depth:
+            raise Error(f"'{tree}' is a tree of both {homes[0].file} and {homes[1].file}", place, "name the file")
+        return homes[0]
+
+    def _add_called_trees(self, library: Library) -> None:
+        own, waiting = set(library.documents), list(library.trees.values())
+        while waiting:
+            caller = waiting.pop()
+            beside = {} if caller.document in own else self._read_alone(caller.document).trees
+            for call in calls_in(caller.element):
+                name, place = call.get("ID"), caller.document.place(call, "ID")
+                known, meant = library.trees.get(name), beside.get(name)
+                if known and meant and known.element is not meant.element:
+                    library.note_duplicate(meant)
+                elif not known and (meant := meant or self._nearest_tree(library, caller.document, name, place)):
+                    library.borrow(meant, self._read_alone(meant.document))
+                    waiting.append(meant)
+
+    def _nearest_tree(self, library: Library, caller: Document, name: str, place: Place) -> Definition | None:
+        """A file that cannot be read might hold the tree, so its mistakes count unless one as near has it."""
+        if not library.complete:
+            return None
+        homes = sorted(self._homes.get(name, ()), key=lambda home: self._distance(caller, home))
+        least = self._distance(caller, homes[0]) if homes else None
+        unread = [p for p in self.problems if not least or (True, *self._apart(caller.file, p.place.file)) < least]
+        library.problems += [problem for problem in unread if problem not in library.problems]
+        if len(homes) > 1 and self._distance(caller, homes[1]) == least:
+            message = f"'{name}' is a tree of both {homes[0].file} and {homes[1].file}"
+            library.problems.append(Problem(message, place, "include the file that is meant"))
+        return self._read_alone(homes[0]).trees.get(name) if homes else None
+
+    @cached_property
+    def _members(self) -> list[Document]:
+        """The given files, and all that they include."""
+        return list(dict.fromkeys([*self.documents, *self._companions]))
+
+    @cached_property
+    def _companions(self) -> dict[Document, dict[Document, None]]:
+        found: dict[Document, dict[Document, None]] = {}
+        for document in self.documents:
+            if any(map(is_include, document.root.children)):
+                group = dict.fromkeys(self._read_alone(document).documents)
+                for member in group:
+                    found[member] = found[member] | group if member in found else group
+        return found
+
+    @cached_property
+    def _homes(self) -> dict[str, list[Document]]:
+        """The files that define each tree ID. A shipped tree is seen only by the files that include it."""
+        homes: dict[str, list[Document]] = {}
+        for document in self._members:
+            if document in self.documents or not is_shipped(document):
+                for name in dict.fromkeys(tree_name(document, tree) for tree in document.trees):
+                    homes.setdefault(name, []).append(document)
+        return homes
+
+    def _distance(self, here: Document, there: Document) -> _Distance:
+        return there not in self._companions.get(here, ()), *self._apart(here.file, there.file)
+
+    def _apart(self, here: str, there: str) -> tuple[int, int]:
+        """How many folders lead up from one file, and then down to the other."""
+        ours, theirs = self._parts(here), self._parts(there)
+        shared = sum(ours[:length] == theirs[:length] for length in range(1, len(ours) + 1))
+        return len(ours) - shared, len(theirs) - shared
+
+    def _parts(self, file: str) -> tuple[str, ...]:
+        if file not in self._folder_parts:
+            self._folder_parts[file] = Path(file).parent.resolve().parts
+        return self._folder_parts[file]
+
+    def _read_alone(self, document: Document) -> Library:
+        if document not in self._alone:
+            self._alone[document] = Library(document, self._open, self._finder, self.folders)
+        return self._alone[document]
 
     def _open(self, path: Path) -> Document:
         if (real := path.resolve()) not in self._opened:
-            self._opened[real] = Document.open(path)
+            self._opened[real] = self._opener(path)
         return self._opened[real]
 
     def _add(self, source: files.PathLike) -> None:
-        folder = os.path.isdir(source)  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+        folder = os.path.isdir(source)  # noqa: PTH112 - as above
+        self.folders += [Path(source)] * folder
         found = False
         for path in tree_files(source) if folder else [source]:
             try:
@@ -51,34 +210,6 @@ class Sources:
             hint = f"their names end in {' or '.join(_ENDINGS)}"
             self.problems.append(Problem("this folder holds no tree files", Place(os.fspath(source)), hint))
 
-    def _pool_models(self) -> None:
-        """Models often stand in a file of their own. Where several describe one node, the nearest file wins."""
-        offers = [(_folder(library), list(_shareable(library))) for library in self.libraries]
-        pools: dict[tuple[str, ...], list[NodeType]] = {}
-        for library in self.libraries:
-            if (here := _folder(library)) not in pools:
-                ranked = sorted(offers, key=lambda offer: _nearness(here, offer[0]))
-                pools[here] = list({(m.tag, m.kind): m for _, models in ranked for m in models}.values())
-            library.learn(pools[here])
 
-
-def tree_files(folder: files.PathLike) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.suffix.lower() in _ENDINGS)
-
-
-def _folder(library: Library) -> tuple[str, ...]:
-    return Path(library.document.file).resolve().parent.parts
-
-
-def _nearness(here: tuple[str, ...], there: tuple[str, ...]) -> tuple[int, int]:
-    shared = sum(here[:length] == there[:length] for length in range(1, len(here) + 1))
-    return shared, -len(there)
-
-
-def _shareable(library: Library) -> Iterator[NodeType]:
-    """The model of a tree that the library defines says nothing of another file's tree with the same ID."""
-    yield from library.models.values()
-    yield from (model for name, model in library.subtree_models.items() if name not in library.trees)
+def is_shipped(document: Document) -> bool:
+    return document.path is not None and document.path.is_relative_to(files.shipped_folder())
