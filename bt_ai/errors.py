@@ -1,9 +1,21 @@
 """What bt-ai says when something is wrong, and where."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def escape_controls(text: str) -> str:
+    r"""Spell out the characters that a terminal would obey, other than newline and tab.
+
+    >>> print(escape_controls("red\x1b[31m"))
+    red\x1b[31m
+    """
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +44,7 @@ class Problem:
 
     def __str__(self) -> str:
         parts = (str(self.place), "warning" if self.severity == "warning" else "", self.message)
-        return ": ".join(part for part in parts if part) + (f"; {self.hint}" if self.hint else "")
+        return escape_controls(": ".join(part for part in parts if part) + (f"; {self.hint}" if self.hint else ""))
 
 
 class Error(Exception):

@@ -54,8 +54,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
             raise OSError("it is not an ordinary file")
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError("it is read-only")
-        scratch.touch(exist_ok=False)
         try:
+            scratch.touch(exist_ok=False)
             if target.exists():
                 shutil.copymode(target, scratch)
             yield scratch

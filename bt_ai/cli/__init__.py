@@ -9,6 +9,7 @@ from bt_ai import files
 from bt_ai.cli import batches, checking, exporting, own_game, playing, recordings, testing
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
+from bt_ai.signals import exit_on_stop_signal
 
 app = typer.Typer(
     add_completion=False,
@@ -30,7 +31,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="bt-ai")
+        with exit_on_stop_signal():
+            app(arguments, prog_name="bt-ai")
     except Error as error:
         report(error)
         sys.exit(1)

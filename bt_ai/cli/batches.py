@@ -1,6 +1,6 @@
 """The commands that play many matches: `batch` and `compare`."""
 
-import signal
+import io
 import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
-from bt_ai.cli.output import print_json, print_table, progress, report
+from bt_ai.cli.output import echo, print_json, print_table, progress, report
 from bt_ai.errors import Error
+from bt_ai.signals import exit_status, on_stop_signal
 
 if TYPE_CHECKING:
     from bt_ai.trials.coverage import Coverage
@@ -25,7 +26,6 @@ SeedList = Annotated[
 Workers = Annotated[int | None, typer.Option(min=1, help="By default one for each core.")]
 Address = Annotated[str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="A match hangs if one tick takes this long.")]
-_INTERRUPTED = 130
 _MOST_FAULTS_IN_FULL = 3
 _MOST_FINDINGS = 12
 
@@ -41,7 +41,7 @@ class _Sitting:
         self._job, self._workers, self._address = job, workers, address
         self._stop = threading.Event()
         self._failure: Error | None = None
-        self._played = self._planned = 0
+        self._played = self._planned = self._signal = 0
 
     @property
     def interrupted(self) -> bool:
@@ -53,8 +53,6 @@ class _Sitting:
 
         job, self._planned = self._job, count
         venue: Venue = ThisMachine(job, self._workers) if self._address is None else Cluster(job, self._address)
-        signals = (signal.SIGINT, signal.SIGTERM)
-        handlers = [signal.signal(number, lambda *_: self._stop.set()) for number in signals]
         try:
             with progress(job.name, count) as show:
                 for outcome in play(venue, fixtures, self._stop, show):
@@ -65,24 +63,28 @@ class _Sitting:
             if not self._played:
                 raise
             self._failure = error
-        finally:
-            for number, handler in zip(signals, handlers, strict=True):
-                signal.signal(number, handler)
+
+    def stop(self, signal_number: int) -> None:
+        if not self._signal:
+            self._signal = signal_number
+            self._stop.set()
 
     def end(self, faulty: Sequence["Outcome"], describe: Callable[["Outcome"], str] = lambda _: "") -> NoReturn:
         shown: set[str] = set()
         for outcome, fault in ((outcome, outcome.fault) for outcome in faulty if outcome.fault):
             when = "" if fault.tick is None else f" at tick {fault.tick}"
             *trace, gist = fault.text.splitlines()
-            print(f"seed {outcome.seed}{describe(outcome)} {fault.kind}{when}: {gist}", file=sys.stderr)
+            echo(f"seed {outcome.seed}{describe(outcome)} {fault.kind}{when}: {gist}", file=sys.stderr)
             if trace and fault.text not in shown and len(shown) < _MOST_FAULTS_IN_FULL:
                 shown.add(fault.text)
-                print(indent("\n".join(trace), "    "), file=sys.stderr)
+                echo(indent("\n".join(trace), "    "), file=sys.stderr)
         if self._failure:
             report(self._failure)
         if self.interrupted:
-            print(f"Stopped after {self._played:,} of {self._planned:,} matches.", file=sys.stderr)
-        raise typer.Exit(_INTERRUPTED if self.interrupted and not self._failure else int(bool(faulty or self._failure)))
+            echo(f"Stopped after {self._played:,} of {self._planned:,} matches.", file=sys.stderr)
+        if self.interrupted and not self._failure:
+            raise typer.Exit(exit_status(self._signal))
+        raise typer.Exit(int(bool(faulty or self._failure)))
 
 
 def batch(
@@ -124,27 +126,28 @@ def batch(
     teams = list(dict.fromkeys(member.team for member in match.world.members))
     job = Job.of(match, stall_seconds=timeout, coverage=bool(coverage))
     standings, covered, sitting = Standings(teams), Coverage.empty(job), _Sitting(job, workers, cluster)
-    with ExitStack() as stack:
+    with on_stop_signal(sitting.stop), ExitStack() as stack:
         rows = [stack.enter_context(matches_file(matches, teams))] if matches else []
         sitting.play(map(Fixture, chosen), len(chosen), [standings.add, covered.add, *rows])
+        if coverage and covered.matches:
+            covered.save(coverage)
     if as_json:
         print_json(
             {"scenario": job.name, "seeds": str(chosen), "interrupted": sitting.interrupted} | standings.summary()
         )
     elif as_csv:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(standings.csv_rows())
+        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(standings.csv_rows())
+        echo(text.getvalue().removesuffix("\n"))
     else:
         header, *table = standings.table()
         print_table(header, table)
         counts = {"without a winner": standings.draws, "more did not finish": len(standings.faulty)}
         remarks = "".join(f", {count:,} {words}" for words, count in counts.items() if count)
-        print(f"{standings.matches:,} match{'es' * (standings.matches != 1)} of {job.name}{remarks}.")
+        echo(f"{standings.matches:,} match{'es' * (standings.matches != 1)} of {job.name}{remarks}.")
         if standings.all_alike:
-            print("All ended alike: the seed makes no difference here, so this is one match many times over.")
+            echo("All ended alike: the seed makes no difference here, so this is one match many times over.")
         if coverage and covered.matches:
             _print_findings(covered)
-    if coverage and covered.matches:
-        covered.save(coverage)
     sitting.end(standings.faulty)
 
 
@@ -152,7 +155,7 @@ def _print_findings(coverage: "Coverage") -> None:
     from bt_ai.trials.findings import NEVER_FINISHED, Survey
 
     for survey in (Survey(coverage, tree) for tree in range(len(coverage.usage))):
-        print(f"\n{survey.outline.name}: {survey.headline}")
+        echo(f"\n{survey.outline.name}: {survey.headline}")
         flaws = [finding for finding in survey.findings() if finding.kind != NEVER_FINISHED]
         rows = [
             (kind, node.title, node.scope.rstrip("/"), f"{Path(node.file).name}:{node.line}", text, example or "")
@@ -160,7 +163,7 @@ def _print_findings(coverage: "Coverage") -> None:
         ]
         print_table(["finding", "node", "in", "place", "", "example"], rows)
         if len(flaws) > _MOST_FINDINGS:
-            print(f"and {len(flaws) - _MOST_FINDINGS} more, which the studio lists")
+            echo(f"and {len(flaws) - _MOST_FINDINGS} more, which the studio lists")
 
 
 def compare(
@@ -198,18 +201,20 @@ def compare(
         require_recordable(recordings, force)
     seating = Seating(Scenario.open(scenario, nodes or ()), old, new, team and name_as_text(team), ticks, timeout)
     comparison, sitting = Comparison(seating), _Sitting(seating.job, workers, cluster)
-    sitting.play(seating.fixtures(chosen), len(chosen) * len(seating.job.lineups), [comparison.add])
-    result = comparison.result(str(chosen), sitting.interrupted)
+    with on_stop_signal(sitting.stop):
+        sitting.play(seating.fixtures(chosen), len(chosen) * len(seating.job.lineups), [comparison.add])
+        result = comparison.result(str(chosen), sitting.interrupted)
+        if result.seeds_compared:
+            write_bytes(output, html_report(result, comparison).encode())
     if as_json:
         print_json(result)
     else:
         header, *table = result.table()
         print_table(header, table)
-        print(result.headline, *result.remarks, sep="\n")
+        echo("\n".join([result.headline, *result.remarks]))
     if result.seeds_compared:
-        write_bytes(output, html_report(result, comparison).encode())
-        print(f"The report is {output}", file=sys.stderr if as_json else sys.stdout)
+        echo(f"The report is {output}", file=sys.stderr if as_json else sys.stdout)
     if recordings and not sitting.interrupted:
         for path in record_most_changed(comparison, recordings, force):
-            print(f"Recorded {path}", file=sys.stderr if as_json else sys.stdout)
+            echo(f"Recorded {path}", file=sys.stderr if as_json else sys.stdout)
     sitting.end(comparison.faulty, lambda outcome: f" ({seating.describe(outcome.lineup)})")

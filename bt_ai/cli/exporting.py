@@ -7,7 +7,7 @@ import typer
 
 from bt_ai.cli import recordings
 from bt_ai.cli.options import Force, NodeFiles
-from bt_ai.cli.output import print_table, report
+from bt_ai.cli.output import echo, print_table, report
 from bt_ai.errors import Error, Place
 
 
@@ -43,7 +43,7 @@ def export(
     def save(picture: Picture, target: Path) -> None:
         outputs.require_replaceable(target, outputs.PICTURE, force)
         picture.save(target)
-        print(target)
+        echo(target)
 
     palette = DARK if theme == "dark" else LIGHT
     tree = tree and name_as_text(tree)
@@ -108,7 +108,7 @@ def nodes(
             rows = [(sense.name, "sense", _first_sentence(sense.description)) for sense in section.senses]
             rows += [(node.tag, node.kind, _first_sentence(node.description)) for node in section.nodes]
             print_table([f"[{section.title}]", "", ""], rows)
-            print()
+            echo()
     elif output.suffix.lower() in formats:
         writer, kind = formats[output.suffix.lower()]
         outputs.require_replaceable(output, kind, force)

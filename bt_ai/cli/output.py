@@ -4,35 +4,44 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
-from bt_ai.errors import Error
+from bt_ai.errors import Error, escape_controls
 from bt_ai.tracebacks import users_traceback
 
 _MOST_PROBLEMS = 50
 
 
+def echo(text: object = "", file: TextIO | None = None, flush: bool = False) -> None:
+    """`print` for commands. Names come from other people's files, so their escape codes are spelled out."""
+    print(escape_controls(str(text)), file=file, flush=flush)
+
+
 def report(error: Error) -> None:
     """Print the problems. Where the user's own Python raised, its traceback comes first."""
     if lines := users_traceback(error):
-        print(lines, file=sys.stderr)
+        echo(lines, file=sys.stderr)
     for problem in error.problems[:_MOST_PROBLEMS]:
-        print(problem, file=sys.stderr)
+        echo(problem, file=sys.stderr)
     if len(error.problems) > _MOST_PROBLEMS:
-        print(f"and {len(error.problems) - _MOST_PROBLEMS} more, which bt-ai check lists", file=sys.stderr)
+        echo(f"and {len(error.problems) - _MOST_PROBLEMS} more, which bt-ai check lists", file=sys.stderr)
 
 
 def print_json(value: Any) -> None:
     import msgspec
 
-    print(json.dumps(msgspec.to_builtins(value)))
+    echo(json.dumps(msgspec.to_builtins(value)))
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    table = [header, *([str(cell) for cell in row] for row in rows)]
+    table = [[_one_line(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(len(row[column]) for row in table) for column in range(len(header))]
     for row in table:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+        echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _one_line(text: str) -> str:
+    return escape_controls(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
 @contextmanager
@@ -47,5 +56,5 @@ def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(title), total=total)
+        task = bar.add_task(escape(_one_line(title)), total=total)
         yield lambda done: bar.update(task, completed=done)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bt_ai.cli.output import echo
 from bt_ai.cli.playing import open_studio, require_display
 from bt_ai.files import name_as_text
 
@@ -28,5 +29,5 @@ def new(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> N
     from bt_ai.starter import write_project
 
     for path in write_project(folder):
-        print(path)
-    print("\nIn that folder, start with: bt-ai studio scenarios/duel.toml")
+        echo(path)
+    echo("\nIn that folder, start with: bt-ai studio scenarios/duel.toml")

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
-from bt_ai.cli.output import print_json, print_table, progress
+from bt_ai.cli.output import echo, print_json, print_table, progress
 from bt_ai.errors import Error
 from bt_ai.files import name_as_text
 
@@ -41,12 +41,12 @@ def demo(
     if version:
         from importlib import metadata
 
-        print(metadata.version("bt-ai"))
+        echo(metadata.version("bt-ai"))
         raise typer.Exit
     if context.invoked_subcommand is None:
         if has_display():
             open_studio(source=DEMO)
-        print(f"There is no display, so {DEMO} plays here in the terminal.", flush=True)
+        echo(f"There is no display, so {DEMO} plays here in the terminal.", flush=True)
         run(DEMO)
 
 
@@ -110,5 +110,5 @@ def run(
         return
     print_table(["team", "score"], sorted(result.scores.items(), key=lambda entry: -entry[1]))
     speed = f", {result.ticks / match.world.rate / result.seconds:.1f}x real time" if result.ticks else ""
-    print(f"{f'{result.winner} wins' if result.winner else 'No winner'} after {result.ticks} ticks{speed}.")
-    print(f"Digest {result.digest}")
+    echo(f"{f'{result.winner} wins' if result.winner else 'No winner'} after {result.ticks} ticks{speed}.")
+    echo(f"Digest {result.digest}")

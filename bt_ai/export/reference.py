@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bt_ai.builtin import BUILTIN, VARIANTS
+from bt_ai.export.markdown import inline, paragraphs
 from bt_ai.nodes.conversion import type_text, value_text
 from bt_ai.nodes.declaration import NodeType, Sense
 from bt_ai.nodes.ports import REQUIRED, Port
@@ -50,12 +51,17 @@ def port_default(port: Port) -> str:
 
 
 def _section(title: str, nodes: Sequence[NodeType], senses: Sequence[Sense]) -> str:
-    lines = [f"## {title}", ""]
+    lines = [f"## {inline(title)}", ""]
     if senses:
         lines += ["| Sense | Type | Meaning |", "|---|---|---|"]
         lines += [*(_row(f"`{sense.name}`", type_text(sense.type), sense.description) for sense in senses), ""]
     for node in nodes:
-        lines += [f"### {node.tag}", "", f"*{node.kind.capitalize()}.* {node.description}".strip(), ""]
+        lines += [
+            f"### {inline(node.tag)}",
+            "",
+            f"*{node.kind.capitalize()}.* {paragraphs(node.description)}".strip(),
+            "",
+        ]
         if node.ports:
             lines += ["| Port | Direction | Type | Default | Meaning |", "|---|---|---|---|---|"]
             lines += [
@@ -66,4 +72,4 @@ def _section(title: str, nodes: Sequence[NodeType], senses: Sequence[Sense]) -> 
 
 
 def _row(*cells: str) -> str:
-    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |"
+    return "| " + " | ".join(inline(cell).replace("|", "\\|") for cell in cells) + " |"

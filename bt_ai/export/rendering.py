@@ -1,5 +1,10 @@
 """DOT to pixels. Graphviz measures and paints the nodes, but its own layout would run lines through them."""
 
+import os
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 
 import pygraphviz
@@ -9,8 +14,27 @@ from bt_ai.export.layout import Box, lay_out
 _POINTS_PER_INCH = 72
 _DPI, _MOST_PIXELS, _LONGEST_SIDE = 120, 60e6, 32_000
 _STEM = 18
+_redirecting = threading.Lock()
 
 
+@contextmanager
+def _without_fontconfig_warnings() -> Iterator[None]:
+    """pygraphviz bundles an old Fontconfig, which warns of each newer element in the system's font settings.
+
+    It writes straight to the process's standard error. Everything else that is written there is passed on.
+    """
+    with _redirecting, tempfile.TemporaryFile() as captured, os.fdopen(os.dup(2), "wb", 0) as standard_error:
+        try:
+            os.dup2(captured.fileno(), 2)
+            yield
+        finally:
+            os.dup2(standard_error.fileno(), 2)
+            captured.seek(0)
+            with suppress(OSError):
+                standard_error.writelines([line for line in captured if not line.startswith(b"Fontconfig warning")])
+
+
+@_without_fontconfig_warnings()
 def render(source: str, kind: str, sideways: bool) -> bytes:
     graph = pygraphviz.AGraph(string=source)
     nodes, edges = graph.nodes(), graph.edges()

@@ -1,7 +1,9 @@
 """What a batch comes to. It keeps sums and not matches, so it does not grow with them."""
 
 import csv
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -83,10 +85,11 @@ def fault_summary(outcome: Outcome) -> dict[str, Any]:
 
 @contextmanager
 def matches_file(path: Path, teams: Sequence[str]) -> Iterator[Callable[[Outcome], None]]:
-    """Give a function that writes the CSV row of one match."""
-    with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+    """Give a function that writes the CSV row of one match. `path` is replaced at the end, if there is a row."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as rows:
+        writer = csv.writer(rows)
         writer.writerow(["seed", "winner", "ticks", "digest", "fault", *(f"score {team}" for team in teams)])
+        header_end = rows.tell()
 
         def write(outcome: Outcome) -> None:
             if outcome.fault:
@@ -96,3 +99,7 @@ def matches_file(path: Path, teams: Sequence[str]) -> Iterator[Callable[[Outcome
                 writer.writerow([outcome.seed, cell(outcome.winner), outcome.ticks, outcome.digest, "", *scores])
 
         yield write
+        if rows.tell() > header_end:
+            rows.seek(0)
+            with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+                shutil.copyfileobj(rows, file)
