@@ -1,6 +1,6 @@
 """What one tick did. Everything that shows or explains a run reads this, whichever engine made it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, Final, NamedTuple
@@ -51,6 +51,27 @@ class Step(NamedTuple):
     def reason(self) -> str:
         """The text of a REASON."""
         return fill(self.key, self.value)
+
+
+def executed(log: Iterable[Any]) -> dict[int, int]:
+    """The codes of the entries and results of the nodes that ran, each with its first position in the log.
+
+    A node has not run if it was skipped, or if a precondition gave its result.
+    """
+    found: dict[int, int] = {}
+    entered: list[tuple[int, int] | None] = []
+    for position, entry in enumerate(log):
+        if type(entry) is not int:
+            if entry[0] == GUARD and entered:
+                entered[-1] = None
+        elif (happening := entry % STRIDE) in (START, RESUME, HALTING):
+            entered.append((entry, position))
+        elif entered and (opening := entered.pop()) and happening != STOOD_ASIDE:
+            found.setdefault(*opening)
+            found.setdefault(entry, position)
+    for opening in filter(None, entered):  # cut short by an exception
+        found.setdefault(*opening)
+    return found
 
 
 class Trace:

@@ -6,7 +6,7 @@ from bt_ai.debug.breakpoints import Kind
 from bt_ai.debug.records import Force, NodeKey, SetValue, Source, StoredTree, Thought
 from bt_ai.match.world import Event
 
-VERSION = 1
+VERSION = 2
 Change = SetValue | Force
 
 

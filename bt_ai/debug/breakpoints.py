@@ -95,11 +95,9 @@ class Breakpoint:
                 self._codes[id(look.outline)] = look.outline, codes
             for code in self._codes[id(look.outline)][1]:
                 if code in look.thought.log:
-                    yield (
-                        code // STRIDE,
-                        look.thought.log.index(code),
-                        f"'{look.outline.nodes[code // STRIDE].title}' {verb}",
-                    )
+                    step = look.executed.get(code) if self.kind == "start" else look.thought.log.index(code)
+                    if step is not None:
+                        yield code // STRIDE, step, f"'{look.outline.nodes[code // STRIDE].title}' {verb}"
 
 
 class Hit(NamedTuple):

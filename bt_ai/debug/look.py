@@ -3,13 +3,17 @@
 from functools import cached_property
 from typing import Any
 
+from bt_ai.debug.names import NAME_TABLE, recorded_scope
 from bt_ai.debug.observer import apply_changes
+from bt_ai.debug.packing import restore
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import CHUNK_TICKS, Held, NodeKey, Thought
 from bt_ai.errors import Error, Place
 from bt_ai.outline import Outline
+from bt_ai.plan.scope import Scope
 from bt_ai.shapes import Shape
-from bt_ai.trace import ENTRIES, Happening, Trace
+from bt_ai.snapshot import PLAIN
+from bt_ai.trace import ENTRIES, STRIDE, Happening, Trace, executed
 
 
 class Look:
@@ -30,8 +34,8 @@ class Look:
 
     @cached_property
     def trace(self) -> Trace:
-        trace = Trace(self.thought.log)
         try:
+            trace = Trace([(e[0], e[1], restore(e[2])) if type(e) is list else e for e in self.thought.log])
             if all(-1 <= step.node < len(self.outline.nodes) for step in trace.steps):
                 return trace
         except (LookupError, TypeError):
@@ -46,7 +50,22 @@ class Look:
     def earlier(self, ticks: int = 1) -> "Look | None":
         return Look.at(self.recording, self.agent, self.tick - ticks)
 
-    def blackboard(self, upto: int | None = None) -> dict[str, Held]:
+    @cached_property
+    def executed(self) -> dict[int, int]:
+        """The log's codes for the nodes that ran, as `trace.executed` gives them."""
+        return executed(self.trace.log)
+
+    def scope(self, node: int | None = None) -> Scope:
+        """What names mean at that node, or at the top."""
+        table = self._stored_entries().get(NAME_TABLE)
+        data = table.value if table and type(table.value) is bytes else None
+        return recorded_scope(data, self.stored_tree.senses, self.outline, node)
+
+    @property
+    def has_name_table(self) -> bool:
+        return NAME_TABLE in self._stored_entries()
+
+    def _stored_entries(self) -> dict[str, Held]:
         if self._held is None:
             thoughts = [self.thought]
             while not thoughts[-1].whole and len(thoughts) <= CHUNK_TICKS:
@@ -56,13 +75,24 @@ class Look:
             self._held = {}
             for thought in reversed(thoughts):
                 apply_changes(self._held, thought.changes)
+        return self._held
+
+    @cached_property
+    def _final_blackboard(self) -> dict[str, Held]:
+        return {
+            key: held if type(held.value) in PLAIN else Held(restore(held.value), held.tick, held.tree, held.node)
+            for key, held in self._stored_entries().items()
+            if key != NAME_TABLE
+        }
+
+    def blackboard(self, upto: int | None = None) -> dict[str, Held]:
         if upto is None:
-            return self._held
+            return self._final_blackboard
         writes = [
             (at, step) for at, step in enumerate(self.trace) if step.happening in (Happening.WRITE, Happening.UNSET)
         ]
         before = earlier.blackboard() if writes and (earlier := self.earlier()) else {}
-        held = dict(self._held)
+        held = dict(self._final_blackboard)
         apply_changes(held, {step.key: before.get(step.key) for _, step in writes})
         for at, step in writes:
             if at < upto:
@@ -74,7 +104,8 @@ class Look:
         """The senses that the tick read, and those that were read for watches."""
         reads = {step.key: step.value for step in self.trace.steps[:upto] if step.happening is Happening.READ}
         keys = self.blackboard().keys() | self.thought.changed
-        return self.thought.senses | {name: value for name, value in reads.items() if name not in keys}
+        senses: dict[str, Any] = restore(self.thought.senses)
+        return senses | {name: value for name, value in reads.items() if name not in keys}
 
     def ports(self, node: int, upto: int | None = None) -> dict[str, Any]:
         """What a node read and wrote in this tick, by key."""
@@ -99,6 +130,11 @@ class Look:
     def decision(self) -> frozenset[NodeKey]:
         """The actions that it keeps running or, if there are none, those that succeeded."""
         nodes, statuses = self.outline.nodes, self.trace.statuses()
-        actions = {index: status for index, status in statuses.items() if nodes[index].kind == "action"}
+        actions = {
+            index: status
+            for index, status in statuses.items()
+            if nodes[index].kind == "action"
+            and ("_successIf" not in nodes[index].conditions or index * STRIDE + status in self.executed)
+        }
         wanted = Happening.RUNNING if Happening.RUNNING in actions.values() else Happening.SUCCESS
         return frozenset(nodes[index].key for index, status in actions.items() if status is wanted)

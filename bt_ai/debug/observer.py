@@ -3,11 +3,19 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from msgspec import msgpack
+
+from bt_ai.debug.names import NAME_TABLE, name_table, scopes_of
+from bt_ai.debug.packing import encode
 from bt_ai.debug.records import CHUNK_TICKS, Held, Thought
 from bt_ai.engine.brain import Brain
+from bt_ai.nodes.declaration import Sense
 from bt_ai.outline import Outline
-from bt_ai.snapshot import PLAIN, snapshot
-from bt_ai.trace import DRAWING, STILL_RUNNING, STRIDE, SUCCEEDED, UNSET, WRITE, Trace
+from bt_ai.shapes import Shape
+from bt_ai.snapshot import PLAIN, ObjectSnapshot, error_text, key_text, same, snapshot
+from bt_ai.trace import DRAWING, REASON, STILL_RUNNING, STRIDE, SUCCEEDED, UNSET, WRITE, Trace, executed
+
+_SHAPES = msgpack.Decoder(list[Shape])
 
 
 class Observer:
@@ -25,23 +33,23 @@ class Observer:
         writes = False
         for entry in log:
             if type(entry) is not int and entry[0] == DRAWING:
-                thought.drawings.append((len(thought.log), list(entry[2])))
+                _add_drawing(thought, entry[2])
             else:
                 writes = writes or (type(entry) is not int and entry[0] == WRITE)
                 thought.log.append(entry)
         steps = Trace(thought.log).steps if writes else ()
         writers = {step.key: step.node for step in steps if step.happening in (WRITE, UNSET)}
+        values = _snapshots(values)
         for key, value in values.items():
-            value = value if type(value) in PLAIN else snapshot(value)
             old = self.held.get(key)
-            differs = old is None or not _same(old.value, value)
+            differs = old is None or not (old.value is value or same(old.value, value))
             if key in writers:
                 thought.changes[key] = Held(value, tick, tree, writers[key])
             elif differs:
                 thought.changes[key] = Held(value, -1 if self._fresh else tick)
             if differs and (key in writers or not self._fresh):
                 thought.changed.append(key)
-        for key in self.held.keys() - values.keys():
+        for key in self.held.keys() - values.keys() - {NAME_TABLE}:
             thought.changes[key] = None
             thought.changed.append(key)
         apply_changes(self.held, thought.changes)
@@ -54,26 +62,44 @@ class Observer:
         self, tick: int, tree: int, brain: Brain, senses: Collection[str], whole: bool = False
     ) -> Thought:
         thought = self.observe(tick, tree, brain.trace.log, brain.values(), whole)
+        if isinstance(brain, Brain) and self.held.get(NAME_TABLE) != (table := Held(name_table(brain.tree.plan))):
+            thought.changes[NAME_TABLE] = self.held[NAME_TABLE] = table
         thought.senses = read_senses(brain, senses)
         return thought
 
 
+def _add_drawing(thought: Thought, shapes: Any) -> None:
+    """One that could not be read back would spoil the whole tick's record, so the node gets a reason in its place."""
+    try:
+        thought.drawings.append((len(thought.log), _SHAPES.decode(encode(shapes))))
+    except Exception as error:
+        thought.log.append((REASON, "it drew what is not a shape ({error})", {"error": error_text(error)}))
+
+
+def _snapshots(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Objects that look alike but are not equal are numbered, so that a script can tell them apart."""
+    copies, alike = {}, dict[str, list[int]]()
+    for key, value in values.items():
+        copy = value if type(value) in PLAIN else snapshot(value)
+        if type(copy) is ObjectSnapshot and getattr(type(value), "__eq__", None) is object.__eq__:
+            if id(value) not in (identities := alike.setdefault(copy, [])):
+                identities.append(id(value))
+            if number := identities.index(id(value)):
+                copy = ObjectSnapshot(f"{copy} #{number + 1}", copy.truth, copy.has_own_equality)
+        copies[key if type(key) is str else key_text(key)] = copy
+    return copies
+
+
 def read_senses(brain: Brain, names: Collection[str]) -> dict[str, Any]:
-    declared, values = brain.tree.plan.declared, {}
-    for name in names:
-        if name in declared.senses:
+    """The senses that these names stand for, at the top or in any subtree."""
+    scopes, values = scopes_of(brain.tree.plan) if names else (), {}
+    for source in (scope.find_in_script(name) for name in sorted(names) for scope in scopes):
+        if isinstance(source, Sense) and source.name not in values:
             try:
-                values[name] = snapshot(declared.senses[name].code(brain.agent))
+                values[source.name] = snapshot(source.code(brain.agent))
             except Exception as error:  # looking must never stop a match
-                values[name] = f"{type(error).__name__}: {error}"
-        elif name in declared.constants:
-            values[name] = snapshot(declared.constants[name])
+                values[source.name] = ObjectSnapshot(error_text(error))
     return values
-
-
-def _same(old: Any, new: Any) -> bool:
-    """A stored tuple comes back as a list, and nan differs from itself."""
-    return bool(old == new) or repr(old).replace("[", "(").replace("]", ")") == repr(new)
 
 
 def apply_changes(held: dict[str, Held], changes: Mapping[str, Held | None]) -> None:
@@ -90,7 +116,9 @@ class Lanes:
     def __init__(self, outline: Outline) -> None:
         nodes = [node for node in outline.nodes if node.kind == "subtree" or (node.kind == "action" and not node.scope)]
         self.titles = list(dict.fromkeys(node.title for node in nodes))
+        self._may_succeed_unrun = any("_successIf" in node.conditions for node in nodes)
         self._by_code = {node.index * STRIDE + end: node.title for node in nodes for end in (SUCCEEDED, STILL_RUNNING)}
 
     def active(self, log: Iterable[Any]) -> set[str]:
-        return {self._by_code[entry] for entry in log if type(entry) is int and entry in self._by_code}
+        entries = executed(log) if self._may_succeed_unrun else log
+        return {self._by_code[entry] for entry in entries if type(entry) is int and entry in self._by_code}

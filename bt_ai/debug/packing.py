@@ -2,26 +2,35 @@
 
 import lzma
 import zlib
+from collections import deque
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import msgpack
 
+from bt_ai.snapshot import PLAIN, EnumSnapshot, ObjectSnapshot, snapshot
+
 T = TypeVar("T")
 MAX_UNPACKED_BYTES = 256 * 2**20
 _XZ_UP_TO = 400_000
+_LONG_INTEGER, _ENUM, _OBJECT = 1, 2, 3
+"""The codes of MessagePack extensions. Recordings of format 1 have none."""
 
 
 def encode(value: Any) -> bytes:
     try:
         return msgpack.encode(value, enc_hook=_plain)
     except (OverflowError, UnicodeEncodeError):
-        return msgpack.encode(_storable(msgspec.to_builtins(value, builtin_types=[bytes], enc_hook=_plain)))
+        kept = [bytes, msgpack.Ext, msgspec.Raw]
+        return msgpack.encode(_storable(msgspec.to_builtins(value, builtin_types=kept, enc_hook=_plain)))
 
 
 def _plain(value: Any) -> Any:
-    """numpy's numbers and arrays are at home in a world's frames."""
-    return value.tolist() if hasattr(value, "tolist") else repr(value)
+    """What to store for a value that MessagePack does not know. A world's frames often hold numpy's arrays."""
+    kind = type(value)
+    if kind in (EnumSnapshot, ObjectSnapshot):
+        return msgpack.Ext(_ENUM if kind is EnumSnapshot else _OBJECT, encode(value.parts))
+    return value.tolist() if hasattr(kind, "tolist") else list(value) if kind is deque else snapshot(value)
 
 
 def _storable(value: Any) -> Any:
@@ -31,8 +40,31 @@ def _storable(value: Any) -> Any:
     if isinstance(value, dict):
         return {_storable(key): _storable(item) for key, item in value.items()}
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    return hex(value) if isinstance(value, int) and not -(2**63) <= value < 2**64 else value
+        return value.encode(errors="backslashreplace").decode()
+    if isinstance(value, int) and not -(2**63) <= value < 2**64:
+        return msgpack.Ext(_LONG_INTEGER, value.to_bytes(value.bit_length() // 8 + 1, signed=True))
+    return value
+
+
+def restore(value: Any) -> Any:
+    """A snapshot as it was before it was stored."""
+    kind = type(value)
+    if kind is list:
+        return tuple([item if type(item) in PLAIN else restore(item) for item in value])
+    if kind is dict:
+        return {key: item if type(item) in PLAIN else restore(item) for key, item in value.items()}
+    if kind is not msgpack.Ext:
+        return value
+    if value.code == _LONG_INTEGER:
+        return int.from_bytes(value.data, signed=True)
+    try:
+        if value.code == _OBJECT:
+            return ObjectSnapshot(*msgpack.decode(value.data, type=tuple[str, bool | None, bool]))
+        name, enum, number, is_text = msgpack.decode(value.data, type=tuple[str, str, Any, bool])
+        number = restore(number)
+        return EnumSnapshot(name, enum, number if type(number) in PLAIN else None, is_text)
+    except (msgspec.MsgspecError, ValueError, RecursionError):
+        return ObjectSnapshot("<damaged>")
 
 
 def pack(value: Any) -> bytes:

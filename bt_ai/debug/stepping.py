@@ -3,23 +3,34 @@
 from typing import Literal
 
 from bt_ai.debug.look import Look
-from bt_ai.trace import ENTRIES, RESULTS, Happening
+from bt_ai.trace import ENTRIES, RESULTS, Happening, Step
 
 Move = Literal["into", "over", "out"]
+_SCRIPT_STEPS = (Happening.READ, Happening.WRITE)
 
 
 def stops(look: Look) -> dict[int, int]:
-    """The steps at which stepping pauses, each with its depth: where a parent is entered, and where any node ends."""
-    found, depth = {}, 0
+    """The steps at which stepping pauses, with their depths: where a parent runs, and where any node ends."""
+    found, depth, steps = {}, 0, look.trace.steps
     for position, step in enumerate(look.trace):
         if step.happening in ENTRIES or step.happening is Happening.HALTING:
-            if step.happening in ENTRIES and look.outline.nodes[step.node].children:
+            if (
+                step.happening in ENTRIES
+                and look.outline.nodes[step.node].children
+                and not _is_guarded(steps, position)
+            ):
                 found[position] = depth
             depth += 1
         elif step.happening in RESULTS or step.happening is Happening.HALTED:
             depth -= 1
             found[position] = depth
     return found
+
+
+def _is_guarded(steps: list[Step], entry: int) -> bool:
+    """Whether a precondition gave the result of the node that is entered at that step."""
+    later = (steps[position].happening for position in range(entry + 1, len(steps)))
+    return next((each for each in later if each not in _SCRIPT_STEPS), None) is Happening.GUARD
 
 
 def next_stop(look: Look, position: int | None, move: Move, backwards: bool) -> int | None:

@@ -1,15 +1,19 @@
 """Scripts that only look: watch expressions, conditions of breakpoints, expectations."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from bt_ai.debug.look import Look
+from bt_ai.debug.names import resolve
+from bt_ai.debug.stand_ins import snapshot_of_result, stand_in
 from bt_ai.errors import Error, suggest
+from bt_ai.nodes.declaration import Sense
+from bt_ai.plan.scope import Address, Constant, Source
 from bt_ai.script.source import RUNTIME, Code, translate
 from bt_ai.script.syntax import parse
 from bt_ai.script.values import truth
-from bt_ai.snapshot import show
+from bt_ai.snapshot import error_text, show
 
 
 class NotRead(Error):
@@ -25,51 +29,49 @@ class Watch:
         self.text, script = text, parse(text)
         if script.writes:
             raise Error(f"this would change '{script.writes[0]}'", hint="write == to compare")
-        self.names = tuple(name.removeprefix("@") for name in script.reads)
+        self.names = script.reads
         self._globals: dict[str, Any] = dict(RUNTIME)
         self._function = self._define(translate(script.term, self).text)
 
+    def evaluate(self, read: Callable[[str], Any]) -> Any:
+        """Run the script. `read` gives the value of a name."""
+        try:
+            return self._globals[self._function](read)
+        except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
+            raise Error(error_text(error)) from error
+
     def value(self, look: Look, node: int | None = None, upto: int | None = None) -> Any:
         """Names mean what they mean at `node`, and else what they mean at the top."""
-        inputs = self.inputs(look, node, upto)
-        self.check(look, inputs)
-        try:
-            return self._globals[self._function](inputs)
-        except KeyError as error:
-            name = error.args[0]
-            if name in look.stored_tree.senses:
-                raise NotRead(f"'{name}' was not read in this tick", hint="Play on from here reads it") from None
-            raise NotSet(f"'{name}' is not set") from None
-
-    def check(self, look: Look, given: Collection[str] = ()) -> None:
-        """Refuse a name that is no sense, and no key that the agent has or that its tree uses."""
-        if wanted := [name for name in self.names if name not in given]:
-            keys = {*look.blackboard(), *look.senses(), "tick"}
-            keys.update(name for node in look.outline.nodes for pair in node.keys.items() for name in pair)
-            known = {*look.stored_tree.senses, *keys, *(key.rpartition("/")[2] for key in keys)}
-            for name in wanted:
-                if name not in known:
-                    raise Error(f"no key or sense is called '{name}'", hint=suggest(name, known))
+        return snapshot_of_result(self._result(look, node, upto))
 
     def holds(self, look: Look, node: int | None = None) -> bool:
-        return truth(self.value(look, node))
+        return truth(self._result(look, node, None))
 
-    def evaluate(self, inputs: Mapping[str, Any]) -> Any:
-        try:
-            return self._globals[self._function](inputs)
-        except KeyError as error:
-            raise NotRead(f"'{error.args[0]}' was not read") from None
-
-    def inputs(self, look: Look, node: int | None = None, upto: int | None = None) -> dict[str, Any]:
-        known = {"tick": look.tick, **look.senses(), **{key: held.value for key, held in look.blackboard(upto).items()}}
-        at = look.outline.nodes[node] if node is not None else None
-        found = {}
+    def check(self, look: Look) -> None:
+        """Refuse a name that means nothing anywhere in the agent's tree."""
+        names = {name for node in look.outline.nodes for name in node.keys} | _known_names(look)
         for name in self.names:
-            meanings = [at.keys.get(name, ""), at.scope + name, name] if at else [name]
-            meanings += sorted(key for key in known if key.endswith(f"/{name}"))
-            if key := next((key for key in meanings if key in known), None):
-                found[name] = known[key]
-        return found
+            if name not in names and name.removeprefix("@") not in names:
+                raise _unknown(name, look)
+
+    def _result(self, look: Look, node: int | None, upto: int | None) -> Any:
+        sources = self._sources(look, node)
+        return self.evaluate(lambda name: stand_in(_recorded_value(sources[name], look, upto)))
+
+    def _sources(self, look: Look, node: int | None) -> dict[str, Source]:
+        scope, sources = look.scope(node), dict[str, Source]()
+        for name in self.names:
+            own = scope.find_in_script(name)
+            if not isinstance(own, Address) or own.key in look.blackboard():
+                sources[name] = own
+            elif source := resolve(name, scope, _keys(look)):
+                sources[name] = source
+            elif name == "tick":
+                sources[name] = Constant(look.tick)
+            else:
+                self.check(look)
+                sources[name] = own
+        return sources
 
     def shown(self, look: Look | None, node: int | None = None, upto: int | None = None) -> str:
         try:
@@ -79,13 +81,13 @@ class Watch:
 
     def _define(self, expression: str) -> str:
         name = f"part_{len(self._globals)}"
-        self._globals[name] = eval(f"lambda inputs: {expression}", self._globals)
+        self._globals[name] = eval(f"lambda read: {expression}", self._globals)
         return name
 
     # What `translate` asks for. As in the compiler, the script's own text reaches the code only as constants.
 
     def read(self, name: str) -> Code:
-        return Code(f"inputs[{self.constant(name.removeprefix('@'))}]")
+        return Code(f"read({self.constant(name)})")
 
     def assign(self, name: str, value: str, create: bool) -> str:
         raise AssertionError("a script that assigns was refused")
@@ -96,10 +98,40 @@ class Watch:
         return name
 
     def extract(self, expression: str) -> str:
-        return f"{self._define(expression)}(inputs)"
+        return f"{self._define(expression)}(read)"
 
 
 watch = lru_cache(maxsize=256)(Watch)
+
+
+def _keys(look: Look) -> set[str]:
+    """The keys that the agent has, or that its tree uses."""
+    used = {key for node in look.outline.nodes for key in node.keys.values()}
+    return used.difference(look.stored_tree.senses).union(look.blackboard())
+
+
+def _known_names(look: Look) -> set[str]:
+    return {"tick", *look.stored_tree.senses, *(key.rpartition("/")[2] for key in _keys(look))}
+
+
+def _unknown(name: str, look: Look) -> Error:
+    return Error(f"no key or sense is called '{name}'", hint=suggest(name, _known_names(look)))
+
+
+def _recorded_value(source: Source, look: Look, upto: int | None) -> Any:
+    if isinstance(source, Constant):
+        return source.value
+    if isinstance(source, Sense):
+        name, senses = source.name, look.senses()
+        # Format 1 kept a constant as if it were a sense, and kept only its name.
+        if name in senses and (look.has_name_table or senses[name] != name):
+            return senses[name]
+        if name == "tick":
+            return look.tick
+        raise NotRead(f"'{name}' was not read in this tick", hint="Play on from here reads it")
+    if held := look.blackboard(upto).get(source.key):
+        return held.value
+    raise NotSet(f"'{source.key.rpartition('/')[2]}' is not set")
 
 
 def typed_value(text: str) -> Any:
@@ -109,7 +141,7 @@ def typed_value(text: str) -> Any:
     [3, 0.25, True, '3', 'north']
     """
     try:
-        return watch(text).evaluate({})
+        return text if watch(text).names else watch(text).evaluate(str)
     except Error:
         return text
 

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from bt_ai.shapes import Shape
-from bt_ai.snapshot import PLAIN, snapshot
+from bt_ai.snapshot import PLAIN, key_text, snapshot
 from bt_ai.status import Status
 from bt_ai.trace import DRAWING, REASON
 
@@ -45,7 +45,7 @@ class Context:
             for name, value in values.items():
                 if type(value) not in PLAIN:
                     values[name] = snapshot(value)
-            self._log.append((REASON, template, values))
+            self._log.append((REASON, template if type(template) is str else key_text(template), values))
 
     def draw(self, *shapes: Shape) -> None:
         """Show shapes from `bt_ai.shapes` in the world for this tick."""

@@ -1,11 +1,11 @@
 """What each `[[expect]]` table claims, judged tick by tick."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bt_ai.debug.look import Look
 from bt_ai.debug.run import Run, require_agent
-from bt_ai.debug.watches import NotRead, watch
+from bt_ai.debug.watches import NotSet, watch
 from bt_ai.errors import Error, Place, choices
 from bt_ai.match.expectations import Expect
 from bt_ai.outline import OutlineNode
@@ -136,6 +136,8 @@ class _NodeClaim(Claim):
             self._last_look = look
             for code in self._codes:
                 if code in look.thought.log and look.tick >= self.first:
+                    if self._verb.endswith("runs") and code not in look.executed:
+                        continue
                     self.node = code // STRIDE
                     return 1
         return 0
@@ -163,10 +165,15 @@ class _ScriptClaim(Claim):
         if self._run.match.tick < self.first or (self._verb == "at_end" and not self._run.over):
             return 0
         try:
-            holds = truth(self._script.evaluate(self._values))
-        except NotRead:  # a key that is not set makes nothing true
+            holds = truth(self._script.evaluate(self._value))
+        except NotSet:  # a key that is not set makes nothing true
             holds = False
         return int(holds != (self._verb == "always"))
+
+    def _value(self, name: str) -> Any:
+        if name not in self._values:
+            raise NotSet(f"'{name}' is not set")
+        return self._values[name]
 
     def _complaint(self, too_many: bool) -> str:
         values = self._values

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from bt_ai.debug.names import meanings, resolve
 from bt_ai.debug.run import Run, require_agent
 from bt_ai.debug.watches import Watch
 from bt_ai.errors import Error, suggest
 from bt_ai.match.tables import TomlFile
 from bt_ai.match.toml_places import KeyPath
+from bt_ai.nodes.declaration import Sense
 from bt_ai.outline import Outline
+from bt_ai.plan.scope import Address, Constant, Scope, Source
+from bt_ai.script.values import describe, equal
+from bt_ai.snapshot import error_text
 
 _OWN_NAMES = ("tick", "alive", "score", "travelled")
+_STATE_PREFIX = "state_"
+"""`state_x` is always the unit's own x, as `@x` is always the tree's."""
 
 
 @contextmanager
@@ -36,6 +43,10 @@ class Subject:
         self.name, self._team, self._seat = agent.name, agent.team, agents.index(agent)
         self._brain = run.match.brains.get(self.name)
         self._columns = ("x", "y", *run.match.world.columns)
+        self._state_names = {*_OWN_NAMES, *self._columns}
+        self._scope = Scope(run.match.scenario.nodes)
+        used = self._brain.tree.outline.nodes if self._brain else []
+        self._used_keys = {key for node in used for key in node.keys.values()}
         self._position: tuple[float, ...] | None = None
         self._travelled = 0.0
         run.follow([self.name])
@@ -50,46 +61,71 @@ class Subject:
         """The keys that it has, or that its tree uses, as traces name them."""
         if self._brain is None:
             return set()
-        used = {key for node in self.outline.nodes for key in node.keys.values()}
-        return used.union(self._brain.values()) - self._match.scenario.nodes.senses.keys()
+        keys = self._used_keys.union(key for key in self._brain.values() if isinstance(key, str))
+        return keys - self._match.scenario.nodes.senses.keys()
 
     def check(self, script: Watch) -> None:
         """Refuse a script that reads nothing, or a name that means nothing or several things."""
         if not script.names:
             raise Error(f'"{script.text}" reads nothing, so no match could change its result')
-        nodes, keys = self._match.scenario.nodes, self.keys()
-        plain = {*_OWN_NAMES, *self._columns, *nodes.senses, *nodes.constants, *keys}
-        for name in (name for name in script.names if name not in plain):
-            meanings = sorted(key for key in keys if key.endswith(f"/{name}"))
-            if len(meanings) > 1:
-                hint = "pass it out of the subtree through a port"
-                raise Error(f"'{name}' could be any of {', '.join(meanings[:5])}", hint=hint)
-            if not meanings:
-                known = {each.rpartition("/")[2] for each in plain}
+        keys = self.keys()
+        for name in script.names:
+            if self._meaning(name, keys) is None:
+                nodes = self._match.scenario.nodes
+                known = {
+                    each.rpartition("/")[2] for each in (*self._state_names, *nodes.senses, *nodes.constants, *keys)
+                }
                 raise Error(f"{self.name} has no key, sense or state called '{name}'", hint=suggest(name, known))
+
+    def _meaning(self, name: str, keys: set[str]) -> Source | str | None:
+        """What the tree means by the name, or else the name of a part of the unit's state."""
+        if name in self._state_names:
+            found = meanings(name, self._scope, keys)
+            if found and isinstance(key := found[0], Address):
+                for_key = f"@{name} for the key" if key.top else "pass the key out of its subtree under another name"
+                hint = f"write {_STATE_PREFIX}{name} for the unit's {name}, or {for_key}"
+                raise Error(f"'{name}' could be the {name} of {self.name} or the key '{key.key}'", hint=hint)
+            return found[0] if found else name
+        state = name.removeprefix(_STATE_PREFIX)
+        return resolve(name, self._scope, keys) or (state if state in self._state_names else None)
 
     def read(self, script: Watch) -> dict[str, Any]:
         """The values of the script's names, without the keys that are not set. Call it in every tick."""
-        match, nodes = self._match, self._match.scenario.nodes
+        state, keys, values = self._state(), self.keys(), dict[str, Any]()
+        board = self._brain.values() if self._brain else {}
+        for name in script.names:
+            match self._meaning(name, keys):
+                case str(part):
+                    values[name] = state[part]
+                case Address(key) if key in board:
+                    values[name] = board[key]
+                case Constant(value):
+                    values[name] = value
+                case Sense() as sense:
+                    values[name] = self._sense(sense)
+            if name in state and self._may_differ(name) and not equal(values[name], state[name]):
+                both = f"{describe(values[name])} to the tree, but the {name} of {self.name} is {describe(state[name])}"
+                hint = f"write {_STATE_PREFIX}{name} for the unit's {name}, or @{name} for a sense"
+                raise Error(f"'{name}' is {both}", hint=hint)
+        return values
+
+    def _may_differ(self, name: str) -> bool:
+        """A world's sense and its column of the same name are one thing, even if one of them is rounded."""
+        nodes = self._match.scenario.nodes
+        from_world = name in self._columns and name in self._match.world.nodes.senses
+        return (name in nodes.senses or name in nodes.constants) and not from_world
+
+    def _state(self) -> dict[str, Any]:
+        match = self._match
         state = dict(zip(self._columns, match.world.states()[self._seat], strict=True))
         position = state["x"], state["y"]
         self._travelled += math.dist(position, self._position or position)
         self._position = position
         own = match.tick, match.world.alive()[self._seat], match.world.scores().get(self._team, 0), self._travelled
-        board = self._brain.values() if self._brain else {}
-        known = {**dict(zip(_OWN_NAMES, own, strict=True)), **state, **nodes.constants, **board}
-        values = {}
-        for name in script.names:
-            if name in nodes.senses:
-                values[name] = self._sense(name)
-            elif name in known:
-                values[name] = known[name]
-            elif inner := next((key for key in board if key.endswith(f"/{name}")), None):
-                values[name] = board[inner]
-        return values
+        return {**dict(zip(_OWN_NAMES, own, strict=True)), **state}
 
-    def _sense(self, name: str) -> Any:
+    def _sense(self, sense: Sense) -> Any:
         try:
-            return self._match.scenario.nodes.senses[name].code(self._match.world.members[self._seat].agent)
+            return sense.code(self._match.world.members[self._seat].agent)
         except Exception as error:
-            raise Error(f"the sense '{name}' raised {type(error).__name__}: {error}") from error
+            raise Error(f"the sense '{sense.name}' raised {error_text(error)}") from error

@@ -132,8 +132,8 @@ def test_a_studio_elsewhere_needs_the_port_and_the_secret(game, monkeypatch, tmp
 
 
 def test_another_version_is_named(game, monkeypatch):
-    monkeypatch.setattr(doors, "VERSION", 2)
-    with pytest.raises(bt_ai.Error, match=r"version 1 .* version 2"):
+    monkeypatch.setattr(doors, "VERSION", 99)
+    with pytest.raises(bt_ai.Error, match=r"version 2 .* version 99"):
         bt_ai.connect()
 
 
