@@ -7,8 +7,8 @@ import typer
 
 from bt_ai.cli import recordings
 from bt_ai.cli.options import Force, NodeFiles
-from bt_ai.cli.output import echo, print_table, report
-from bt_ai.errors import Error, Place
+from bt_ai.cli.output import echo, print_table
+from bt_ai.errors import Error, Place, raise_errors
 
 
 def export(
@@ -31,14 +31,13 @@ def export(
     from bt_ai import outputs, plugins
     from bt_ai.debug.pictures import picture_of
     from bt_ai.debug.recording import is_recording
-    from bt_ai.document.document import Document, NotATreeFile
     from bt_ai.export.palette import DARK, LIGHT
-    from bt_ai.export.picture import Picture
+    from bt_ai.export.picture import FORMATS, Picture
     from bt_ai.export.trees import outlines_of
     from bt_ai.files import make_folder, name_as_text
-    from bt_ai.plan.check import best_nodes
+    from bt_ai.plan.fitting import best_nodes
     from bt_ai.plan.library import Library
-    from bt_ai.plan.sources import tree_files
+    from bt_ai.plan.sources import Sources, open_library
 
     def save(picture: Picture, target: Path) -> None:
         outputs.require_replaceable(target, outputs.PICTURE, force)
@@ -66,24 +65,27 @@ def export(
         make_folder(target.parent)
         save(picture, target)
 
-    if not (folder := Path(source)).is_dir():
-        library = Library(Document.open(source))
-        draw(library, output / f"{Path(source).stem}.{kind}" if output.is_dir() else output)
+    def target_for(file: Path) -> Path:
+        inside = folder.is_dir() and file.is_relative_to(folder)
+        return output / (file.relative_to(folder) if inside else Path(file.name)).with_suffix(f".{kind}")
+
+    folder = Path(source)
+    names_a_picture = output.suffix.lower()[1:] in FORMATS and not output.is_dir()
+    if not folder.is_dir() or tree or names_a_picture:
+        library = open_library(source, tree)
+        into_folder = output.is_dir() or (folder.is_dir() and not names_a_picture)
+        draw(library, target_for(Path(library.document.file)) if into_folder else output)
         return
-    found = failed = False
-    for path in (path for path in tree_files(folder) if path.suffix.lower() == ".xml"):
-        try:
-            if (document := Document.open(path)).trees:
-                draw(Library(document), output / path.relative_to(folder).with_suffix(f".{kind}"))
-                found = True
-        except NotATreeFile:
-            continue
-        except Error as error:
-            report(error)
-            failed = True
-    if not (found or failed):
+    sources = Sources([folder])
+    problems = list(sources.problems)
+    if not (documents := [document for document in sources.documents if document.trees]) and not problems:
         raise Error("this folder holds no tree files", Place(source), "their names end in .xml")
-    raise typer.Exit(int(failed))
+    for document in documents:
+        try:
+            draw(sources.library(document), target_for(Path(document.file)))
+        except Error as error:
+            problems += error.problems
+    raise_errors(problems)
 
 
 def nodes(

@@ -56,3 +56,13 @@ def test_the_node_reference_is_current(cli, folder):
     cli("nodes", "-o", "reference.md")
     committed = Path(__file__).parents[2] / "docs" / "node-reference.md"
     assert committed.read_text(encoding="utf-8") == (folder / "reference.md").read_text(encoding="utf-8")
+
+
+def test_a_folder_is_drawn_with_the_subtrees_that_its_files_take_from_each_other(cli, write, folder):
+    write("trees/main.xml", '<SubTree ID="dock"/>')
+    write("trees/parts/dock.xml", '<Sleep name="charging" msec="1"/>')
+    for options in (["-o", "all"], ["-o", "one", "--tree", "main"], ["-o", "main.dot"]):
+        assert cli("export", "trees", "--format", "dot", *options).status == 0
+    pictures = {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in folder.rglob("*.dot")}
+    assert pictures.keys() == {"all/main.dot", "all/parts/dock.dot", "one/main.dot", "main.dot"}
+    assert all("charging" in text for text in pictures.values())
