@@ -19,13 +19,15 @@ class Command(NamedTuple):
     icon: str = ""
     on_canvas: bool = False
     """Its shortcut works only while the canvas has the keyboard, since text fields need that key."""
+    keeps_focus: bool = False
+    """Whoever is typing in a field can go on after it. Every other command gives the keyboard to the canvas first."""
 
 
 def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
     """Each menu's groups of commands."""
     filing, edit, trees, debug = studio.filing, studio.editing, studio.refactoring, studio.debugging
     player, canvas, interfere = studio.player, studio.canvas, studio.interfering
-    node = partial(Command, on_canvas=True)
+    node, aside = partial(Command, on_canvas=True), partial(Command, keeps_focus=True)
     return {
         "&File": [
             [
@@ -35,7 +37,7 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command("Open recent…", filing.pick_recent, "Ctrl+R"),
             ],
             [
-                Command("Save", filing.save_all, "Ctrl+S", "content-save-outline"),
+                aside("Save", filing.save_all, "Ctrl+S", "content-save-outline"),
                 Command("Save as…", filing.save_as, "Ctrl+Shift+S"),
                 Command("Make my own copy…", filing.make_own_copy),
                 Command("Save the recording…", debug.save_recording),
@@ -44,14 +46,14 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
             ],
             [
                 Command("Export a picture…", partial(pictures.export, studio)),
-                Command("Copy a picture", partial(pictures.copy, studio), "Ctrl+Shift+C"),
+                aside("Copy a picture", partial(pictures.copy, studio), "Ctrl+Shift+C"),
             ],
             [Command("Close tab", filing.close_tab, "Ctrl+W"), Command("Quit", studio.close, "Ctrl+Q")],
         ],
         "&Edit": [
             [
-                Command("Undo", edit.undo, "Ctrl+Z", "undo"),
-                Command("Redo", partial(edit.undo, True), "Ctrl+Shift+Z; Ctrl+Y", "redo"),
+                aside("Undo", edit.undo, "Ctrl+Z", "undo"),
+                aside("Redo", partial(edit.undo, True), "Ctrl+Shift+Z; Ctrl+Y", "redo"),
             ],
             [
                 node("Cut", edit.cut, "Ctrl+X"),
@@ -66,8 +68,8 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 ),
             ],
             [
-                Command("Search the project…", trees.search, "Ctrl+F"),
-                Command("All commands…", studio.pick_command, "Ctrl+P; Ctrl+Shift+P"),
+                aside("Search the project…", trees.search, "Ctrl+F"),
+                aside("All commands…", studio.pick_command, "Ctrl+P; Ctrl+Shift+P"),
             ],
         ],
         "&Node": [
@@ -107,8 +109,8 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
         "&View": [
             [
                 node("Zoom to fit", canvas.fit, "F", "fit-to-screen-outline"),
-                Command("Zoom in", partial(canvas.zoom_by, 1.25), "Ctrl++; Ctrl+="),
-                Command("Zoom out", partial(canvas.zoom_by, 0.8), "Ctrl+-"),
+                aside("Zoom in", partial(canvas.zoom_by, 1.25), "Ctrl++; Ctrl+="),
+                aside("Zoom out", partial(canvas.zoom_by, 0.8), "Ctrl+-"),
             ],
             [
                 node("Fold or unfold", lambda: canvas.fold(canvas.selected), "X"),
@@ -119,7 +121,7 @@ def menus(studio: "Studio") -> dict[str, list[list[Command]]]:
                 Command(
                     "Top-down or left-right", lambda: canvas.set_sideways(not canvas.sideways), "Ctrl+L", "file-tree"
                 ),
-                Command("Light or dark", studio.switch_theme, "", "brightness-6"),
+                aside("Light or dark", studio.switch_theme, "", "brightness-6"),
                 Command("Next tab", studio.tabs.next, "Ctrl+Tab"),
                 Command("Go to the canvas", canvas.setFocus, "Ctrl+1"),
                 Command("Go to the palette", studio.nodes.enter, "Ctrl+2"),

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from bt_ai import files
 from bt_ai.authoring import links
+from bt_ai.authoring.drafts import Draft
 from bt_ai.authoring.scenario_draft import Area, Piece, ScenarioDraft
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
@@ -67,18 +68,21 @@ class Designer(QWidget):
         self._studio.player.pause()
         if not (self.draft and (self.draft.modified or self.draft.scenario is debugging.scenario)):
             self.draft, self.piece = ScenarioDraft(debugging.scenario or debugging.fitting_scenario(), self._read), None
+        self._studio.filing.watcher.check([self.draft.path])
         self.changed()
 
     def leave(self) -> None:
         if self._studio.details.currentWidget() is self:
             self._studio.details.setCurrentWidget(self._studio.why)
 
-    def restore(self, path: Path, text: str) -> None:
-        self.draft = ScenarioDraft(
-            self._studio.debugging.read_scenario(path) if path.is_file() else self._read(text, path), self._read
-        )
-        self.draft.replace_text(text)
+    def restore(self, draft: Draft) -> bool:
+        """False if there are other unsaved edits, since the panel holds one scenario."""
+        if self.draft and self.draft.modified:
+            return (str(self.draft.path), self.draft.text) == (draft.file, draft.text)
+        self.draft = ScenarioDraft(self._read(draft.text, Path(draft.file)), self._read)
+        self.draft.set_base(draft.base)
         self._studio.details.setCurrentWidget(self)
+        return True
 
     def changed(self) -> None:
         assert self.draft is not None
@@ -89,6 +93,7 @@ class Designer(QWidget):
         self.view.show_frame(world.frame())
         self._lay_out(self.draft)
         self._studio.rescue.keep()
+        self._studio.filing.watcher.schedule()
 
     def _lay_out(self, draft: ScenarioDraft) -> None:
         focused = next((key for key, entry in self.entries.items() if entry.hasFocus()), None)
@@ -195,12 +200,14 @@ class Designer(QWidget):
     def save(self, ask: bool = True) -> bool:
         assert self.draft is not None
         path: Path | None = self.draft.scenario.path
-        shipped = self.draft.scenario.path.resolve().is_relative_to(files.shipped_folder())
+        shipped = self.draft.path.is_relative_to(files.shipped_folder())
         if ask or shipped:
             own = self._studio.filing.folder / f"my-{self.draft.scenario.path.name}"
             path = dialogs.file_to_save(
                 "Save the scenario", own if shipped else self.draft.scenario.path, "Scenarios (*.toml)"
             )
+        if path and path.resolve() == self.draft.path and not self._studio.filing.watcher.may_write(path):
+            return False
         if path:
             self.draft.save(path)
             self._studio.debugging.scenario = self.draft.scenario

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from bt_ai.files import name_as_text
 
 
-def ask(question: str, choices: Sequence[str]) -> str:
-    """The first choice is the default, and the last is what Escape means."""
+def ask(question: str, choices: Sequence[str], default: str = "") -> str:
+    """Enter means `default`, or else the first choice, and the last is what Escape means."""
     box = QMessageBox(QMessageBox.Icon.Question, "bt-ai", question, parent=QApplication.activeWindow())
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[choices.index(default) if default else 0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     return next((c for c, button in zip(choices, buttons, strict=True) if button is box.clickedButton()), choices[-1])

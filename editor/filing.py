@@ -1,11 +1,8 @@
 """Opening, saving and closing, in such a way that no work is lost."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QTimer
 
 from bt_ai import files, plugins
 from bt_ai.authoring import copies
@@ -18,24 +15,23 @@ from bt_ai.nodes.registry import Nodes
 
 from . import dialogs
 from .desk import Tab
+from .disk_watcher import DiskWatcher
+from .open_files import OpenFiles
 from .picker import Choice
 
 if TYPE_CHECKING:
     from .window import Studio
 
-_POLL_MILLISECONDS = 400
 _TREE_FILES = "Tree files (*.xml)"
 
 
 class Filing:
     def __init__(self, studio: "Studio") -> None:
         self._studio, self._desk, self._workspace = studio, studio.desk, studio.desk.workspace
-        self._conflicts: set[Document] = set()
-        """Those whose files hold something that the window has not taken in."""
         self._projects_seen: set[tuple[Path, ...]] = set()
-        self._polling = QTimer(studio, interval=_POLL_MILLISECONDS)
-        self._polling.timeout.connect(self.poll)
-        self._polling.start()
+        self.watcher = DiskWatcher(studio, OpenFiles(studio).by_path)
+        for may_have_opened_files in (self._desk.rebuilt, self._desk.checked, studio.player.started):
+            may_have_opened_files.connect(self.watcher.schedule)
 
     @property
     def folder(self) -> Path:
@@ -60,6 +56,7 @@ class Filing:
             self._desk.show_tree(document)
         if path.exists():
             self._studio.memory.note_recent(path.resolve())
+        self._studio.canvas.setFocus()
         self._desk.project_changed.emit()
 
     def _open_project(self, path: Path) -> None:
@@ -101,6 +98,7 @@ class Filing:
     def show_place(self, place: Place) -> None:
         """Select the node at a line: on the canvas if it is there, and else in a tab of its own."""
         document = self._workspace.open(place.file)
+        self._studio.canvas.setFocus()
         at = (place.line, place.column or 10**9)
         element = [each for each in document.root.walk() if (each.line, each.column) <= at or each is document.root][-1]
         if not (self._desk.plan and self._desk.keys_of([element])):
@@ -125,16 +123,12 @@ class Filing:
 
     def _save(self, document: Document, elsewhere: bool = False) -> bool:
         path: Path | None = Path(document.file)
-        self.poll()
         if elsewhere or document in self._workspace.new:
             path = dialogs.file_to_save("Save the tree", Path(document.file), _TREE_FILES)
-        elif document in self._conflicts:
-            question = f"{Path(document.file).name} was changed by another program. Replace that with your version?"
-            path = path if dialogs.ask(question, ["Replace", "Cancel"]) == "Replace" else None
-        if path is None:
+        if path is None or (path.resolve() == Path(document.file) and not self.watcher.may_write(path)):
             return False
         copies.save_as(self._workspace, document, path)
-        self._settled(document)
+        self._desk.file_problems.pop(document, None)
         self._studio.memory.note_recent(path.resolve())
         self._desk.after_edit()
         self._desk.project_changed.emit()
@@ -173,44 +167,19 @@ class Filing:
                 return
             if answer == "Discard":
                 self._workspace.forget(document)
-                self._settled(document)
+                self._desk.file_problems.pop(document, None)
         elif document and self._desk.is_blank(tab):
             self._workspace.forget(document)
         self._desk.close([tab])
         self._desk.edited.emit()
 
     def may_quit(self) -> bool:
-        unsaved = [Path(file).name for file in self._studio.rescue.unsaved_texts()]
+        unsaved = [Path(draft.file).name for draft in self._studio.rescue.unsaved()]
         answer = (
             dialogs.ask(f"Save the changes to {', '.join(unsaved)}?", ["Save", "Discard", "Cancel"]) if unsaved else ""
         )
         return answer != "Cancel" and (answer != "Save" or bool(self._studio.attempt(self.save_all)))
 
     def poll(self) -> None:
-        for document in self._workspace.changed_on_disk():
-            self._studio.inspector.commit()
-            if not document.modified:
-                self._reload(document)
-                continue
-            self._conflicts.add(document)
-            choices: dict[str, Callable[[], object]] = {
-                "Take the file": partial(self._reload, document),
-                "Keep mine": partial(self._settled, document),
-            }
-            text = f"{Path(document.file).name} was changed on disk, and you have unsaved edits."
-            self._studio.banner.offer(text, choices)
-
-    def _settled(self, document: Document) -> None:
-        self._desk.file_problems.pop(document, None)
-        self._conflicts.discard(document)
-
-    def _reload(self, document: Document) -> None:
-        self._settled(document)
-        self._studio.picker.dismiss()  # its choices are about nodes that are being replaced
-        try:
-            self._workspace.reload(document)
-        except Error as error:
-            self._desk.file_problems[document] = error.problems
-            self._conflicts.add(document)
-            self._studio.tell(error)
-        self._desk.after_edit()
+        """Compare every open file with the disk now."""
+        self.watcher.check()

@@ -3,7 +3,6 @@
 import gc
 import os
 import re
-import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bt_ai.errors import Error
+from bt_ai.signals import exit_status, on_stop_signal
 
 if TYPE_CHECKING:
     from bt_ai.debug.debugger import Debugger
@@ -26,16 +26,23 @@ def launch(source: str | None = None, nodes: Sequence[Path] = (), attached: "Deb
     require_platform()
     from PySide6.QtWidgets import QApplication
 
+    from .termination import leaving_loop_on_signal
     from .window import Studio
 
     application = QApplication.instance() or QApplication(["bt-ai"])
-    studio = Studio(nodes)
-    studio.start(source)
-    if attached:
-        studio.attaching.take(attached)
-    gc.freeze()  # or every few edits would wait for a scan of all that the imports made
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
-    return application.exec()
+    studio, status = Studio(nodes), 1
+    try:
+        with leaving_loop_on_signal() as signals:
+            studio.start(source)
+            if attached:
+                studio.attaching.take(attached)
+            gc.freeze()  # or every few edits would wait for a scan of all that the imports made
+            if not signals:
+                status = application.exec()
+    finally:
+        with on_stop_signal(lambda _: None):
+            studio.shut_down()
+    return exit_status(signals[0]) if signals else status
 
 
 def require_platform() -> None:

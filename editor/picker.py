@@ -61,6 +61,8 @@ class Picker(QFrame):
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
         widgets.column(self.title, self.entry, self.list, self.help, into=self, margin=10, spacing=6)
         self.setProperty("role", "picker")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.entry)
         self.entry.textEdited.connect(self._filter)
         self.entry.installEventFilter(self)
         self.list.currentItemChanged.connect(lambda: self._describe())

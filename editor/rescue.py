@@ -22,52 +22,72 @@ class Rescue:
         self._studio, self._desk = studio, studio.desk
         self._drafts = drafts.Drafts(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
         self._lock = _lock(self._drafts.folder)
+        self._closed = False
         self._desk.edited.connect(self.keep)
 
-    def unsaved_texts(self) -> dict[str, str]:
-        texts = {document.file: document.text for document in self._desk.workspace.unsaved}
-        draft = self._studio.designer.draft
-        return texts | ({str(draft.scenario.path.resolve()): draft.text} if draft and draft.modified else {})
+    def unsaved(self) -> list[drafts.Draft]:
+        unsaved = [drafts.Draft(each.file, each.text, each.saved_text) for each in self._desk.workspace.unsaved]
+        if (scenario := self._studio.designer.draft) and scenario.modified:
+            unsaved.append(drafts.Draft(str(scenario.path), scenario.text, scenario.saved_text))
+        return unsaved
 
     def keep(self) -> bool:
         try:
-            self._drafts.keep(self.unsaved_texts())
+            if not self._closed:
+                self._drafts.keep(self.unsaved())
         except Error as error:
             self._studio.tell(f"Unsaved edits would not survive a crash: {error}", error=True)
             return False
         return True
 
     def recover(self) -> None:
-        """Bring back what a studio that is no longer running left unsaved. A draft that fails stays on disk."""
-        names = []
+        """Bring back what studios that are no longer running left unsaved. A draft that is not back stays on disk."""
+        back: list[str] = []
+        waiting: list[str] = []
         for folder in sorted(self._drafts.folder.parent.iterdir()):
             if folder.is_dir() and folder != self._drafts.folder and (lock := _lock(folder)).isLocked():
-                found = list(drafts.left_in(folder))
-                back = [Path(draft.file).name for draft in found if self._restore(draft, folder)]
-                names += back
-                lock.unlock()
-                if self.keep() and len(back) == len(found):
-                    shutil.rmtree(folder, ignore_errors=True)
-        if names:
+                for path, draft in drafts.left_in(folder):
+                    try:
+                        restored = self._restore(draft)
+                    except Error as error:
+                        self._studio.tell(f"Unsaved work stays in {path}: {error}", error=True)
+                        continue
+                    (back if restored else waiting).append(Path(draft.file).name)
+                    if restored and self.keep():
+                        path.unlink(missing_ok=True)
+                _release(folder, lock)
+        if back:
             self._desk.close(tab for tab in self._desk.tabs if self._desk.is_blank(tab))
             self._desk.after_edit()
-            text = f"Unsaved work on {', '.join(names)} is back."
-            self._studio.banner.offer(text, {"OK": lambda: None})
-
-    def _restore(self, draft: drafts.Draft, folder: Path) -> bool:
-        try:
-            if draft.file.endswith(".toml"):
-                self._studio.designer.restore(Path(draft.file), draft.text)
+            text = f"Unsaved work on {', '.join(back)} is back."
+            if waiting:
+                text += f" Another window's work on {', '.join(waiting)} comes back at the next start."
+            self._studio.filing.poll()
+            if self._studio.banner.isVisible():  # it asks about a file that has changed since
+                self._studio.tell(text)
             else:
-                self._desk.show_tree(drafts.restore(self._desk.workspace, draft))
-        except Error as error:
-            self._studio.tell(f"Unsaved work stays in {folder}: {error}", error=True)
-            return False
-        return True
+                self._studio.banner.offer(text, {"OK": lambda: None})
 
-    def quit(self) -> None:
-        self._lock.unlock()
-        shutil.rmtree(self._drafts.folder, ignore_errors=True)
+    def _restore(self, draft: drafts.Draft) -> bool:
+        """False if other unsaved work is in its place."""
+        if not draft.text.lstrip("\ufeff \t\r\n").startswith("<"):
+            return self._studio.designer.restore(draft)
+        if document := drafts.restore(self._desk.workspace, draft):
+            self._desk.show_tree(document)
+        return document is not None
+
+    def quit(self, keep_drafts: bool) -> None:
+        if keep_drafts:
+            self.keep()
+        self._closed = True
+        _release(self._drafts.folder, self._lock, keep_drafts)
+
+
+def _release(folder: Path, lock: QLockFile, keep_drafts: bool = True) -> None:
+    """Unlock a folder, and remove it unless it holds a draft to keep."""
+    lock.unlock()
+    if not (keep_drafts and any(folder.glob("*.json"))):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _lock(folder: Path) -> QLockFile:

@@ -42,7 +42,7 @@ class Tabs(QTabBar):
             super().mouseReleaseEvent(event)
 
     def _close(self, index: int) -> None:
-        self._studio.inspector.commit()
+        self._studio.commit_typing()
         self._studio.attempt(lambda: self._studio.filing.close_tab(self._desk.tabs[index]))
 
     def _add(self) -> None:

@@ -1,6 +1,6 @@
 """Play, step and speed, and how far a long job has got."""
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QProgressBar, QToolBar
 
@@ -15,6 +15,7 @@ class Transport(QToolBar):
         self._looks: object = None
         self.speed = QComboBox()
         self.speed.setToolTip("Speed")
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(1))
         self.speed.currentIndexChanged.connect(lambda index: setattr(player, "speed", SPEEDS[index]))

@@ -86,6 +86,7 @@ def row(*parts: QWidget, into: QWidget | None = None, margin: int = 0, spacing: 
 
 def button(text: str, action: Callable[[], object]) -> QPushButton:
     made = QPushButton(caption(text))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a button that vanishes would hand the keyboard to any neighbour
     made.clicked.connect(lambda: action())
     return made
 
@@ -172,6 +173,11 @@ class Banner(QFrame):
             self._layout.addWidget(each)
         self.text.setText(text)
         self.show()
+
+    def withdraw(self, text: str) -> None:
+        """Hide that message, unless another has taken its place."""
+        if self.text.text() == text:
+            self.hide()
 
     def _choose(self, action: Callable[[], object]) -> None:
         self.hide()

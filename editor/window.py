@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import (
     QMainWindow,
@@ -65,6 +65,7 @@ _MESSAGE_MILLISECONDS = 12_000
 class Studio(QMainWindow):
     def __init__(self, node_files: Sequence[Path] = ()) -> None:
         super().__init__()
+        self._is_shut_down = False
         self.memory: Memory = Memory()
         theme.apply(LIGHT if self.memory.get("theme", "") == "light" else DARK)
         self.desk: Desk = Desk(node_files)
@@ -110,6 +111,9 @@ class Studio(QMainWindow):
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.arrangement = Arrangement(self, centre, widgets.column(self.transport, self.timeline, spacing=0))
         self.setCentralWidget(self.arrangement.whole)
+        # A click on anything that does not take the keyboard itself, such as a tool button, gives it to the canvas.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.canvas)
         self.message = widgets.label(role="help")
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._forgetting = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
@@ -152,9 +156,15 @@ class Studio(QMainWindow):
             target.addSeparator()
 
     def _trigger(self, command: commands.Command, _: bool = False) -> None:
+        self.commit_typing()
+        if not command.keeps_focus:
+            self.canvas.setFocus()
+        self.attempt(command.run)
+
+    def commit_typing(self) -> None:
+        """A value that is still being typed is an edit too."""
         self.inspector.commit()
         self.designer.commit()
-        self.attempt(command.run)
 
     def _draw_icons(self) -> None:
         for command, action in self.commands.values():
@@ -169,6 +179,7 @@ class Studio(QMainWindow):
             lambda seat: self.player.choose(self.player.require().recording.header.agents[seat].name)
         )
         self.world.ordered.connect(lambda x, y: self.attempt(lambda: self.interfering.order(x, y)))
+        self.player.started.connect(self.canvas.setFocus)
         self.player.failed.connect(self.tell)
         self.player.told.connect(self.tell)
         self.details.currentChanged.connect(lambda: self.attempt(self._switch_world))
@@ -184,11 +195,7 @@ class Studio(QMainWindow):
 
     def start(self, source: str | None) -> None:
         """An `Error` is left to the command line, where the user is still looking."""
-        try:
-            self.filing.open(source) if source else self.filing.new()
-        except Error:
-            self.rescue.quit()
-            raise
+        self.filing.open(source) if source else self.filing.new()
         if self.desk.plan and not self.player.debugger:
             self.sidebar.setCurrentWidget(self.files if self.desk.workspace.project else self.nodes)
         if not self.proving.coverage:
@@ -234,7 +241,7 @@ class Studio(QMainWindow):
 
     def pick_command(self) -> None:
         native = QKeySequence.SequenceFormat.NativeText
-        choices = [Choice(c.text, action.shortcut().toString(native), c.run) for c, action in self.commands.values()]
+        choices = [Choice(c.text, a.shortcut().toString(native), a.trigger) for c, a in self.commands.values()]
         self.picker.pick("Commands", choices)
 
     def switch_theme(self) -> None:
@@ -243,24 +250,41 @@ class Studio(QMainWindow):
         self.desk.rebuild()
         self.player.refresh()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.filing.poll()  # a network drive reports no changes
+        super().changeEvent(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.inspector.commit()
-        self.designer.commit()
-        if not self.filing.may_quit():
+        self.commit_typing()
+        if self.filing.may_quit():
+            self.shut_down(keep_drafts=False)
+        else:
             event.ignore()
+
+    def shut_down(self, keep_drafts: bool = True) -> None:
+        """Stop all work and remove every scratch file. It asks nothing: drafts come back at the next start."""
+        if self._is_shut_down:
             return
+        self._is_shut_down = True
+        self.commit_typing()
+        self.filing.watcher.stop()
+        self.rescue.quit(keep_drafts)
+        self.proving.quit()
+        if self.isVisible():
+            self._remember_layout()
+        self.attempt(lambda: self.player.take(None))
+        for owner in (self, self.desk, self.player, self.live):
+            for timer in owner.findChildren(QTimer):
+                timer.stop()
+
+    def _remember_layout(self) -> None:
         self.tabs.put_away()
         self.memory.set("theme", "light" if theme.colors is LIGHT else "dark")
         self.memory.set("sideways", self.canvas.sideways)
         self.memory.set("geometry", bytes(self.saveGeometry().data()).hex())
         self.arrangement.remember()
         self.memory.settings.sync()
-        self.rescue.quit()
-        self.proving.quit()
-        self.attempt(lambda: self.player.take(None))
-        for owner in (self, self.desk, self.player, self.live):
-            for timer in owner.findChildren(QTimer):
-                timer.stop()
 
 
 def _tabbed(pages: dict[str, QWidget]) -> QTabWidget:

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 import msgspec
 
 from bt_ai import files
-from bt_ai.authoring.workspace import Workspace
+from bt_ai.authoring.workspace import UNTITLED, Workspace
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
 
@@ -16,41 +17,57 @@ from bt_ai.errors import Error
 class Draft(msgspec.Struct):
     file: str
     text: str
+    base: str = ""
+    """What the file held when the edits began. Empty if that is not known."""
 
 
 class Drafts:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._kept: dict[str, str] = {}
+        self._kept: dict[str, Draft] = {}
 
-    def keep(self, unsaved: dict[str, str]) -> None:
-        """Make the folder hold just these texts, by the names of their files."""
-        for file, text in unsaved.items():
-            if self._kept.get(file) != text:
+    def keep(self, drafts: Iterable[Draft]) -> None:
+        """Make the folder hold just these drafts."""
+        unsaved = {draft.file: draft for draft in drafts}
+        for file, draft in unsaved.items():
+            if self._kept.get(file) != draft:
                 # msgspec refuses the name of a file that the locale cannot decode.
-                files.write_bytes(self._path(file), json.dumps({"file": file, "text": text}).encode())
+                files.write_bytes(self._path(file), json.dumps(msgspec.structs.asdict(draft)).encode())
+                self._kept[file] = draft
         for file in self._kept.keys() - unsaved.keys():
             self._path(file).unlink(missing_ok=True)
-        self._kept = dict(unsaved)
+        self._kept = unsaved
 
     def _path(self, file: str) -> Path:
         return self.folder / f"{hashlib.sha256(file.encode(errors='backslashreplace')).hexdigest()[:16]}.json"
 
 
-def left_in(folder: Path) -> Iterator[Draft]:
+def left_in(folder: Path) -> Iterator[tuple[Path, Draft]]:
+    """Each readable draft in a folder, with the file that holds it."""
     for path in sorted(folder.glob("*.json")):
         try:
-            yield msgspec.convert(json.loads(path.read_bytes()), Draft)
+            yield path, msgspec.convert(json.loads(path.read_bytes()), Draft)
         except (OSError, ValueError, msgspec.MsgspecError):
             continue
 
 
-def restore(workspace: Workspace, draft: Draft) -> Document:
-    """The draft comes back as an edit, so that undoing shows what is on disk."""
+def restore(workspace: Workspace, draft: Draft) -> Document | None:
+    """Bring a draft back as an edit, so that undoing shows what is on disk. None if its file has other unsaved edits.
+
+    The document's `saved_text` is the draft's base, so a file that has changed since then counts as changed on disk.
+    """
+    path = Path(draft.file)
+    if (other := workspace.documents.get(path)) and other.modified and other.text != draft.text:
+        if other not in workspace.new:
+            return None
+        names = (path.with_stem(f"{UNTITLED}-{number}") for number in count(2))
+        return workspace.create(draft.text, next(n for n in names if not (n.exists() or n in workspace.documents)))
     try:
-        document = workspace.open(draft.file)
+        document = workspace.open(path)
     except Error:
-        return workspace.create(draft.text, Path(draft.file))
+        return workspace.create(draft.text, path)
     with workspace.edit("Restore unsaved work", document):
         document.replace_text(draft.text)
+    if document not in workspace.new:
+        document.saved_text = draft.base
     return document

@@ -14,6 +14,7 @@ from bt_ai import files
 from bt_ai.authoring.links import include_name
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
+from bt_ai.match.tables import TomlFile
 from bt_ai.match.world import World
 
 Piece = tuple[str, int]
@@ -34,6 +35,10 @@ class ScenarioDraft:
     @property
     def text(self) -> str:
         return self.scenario.file.text
+
+    @property
+    def path(self) -> Path:
+        return self.scenario.path.resolve()
 
     @property
     def modified(self) -> bool:
@@ -148,6 +153,15 @@ class ScenarioDraft:
         self._become(text)
         self._done.append(before)
         self._undone.clear()
+
+    def reload(self) -> None:
+        """Take the file's text as an edit, so that undoing brings back what was in the window."""
+        self.replace_text(text := TomlFile.open(self.scenario.path).text)
+        self.saved_text = text
+
+    def set_base(self, text: str) -> None:
+        """Make the present text an unsaved edit of that one, which is empty if it is not known."""
+        self.saved_text, self._done = text, [text] if text else []
 
     def undo(self) -> None:
         self._travel(self._done, self._undone)

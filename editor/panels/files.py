@@ -54,4 +54,5 @@ class FilesPanel(Panel):
 
     def _open(self, entry: QTreeWidgetItem) -> None:
         if callable(action := widgets.data_of(entry)):
+            self._studio.canvas.setFocus()
             self._studio.attempt(action)

@@ -28,9 +28,9 @@ def test_the_caller_of_a_shipped_tree_goes_on_to_call_the_own_copy(project, fold
 def test_a_draft_comes_back_as_an_edit_of_its_file(project, folder):
     tree = project('<Sleep msec="1"/>')
     structure.set_attribute(tree.workspace, tree["Sleep"], "msec", "2")
-    drafts.Drafts(folder).keep({tree.document.file: tree.document.text})
+    drafts.Drafts(folder).keep([drafts.Draft(tree.document.file, tree.document.text, tree.original)])
     (folder / "torn.json").write_text('{"file": ')
-    (draft,) = drafts.left_in(folder)
+    ((_, draft),) = drafts.left_in(folder)
     document = drafts.restore(later := Workspace(), draft)
     assert document.text == tree.document.text
     later.undo()

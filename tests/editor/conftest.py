@@ -26,7 +26,7 @@ class Answers:
         assert self.waiting, f"the studio asked what the test did not expect: {question}"
         return self.waiting.pop(0)
 
-    def button(self, question, choices):
+    def button(self, question, choices, default=""):
         answer = self._next(question)
         assert answer in choices
         return answer

@@ -1,5 +1,4 @@
 import gc
-import signal
 import subprocess
 
 import pytest
@@ -55,7 +54,6 @@ def test_the_bare_command_opens_the_window_on_a_running_battle_of_six(cli, qtbot
         return 0
 
     monkeypatch.setattr(QApplication, "exec", look_and_quit)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
     monkeypatch.setattr(gc, "freeze", lambda: None)
     assert cli().status == 0
     assert seen == [6, True]

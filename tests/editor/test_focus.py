@@ -1,0 +1,52 @@
+"""Keys go where the user is looking."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolBar
+
+TREE = '<Sequence name="top"><Sleep name="nap" msec="90000"/><Sleep name="far" msec="2"/></Sequence>'
+
+
+@pytest.fixture
+def typing(author):
+    """The keyboard is in the port of a node that was double-clicked."""
+    me = author(TREE)
+    me.select("nap")
+    me.qtbot.mouseDClick(me.canvas, Qt.MouseButton.LeftButton, pos=me.at("nap"))
+    me.settle()
+    assert me.keyboard is me.field("msec").entry
+    return me
+
+
+def click_tool(me, text):
+    action = me.window.commands[text][1]
+    me.click(next(filter(None, (bar.widgetForAction(action) for bar in me.window.findChildren(QToolBar)))))
+
+
+@pytest.mark.parametrize(
+    "run", [lambda me: click_tool(me, "Run this tree"), lambda me: me.press("F5"), lambda me: me.command("run this")]
+)
+def test_space_pauses_a_match_that_was_started_from_a_field(typing, run):
+    run(typing)
+    assert typing.window.player.playing
+    typing.press("Space")
+    assert not typing.window.player.playing and not typing.document.modified
+
+
+def test_a_search_result_takes_the_keyboard(typing):
+    typing.press("Ctrl+F")
+    typing.answer("far")
+    typing.press("Del")
+    assert typing.shape == "top(nap)" and "90000" in typing.document.text
+
+
+@pytest.mark.parametrize("key", ["Ctrl+Tab", "Ctrl+L", "F8"])
+def test_a_command_that_moves_the_view_takes_the_keyboard(typing, key):
+    typing.press(key)
+    assert typing.keyboard is typing.canvas
+
+
+def test_typing_goes_on_after_saving_and_after_a_dismissed_search(typing):
+    typing.type("12")
+    typing.press("Ctrl+S", "Ctrl+F", "Esc")
+    assert typing.keyboard is typing.field("msec").entry and 'msec="12"' in typing.document.saved_text
