@@ -5,12 +5,16 @@ from typing import Any
 
 from msgspec import Struct
 
+from bt_ai.match.interventions import Command as Command
+from bt_ai.match.interventions import Force as Force
+from bt_ai.match.interventions import NodeKey as NodeKey
+from bt_ai.match.interventions import SetValue as SetValue
+from bt_ai.match.interventions import Timed
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
 from bt_ai.shapes import Frame, Shape
-from bt_ai.snapshot import show
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CHUNK_TICKS = 32
 """Ticks are stored in chunks of this many, each of which can be read without any other."""
 ALL_FOLLOWED_UP_TO = 32
@@ -18,7 +22,6 @@ REFUSED = "refused"
 """The kind of the event that says why an intervention could not be applied."""
 NOTICE = "notice"
 """The kind of the event that says what an attached game could not send."""
-NodeKey = tuple[int, ...]
 
 
 class Held(Struct, array_like=True, frozen=True):
@@ -75,47 +78,13 @@ class StoredTree(Struct):
         return StoredTree(self.outline, sources, self.senses)
 
 
-class _Intervention(Struct, tag=True, kw_only=True):
-    tick: int = 0
-    """It is applied just before the agents think in this tick."""
-
-
-class SetValue(_Intervention):
-    agent: str
-    key: str
-    value: Any
-
-    def __str__(self) -> str:
-        return f"{self.key} of {self.agent} is set to {show(self.value)}"
-
-
-class Force(_Intervention):
-    agent: str
-    node: NodeKey
-    status: str
-    """SUCCESS or FAILURE, or empty to release the node."""
-    once: bool = False
-
-    def __str__(self) -> str:
-        return f"a node of {self.agent} is {f'forced to {self.status}' if self.status else 'released'}"
-
-
-class Reload(_Intervention):
+class Reload(Timed):
     first_tree: int
     """It concerns every agent that began with this tree."""
     tree: int
 
     def __str__(self) -> str:
         return "a tree is reloaded"
-
-
-class Command(_Intervention):
-    agent: str
-    x: float
-    y: float
-
-    def __str__(self) -> str:
-        return f"{self.agent} is ordered to ({self.x:.0f}, {self.y:.0f})"
 
 
 Intervention = SetValue | Force | Reload | Command
@@ -151,6 +120,8 @@ class Header(Struct):
     """Set once the match is over."""
     opens_at: tuple[int, str, NodeKey] | None = None
     """The tick, agent and node to show first."""
+    short_end: bool = False
+    """As for `Match`. Format 1 does not have it."""
 
     def dead_since(self, agent: str, tick: int) -> int | None:
         turns = [turn for turn in self.deaths.get(agent, ()) if turn <= tick]

@@ -28,11 +28,13 @@ def simulate_again(
     scenario: Scenario, recording: Recording, trees: dict[int, Tree], upto: int, follow: Iterable[str] = ()
 ) -> Generator[float, None, Run]:
     """Yield the share that is done, and return the run at tick `upto`. Those in `follow` are added to the recording."""
-    header, trees = recording.header, dict(trees)
+    header, scenario = recording.header, scenario.unused()
+    trees = {number: tree for number, tree in trees.items() if not scenario.replaces(tree.plan.declared)}
     for number in {agent.first_tree for agent in header.agents} - {-1} - trees.keys():
         trees[number] = stored_trees.restore(recording.tree(number), scenario.nodes, header.engine)
     cast = {agent.name: trees.get(agent.first_tree) for agent in header.agents}
-    run = Run(Match(scenario, header.seed, header.ticks, header.engine, cast), recording, trees)
+    match = Match(scenario, header.seed, header.ticks, header.engine, cast, given=False, short_end=header.short_end)
+    run = Run(match, recording, trees)
     try:
         run.follow(follow)
         for tick in range(upto + 1):

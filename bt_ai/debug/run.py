@@ -1,6 +1,5 @@
 """A match that is being recorded."""
 
-import copy
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 
@@ -14,21 +13,19 @@ from bt_ai.debug.records import (
     ALL_FOLLOWED_UP_TO,
     REFUSED,
     Agent,
-    Command,
-    Force,
     Header,
     Intervention,
     Moment,
     Reload,
-    SetValue,
 )
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
+from bt_ai.match import interventions
+from bt_ai.match.interventions import force as force
 from bt_ai.match.match import Match
 from bt_ai.match.world import Event, team_colors
 from bt_ai.shapes import Frame
-from bt_ai.status import Status
 
 
 class Run:
@@ -50,6 +47,7 @@ class Run:
         self._has_thought = False
         self._stored: set[str] = set()
         self._alive = [True] * len(self._seats)
+        self._given, match.given = match.given, []  # they are applied from the recording, with the debugger's changes
 
     @classmethod
     def start(cls, match: Match, path: files.PathLike | None = None, follow: Iterable[str] = ()) -> "Run":
@@ -66,6 +64,7 @@ class Run:
         header.scenario_path = files.name_as_text(str(scenario.path.resolve()))
         header.node_files = [files.name_as_text(str(file.resolve())) for file in scenario.extra_nodes]
         header.seed, header.ticks, header.engine = match.seed, match.ticks, match.engine
+        header.short_end, header.interventions = match.short_end, list(match.given)
         run = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
         for tree in numbers:
             run.recording.add_tree(stored_trees.store(tree))
@@ -105,31 +104,37 @@ class Run:
         match = self.match
         self.events = match.advance() if self._has_thought else ()
         self._has_thought, self.errors, self.looks = True, {}, {}
-        for intervention in self.recording.header.interventions:
+        for intervention in () if match.over else self.recording.header.interventions:
             if intervention.tick == match.tick:
                 self._apply(intervention)
-        moment = Moment(match.world.frame(), dict(match.world.scores()), list(self.events)) if record_world else None
+        with match.observing():
+            moment = Moment(match.world.frame(), match.scores(), list(self.events)) if record_world else None
         if moment and not isinstance(moment.frame, Frame):
             returned = f"{type(match.world).__name__}.frame returned {type(moment.frame).__name__}"
             raise Error(returned, hint="return a bt_ai.shapes.Frame(size, shapes)")
         if not match.over:
             match.think(lambda brain, error: self.errors.__setitem__(brain.name, error))
-            for brain in match.thinking if self.observers else ():
-                if brain.name in self.observers:
-                    self._observe(brain)
+        with match.observing():
+            self._record(moment)
+
+    def _record(self, moment: Moment | None) -> None:
+        match = self.match
+        for brain in match.thinking if self.observers and not match.over else ():
+            if brain.name in self.observers:
+                self._observe(brain)
         for event in self.events if self.followed else ():
             for name in self.followed.intersection(event.units):
                 self.recording.add_mark(Mark(match.tick, name, event.kind, event.text))
-        self._note_deaths(record_world)
+        self._note_deaths(moment is not None)
         if moment:
             moment.fingerprint = self.fingerprint()
             self.recording.add_moment(match.tick, moment)
             if match.over:
-                winner = match.world.winner()
+                winner = match.winner()
                 self.recording.header.outcome = f"{winner} wins" if winner else "No winner"
 
     def _note_deaths(self, record: bool) -> None:
-        before, self._alive = self._alive, self.match.world.alive()
+        before, self._alive = self._alive, self.match.alive
         if record and before != self._alive:
             for member, was, now in zip(self.match.world.members, before, self._alive, strict=True):
                 if was != now:
@@ -137,13 +142,15 @@ class Run:
 
     def read(self, senses: Collection[str]) -> None:
         """Add senses to this tick's records. The world has not stepped, so they are what the agents would have got."""
-        for name, look in self.looks.items():
-            look.thought.senses |= read_senses(self.match.brains[name], senses)
-            if name in self.followed:
-                self._store(name)
+        with self.match.observing():
+            for name, look in self.looks.items():
+                look.thought.senses |= read_senses(self.match.brains[name], senses)
+                if name in self.followed:
+                    self._store(name)
 
     def fingerprint(self) -> int:
-        return zlib.crc32(encode(self.match.world.states()))
+        with self.match.observing():
+            return zlib.crc32(encode(self.match.world.states()))
 
     def _observe(self, brain: Brain) -> None:
         name, tick, observer = brain.name, self.match.tick, self.observers[brain.name]
@@ -163,7 +170,8 @@ class Run:
         """Follow an agent that was only watched, starting with this very tick."""
         if agent not in self.followed and agent in self.looks:
             self.looks[agent].thought.changes, self.looks[agent].thought.whole = dict(self.observers[agent].held), True
-            self._store(agent)
+            with self.match.observing():
+                self._store(agent)
         self.follow([agent])
 
     def _store(self, agent: str) -> None:
@@ -177,33 +185,25 @@ class Run:
         self._stored.add(agent)
 
     def _apply(self, change: Intervention) -> None:
-        match = self.match
         try:
-            match change:
-                case SetValue():
-                    match.brains[change.agent].write(change.key, copy.deepcopy(change.value))
-                case Force():
-                    force(match.brains[change.agent], change)
-                case Command():
-                    match.world.order(self._seats[change.agent], change.x, change.y)
-                case Reload():
+            with self.match.sandbox:
+                if isinstance(change, Reload):
                     self._reload(change)
+                else:
+                    interventions.apply(self.match, change)
         except Error as error:
+            if change in self._given:
+                raise self.match.refusal(error) from None
             self.events = [*self.events, Event(REFUSED, (getattr(change, "agent", ""),), error.message)]
 
     def _reload(self, change: Reload) -> None:
-        if change.tree not in self.trees:
+        if change.tree not in self.trees or self.match.scenario.replaces(self.trees[change.tree].plan.declared):
             stored = self.recording.tree(change.tree)
             self.trees[change.tree] = stored_trees.restore(stored, self.match.scenario.nodes, self.match.engine)
         for agent in self.recording.header.agents:
             if agent.first_tree == change.first_tree:
                 self.match.brains[agent.name].reload(self.trees[change.tree])
                 self._numbers[agent.name] = change.tree
-
-
-def force(brain: Brain, change: Force) -> None:
-    for node in brain.tree.outline.at(change.node):
-        brain.force(node.index, Status[change.status] if change.status else None, change.once)
 
 
 def require_agent(agents: Sequence[Agent], name: str) -> Agent:

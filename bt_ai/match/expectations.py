@@ -1,4 +1,4 @@
-"""The tables that make a scenario a test. Only a test reads them; any other match plays as if they were not there."""
+"""A scenario's `[[expect]]` tables, which only a test reads, and its `[[given]]` tables, which every match obeys."""
 
 from typing import Annotated, Any, Literal
 

@@ -4,17 +4,23 @@ import copy
 import hashlib
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from itertools import compress
+from typing import Any
 
 from msgspec import Struct, structs
 
 from bt_ai.document.document import Document
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree, load
-from bt_ai.errors import Error, TickError
+from bt_ai.errors import Error, TickError, choices
+from bt_ai.match import interventions
+from bt_ai.match.checking import require_no_errors
+from bt_ai.match.sandbox import Sandbox
 from bt_ai.match.scenario import Scenario
-from bt_ai.match.world import MAX_TICKS, Event
+from bt_ai.match.world import MAX_TICKS, Event, World
+from bt_ai.plan.builder import build_plan
 from bt_ai.plan.library import Opener
 
 
@@ -29,7 +35,11 @@ class Result(Struct):
 
 
 class Match:
-    """`trees` gives units, by name, a loaded tree (or none) in place of the file that the scenario names."""
+    """`trees` gives units, by name, a loaded tree (or none) in place of the file that the scenario names.
+
+    `given=False` leaves out the scenario's `[[given]]` tables. `short_end=False` plays past `World.over` and past the
+    death of an only team, as the matches in recordings and coverage files of format 1 did.
+    """
 
     def __init__(
         self,
@@ -39,86 +49,195 @@ class Match:
         engine: str = "compiled",
         trees: Mapping[str, Tree | None] | None = None,
         opener: Opener = Document.open,
+        given: bool = True,
+        short_end: bool = True,
     ) -> None:
-        self.scenario, self.engine = scenario, engine
+        self.scenario = scenario = scenario.unused()
+        self.engine, self.short_end = engine, short_end
         self.seed = scenario.setup.seed if seed is None else seed
         self.ticks = scenario.setup.ticks if ticks is None else ticks
         if not 0 <= self.ticks <= MAX_TICKS:
             raise Error(f"a match has from 0 to {MAX_TICKS:,} ticks, not {self.ticks:,}")
         setup = structs.replace(copy.deepcopy(scenario.setup), seed=self.seed, ticks=self.ticks)
-        self.world = scenario.build_world(setup)
+        sandbox = _take_sandbox(scenario, trees or {})
+        self.sandbox: AbstractContextManager[None] = sandbox or nullcontext()
+        """Every method enters it. A loop that holds it for many steps saves some microseconds on each."""
+        self.observing: Callable[[], AbstractContextManager[None]] = sandbox.observing if sandbox else nullcontext
+        """Enter it to call the world or a sense from outside the match."""
+        self.world = scenario.build_world_in(sandbox, setup)
         self.tick = 0
         """How many ticks have been played, which is also the number of the next one."""
         self.seconds = 0.0
         self.brains: dict[str, Brain] = {}
-        load_tree = cache(lambda path: load(opener(path), scenario.nodes, engine, opener=opener))
+        self._dt = 1 / self.world.rate
+        self._teams = [member.team for member in self.world.members]
+        rivals = len(set(self._teams)) > 1
+        self._teams_needed = 0 if setup.rules.play_on else 2 if rivals else int(short_end)
+        self._world_over = _end_test(self.world) if short_end else None
+        self.alive = [True] * len(self._teams)
+        with self.sandbox:
+            self._spawn(self._trees(trees or {}, opener))
+            self.given = interventions.read_given(self) if given else []
+            """The changes of the `[[given]]` tables that the match has yet to make."""
+            self._take_roll(list(self.world.alive()))
+            self._ended = bool(self._world_over and self._world_over(self.world))
+
+    def _trees(self, chosen: Mapping[str, Tree | None], opener: Opener) -> dict[str, Tree | None]:
+        scenario, members = self.scenario, self.world.members
+        load_tree = cache(lambda path: load(opener(path), scenario.nodes, self.engine, opener=opener))
         tree_of = cache(lambda name: load_tree(scenario.tree_path(name)) if name else None)
+        named = {member.name: tree_of(member.unit.tree) for member in members if member.name not in chosen}
+        require_no_errors(scenario.setup, members, named)
+
+        @cache
+        def rebound(tree: Tree | None) -> Tree | None:
+            if tree is None or not scenario.replaces(tree.plan.declared):
+                return tree
+            return Tree(build_plan(tree.plan.library, tree.plan.definition, scenario.nodes), tree.engine)
+
+        return named | {name: rebound(tree) for name, tree in chosen.items()}
+
+    def _spawn(self, trees: Mapping[str, Tree | None]) -> None:
         for member in self.world.members:
-            if tree := trees[member.name] if trees and member.name in trees else tree_of(member.unit.tree):
+            if tree := trees[member.name]:
                 board = copy.deepcopy(member.unit.blackboard) if member.unit.blackboard else None
                 self.brains[member.name] = tree.spawn(member.agent, member.name, self.seed, board)
                 self.brains[member.name].setup()
-        self._dt = 1 / self.world.rate
         self._seats = [self.brains.get(member.name) for member in self.world.members]
-        self._teams = [member.team for member in self.world.members]
-        self._ends_early = not setup.rules.play_on and len(set(self._teams)) > 1
-        self._alive = [True] * len(self._seats)
-        self._take_roll(self.world.alive())
+
+    def unit_named(self, name: str) -> str:
+        """The unit that a table's `unit` means. Empty means the only one that has a tree."""
+        if not name and len(self.brains) != 1:
+            raise Error("this does not say which unit it is about", hint='add unit = "..."')
+        if name and name not in (names := [member.name for member in self.world.members]):
+            raise Error(f"there is no unit '{name}'", hint=choices(name, names, "the units"))
+        return name or next(iter(self.brains))
+
+    def keys_of(self, unit: str) -> set[str]:
+        """The keys that a unit has, or that its tree uses, as traces name them."""
+        if (brain := self.brains.get(unit)) is None:
+            return set()
+        used = {key for node in brain.tree.outline.nodes for key in node.keys.values()}
+        return used.union(brain.values()) - self.scenario.nodes.senses.keys()
 
     @property
     def over(self) -> bool:
-        return self._decided or self.tick >= self.ticks
+        return self._decided or self._ended or self.tick >= self.ticks
 
     def step(self) -> Sequence[Event]:
         """Let every living unit think, and then move the world on."""
-        self.think()
-        return self.advance()
+        with self.sandbox:
+            self.think()
+            return self.advance()
+
+    def apply_given(self) -> None:
+        """Make the changes that `[[given]]` has for this tick. `think` begins with that."""
+        due = [change for change in self.given if change.tick == self.tick]
+        self.given = [change for change in self.given if change.tick > self.tick]
+        for change in due:
+            try:
+                with self.sandbox:
+                    interventions.apply(self, change)
+            except Error as error:
+                raise self.refusal(error) from None
+
+    def refusal(self, error: Error) -> Error:
+        """The error for a `[[given]]` change that could not be made in this tick."""
+        return self.scenario.file.error(("given",), f"at tick {self.tick}, {error.message}", error.hint)
 
     def think(self, on_error: Callable[[Brain, TickError], None] | None = None) -> None:
         """The first half of a step. With `on_error`, one unit's fault does not keep the others from thinking."""
-        began, dt = time.perf_counter(), self._dt
-        for brain in self.thinking:
-            try:
-                brain.tick(dt)
-            except TickError as error:
-                if on_error is None:
-                    raise
-                on_error(brain, error)
-        self.seconds += time.perf_counter() - began
+        with self.sandbox:
+            if self.given:
+                self.apply_given()
+            began, dt = time.perf_counter(), self._dt
+            for brain in self.thinking:
+                try:
+                    brain.tick(dt)
+                except TickError as error:
+                    if on_error is None:
+                        raise
+                    on_error(brain, error)
+            self.seconds += time.perf_counter() - began
 
     def advance(self) -> Sequence[Event]:
         """The second half of a step."""
-        began = time.perf_counter()
-        if (events := self.world.step()) is None:
-            raise Error(f"{type(self.world).__name__}.step returned nothing", hint="return a list of events, or []")
-        self.tick += 1
-        if (alive := self.world.alive()) is not self._alive and alive != self._alive:
-            self._take_roll(alive)
-        self.seconds += time.perf_counter() - began
+        with self.sandbox:
+            began, world = time.perf_counter(), self.world
+            if (events := world.step()) is None:
+                raise Error(f"{type(world).__name__}.step returned nothing", hint="return a list of events, or []")
+            self.tick += 1
+            if (alive := list(world.alive())) != self.alive:
+                self._take_roll(alive)
+            if self._world_over:
+                self._ended = bool(self._world_over(world))
+            self.seconds += time.perf_counter() - began
         return events
 
     def _take_roll(self, alive: list[bool]) -> None:
-        for brain, was, now in zip(self._seats, self._alive, alive, strict=True):
+        for brain, was, now in zip(self._seats, self.alive, alive, strict=True):
             if was and not now and brain:
                 brain.halt()
-        self._alive = alive
+        self.alive = alive
         self.thinking: list[Brain] = [brain for brain in compress(self._seats, alive) if brain]
-        self._decided = self._ends_early and len(set(compress(self._teams, alive))) <= 1
+        self._decided = len(set(compress(self._teams, alive))) < self._teams_needed
 
     def run(self) -> Result:
         """Play to the end."""
-        while not self.over:
-            self.step()
+        with self.sandbox:
+            while not self.over:
+                self.step()
         return self.result()
 
+    def states(self) -> list[tuple[Any, ...]]:
+        """The world's states, with numpy's scalars as Python's own. So are `scores` and `winner`."""
+        return [tuple(map(_plain, row)) for row in self.world.states()]
+
+    def scores(self) -> dict[str, float]:
+        return {_plain(team): _number(_plain(score)) for team, score in self.world.scores().items()}
+
+    def winner(self) -> str | None:
+        winner: str | None = _plain(self.world.winner())
+        return winner
+
     def digest(self) -> str:
-        state = self.tick, [tuple(row) for row in self.world.states()], sorted(self.world.scores().items())
+        state = self.tick, self.states(), sorted(self.scores().items())
         return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
     def result(self) -> Result:
-        return Result(self.tick, self.world.winner(), dict(self.world.scores()), self.digest(), self.seconds)
+        with self.sandbox:
+            return Result(self.tick, self.winner(), self.scores(), self.digest(), self.seconds)
 
     def close(self) -> None:
         """Halt and close every brain."""
-        for brain in self.brains.values():
-            brain.close()
+        with self.sandbox:
+            for brain in self.brains.values():
+                brain.close()
+
+
+def _take_sandbox(scenario: Scenario, trees: Mapping[str, Tree | None]) -> Sandbox | None:
+    """None where only bt-ai's own code runs, which keeps no state in the process."""
+    foreign_nodes = any(tree and tree.plan.declared is not scenario.nodes for tree in trees.values())
+    if not (scenario.sandbox or foreign_nodes) and scenario.world_type.__module__.startswith("bt_ai."):
+        return None
+    sandbox = scenario.sandbox or Sandbox()
+    sandbox.taken = True
+    return sandbox
+
+
+def _end_test(world: World) -> Callable[[World], bool] | None:
+    """The method is taken from the class, so that a world may also have a flag called `over`."""
+    if not callable(over := type(world).over):
+        raise Error(f"{type(world).__name__}.over is not a method", hint="write def over(self) -> bool")
+    return None if over is World.over else over
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _number(score: Any) -> float:
+    try:
+        return score if type(score) is int else int(score) if isinstance(score, int) else float(score)
+    except (TypeError, ValueError):
+        raise Error(f"the world gave the score {score!r}", hint="give a number for each team") from None

@@ -45,6 +45,12 @@ def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
     )
 
 
+def project_folder(folder: Path) -> Path:
+    """The nearest folder, from this one upwards, that has a `bt-ai.toml`, or else this one."""
+    real = folder.resolve()
+    return next((parent for parent in (real, *real.parents) if (parent / PROJECT_FILE).is_file()), real)
+
+
 def project_imports(folder: Path) -> Imports:
     """What the nearest `bt-ai.toml` in or above `folder` names."""
     for parent in (folder, *folder.resolve().parents):

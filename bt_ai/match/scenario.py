@@ -1,17 +1,29 @@
 """A scenario file: which world, which units, which trees."""
 
+import copy
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import msgspec
 
 from bt_ai import files, plugins
 from bt_ai.errors import Error
+from bt_ai.match.modules import ProjectModules
 from bt_ai.match.project import Imports, imports_of, project_imports
+from bt_ai.match.sandbox import Sandbox
 from bt_ai.match.tables import TomlFile
 from bt_ai.match.world import Setup, SetupError, World
 from bt_ai.nodes.registry import Nodes
 
 Consent = Callable[[list[Path]], bool]
+_Code = tuple[str | Path, ...]
+"""A world's name and the Python files that go with it."""
+_sandboxes: dict[_Code, Sandbox] = {}
+"""So that reading a scenario again, as an editor does after each change, does not import its files again."""
+_origins: WeakKeyDictionary[Nodes, _Code] = WeakKeyDictionary()
 
 
 class Scenario:
@@ -28,12 +40,42 @@ class Scenario:
         python_files = [*self.imports.python_files, *self.extra_nodes]
         if consent and python_files and not consent(python_files):
             raise file.error(("nodes",), "the scenario's Python files were not allowed to run")
-        world = plugins.find_world(self.imports.world, self.imports.world_folder, self.imports.world_place)
-        self.world_type: type[World] = world
-        own = plugins.nodes_in(self.imports.nodes, self.imports.nodes_place)
-        self.nodes = Nodes(world.nodes, own, plugins.nodes_in(self.extra_nodes))
-        self.setup: Setup = file.convert(file.data, world.setup_type)
+        self._code: _Code = (self.imports.world, *(path.resolve() for path in python_files))
+        self._paths = [path.absolute() for path in (self.imports.world_folder, *self.imports.nodes, *self.extra_nodes)]
+        self.sandbox: Sandbox | None = None
+        """Where its Python files were imported, if it has any."""
+        if python_files:
+            known = _sandboxes.get(self._code)
+            self.sandbox = known if known and not (known.taken or known.modules.is_outdated()) else Sandbox()
+        self._load(self.imports.world_folder, self.imports.nodes, self.extra_nodes)
+        if self.sandbox:
+            _sandboxes[self._code], _origins[self.nodes] = self.sandbox, self._code
+
+    def _load(self, world_folder: Path, nodes: Iterable[Path], extra_nodes: Iterable[Path]) -> None:
+        imports, modules = self.imports, self.sandbox.modules if self.sandbox else None
+        with self.sandbox or nullcontext():
+            self.world_type: type[World] = plugins.find_world(imports.world, world_folder, imports.world_place, modules)
+            own = plugins.nodes_in(nodes, imports.nodes_place, modules)
+            self.nodes = Nodes(self.world_type.nodes, own, plugins.nodes_in(extra_nodes, None, modules))
+            self.setup: Setup = self.file.convert(self.file.data, self.world_type.setup_type)
         self._name_units()
+        self._setup_as_read = copy.deepcopy(self.setup) if self.sandbox else None
+
+    def unused(self) -> "Scenario":
+        """This scenario or, if its Python has already been played, a copy with the same code imported anew."""
+        if self.sandbox is None or not self.sandbox.used:
+            return self
+        other, (world_folder, *nodes), own = copy.copy(self), self._paths, len(self.imports.nodes)
+        other.sandbox = Sandbox(ProjectModules(self.sandbox.modules.compiled))
+        other._load(world_folder, nodes[:own], nodes[own:])
+        if self.setup != self._setup_as_read:  # the program has changed it
+            other.setup = msgspec.convert(self.setup, other.world_type.setup_type, from_attributes=True)
+        _origins[other.nodes] = self._code
+        return other
+
+    def replaces(self, nodes: Nodes) -> bool:
+        """Whether those are this scenario's nodes from another import of its Python files."""
+        return nodes is not self.nodes and _origins.get(nodes) == self._code
 
     @classmethod
     def open(cls, source: files.PathLike, nodes: Iterable[Path] = (), consent: Consent | None = None) -> "Scenario":
@@ -58,8 +100,17 @@ class Scenario:
             raise self.file.error(("unit", unit, "tree"), error.message, error.hint) from None
 
     def build_world(self, setup: Setup) -> World:
+        """A world to look at. Building it does not disturb a match of this scenario."""
+        scenario = self.unused() if self.sandbox and self.sandbox.taken else self
+        return scenario.build_world_in(scenario.sandbox, setup)
+
+    def build_world_in(self, sandbox: Sandbox | None, setup: Setup) -> World:
+        if sandbox:
+            sandbox.used = True
+            sandbox.seed(setup.seed)
         try:
-            world = self.world_type(setup)
+            with sandbox or nullcontext():
+                world = self.world_type(setup)
         except SetupError as error:
             raise self.file.error(error.path, error.message, error.hint) from None
         if not hasattr(world, "members"):

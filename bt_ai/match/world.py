@@ -25,6 +25,7 @@ class Table(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class Rules(Table, kw_only=True):
     play_on: bool = False
+    """Deaths do not end the match: it goes on with one team left, or with nobody alive."""
 
 
 class Unit(Table, kw_only=True):
@@ -97,7 +98,7 @@ class World(ABC):
 
     @abstractmethod
     def states(self) -> Sequence[Sequence[Any]]:
-        """A row for each member, dead ones too: x, y, then `columns`, as plain Python numbers and strings."""
+        """A row for each member, dead ones too: x, y, then `columns`, as numbers and strings."""
 
     @abstractmethod
     def frame(self) -> Frame:
@@ -107,13 +108,19 @@ class World(ABC):
         """Which members think in this tick. The list must not be changed once it has been returned."""
         return [True] * len(self.members)
 
+    def over(self) -> bool:
+        """Whether the game has ended by its own rules. It is asked before the first step and after each."""
+        return False
+
     def scores(self) -> Mapping[str, float]:
         """The score of every team."""
         return dict.fromkeys((member.team for member in self.members), 0)
 
     def winner(self) -> str | None:
-        """The team that has won if the match ends now: by default the one with the highest score."""
+        """The team that has won if the match ends now: by default the highest scorer, if it has a rival."""
         scores = self.scores()
+        if len({*scores, *(member.team for member in self.members)}) < 2:
+            return None
         top = max(scores.values(), default=0)
         best = [team for team, score in scores.items() if score == top]
         return best[0] if len(best) == 1 else None

@@ -1,6 +1,6 @@
 """Names that a tree reads although they are no sense and nothing writes them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bt_ai.errors import Problem, Speller
@@ -20,9 +20,10 @@ class _Read(NamedTuple):
     """The node has a meaning for a key without a value."""
 
 
-def unknown_names(plan: Plan) -> Iterator[Problem]:
+def unknown_names(plan: Plan, given: Iterable[str] = ()) -> Iterator[Problem]:
+    """`given` are keys, as traces name them, that are written from outside the tree."""
     reads: dict[Address, _Read] = {}
-    written = dict.fromkeys(plan.initial)
+    written = dict.fromkeys([*plan.initial, *(Address(key, "/" not in key) for key in given)])
     for node in plan.nodes:
         for read, writes in _uses(node):
             if writes:

@@ -14,7 +14,7 @@ from bt_ai.trials.job import Fixture, Job, Outcome, Stage
 from bt_ai.trials.usage import Example, Usage
 
 ENDING = ".btcov"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class _Format(Struct):
@@ -43,6 +43,8 @@ class Coverage(Struct):
                 raise Error(message, Place(str(path)), "upgrade bt-ai")
             coverage = json.decode(data, type=cls)
             coverage._validate()
+            if version == 1:
+                coverage.job.given = coverage.job.short_end = False
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             hint = f"make one with bt-ai batch --coverage FILE{ENDING}"
             raise Error(f"this is not a bt-ai coverage file ({error})", Place(str(path)), hint) from None

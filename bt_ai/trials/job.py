@@ -66,6 +66,9 @@ class Job(Struct):
     stall_seconds: float = STALL_SECONDS
     """A match hangs if one tick takes this long."""
     coverage: bool = False
+    given: bool = True
+    short_end: bool = True
+    """Both as for `Match`."""
 
     def __post_init__(self) -> None:
         if not 0 < self.stall_seconds <= _LONGEST_STALL:
@@ -127,11 +130,19 @@ class Stage:
     def __init__(self, job: Job) -> None:
         file = TomlFile(job.scenario, _on_disk(job.path))
         file.data |= {"world": f"{job.world_file}:{job.world}" if job.world_file else job.world, "nodes": job.nodes}
-        self._job, self.scenario = job, Scenario(file, map(_on_disk, job.extra_nodes))
+        self._job = job
+        self._load(Scenario(file, map(_on_disk, job.extra_nodes)).unused())
+
+    def _load(self, scenario: Scenario) -> None:
+        self.scenario, job = scenario, self._job
         self.trees = [
-            stored_trees.restore(tree.renamed(name_on_disk), self.scenario.nodes, job.engine) for tree in job.trees
+            stored_trees.restore(tree.renamed(name_on_disk), scenario.nodes, job.engine) for tree in job.trees
         ]
 
     def match(self, fixture: Fixture) -> Match:
-        trees = {unit: self.trees[number] for unit, number in self._job.lineups[fixture.lineup].items()}
-        return Match(self.scenario, fixture.seed, self._job.ticks, self._job.engine, trees)
+        """Afterwards `trees` are those of this match."""
+        if (scenario := self.scenario.unused()) is not self.scenario:
+            self._load(scenario)
+        job = self._job
+        trees = {unit: self.trees[number] for unit, number in job.lineups[fixture.lineup].items()}
+        return Match(scenario, fixture.seed, job.ticks, job.engine, trees, given=job.given, short_end=job.short_end)

@@ -76,6 +76,11 @@ class Routes(dict[tuple[Any, ...], Route]):
         return route
 
 
+def _steps(log: list[Any]) -> list[int | None]:
+    """A brain with a forced node is watched, so its log also has values, which are no part of a route."""
+    return [entry if type(entry) is int else None for entry in log]
+
+
 class _Tally:
     """One tree in one match."""
 
@@ -118,7 +123,7 @@ class Meter:
         self._match, self._rapid = match, max(RAPID_SECONDS * match.world.rate, 1)
         self._tallies = {tree: _Tally(known) for tree, known in routes.items()}
         self._by_brain = {brain: _Track(name, self._tallies[brain.tree]) for name, brain in match.brains.items()}
-        self._idle_gap = idle_gap()
+        self._idle_gap, self._forcing = idle_gap(), bool(match.given)
         self._thinking: list[Brain] = []
         self._tracks: list[_Track] = []
         self._logs: list[list[Any]] = []
@@ -127,6 +132,8 @@ class Meter:
 
     def step(self) -> None:
         match = self._match
+        if match.given:
+            match.apply_given()
         if match.thinking is not self._thinking:
             self._regroup()
         turn, phase = divmod(match.tick + match.seed, _TIMED_EVERY)
@@ -160,7 +167,7 @@ class Meter:
     def _turn(self, track: _Track, log: list[Any]) -> None:
         tick, tally, before = self._match.tick, track.tally, track.route
         track.leave(tick)
-        route = track.route = tally.routes[tuple(log)]
+        route = track.route = tally.routes[tuple(_steps(log) if self._forcing else log)]
         if route not in tally.ticks:
             tally.ticks[route], tally.examples[route] = 0, Example(self._match.seed, tick, track.name)
         if before and before.choices == route.choices:

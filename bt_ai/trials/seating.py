@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bt_ai import files
 from bt_ai.engine.tree import Tree, load
 from bt_ai.errors import Error, Place, choices
+from bt_ai.match.checking import require_no_errors
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
 from bt_ai.trials.job import STALL_SECONDS, Fixture, Job, Lineup
@@ -40,7 +41,8 @@ class Seating:
         self._load = cache(lambda path: load(path, scenario.nodes))
         self.old, self.new = self._tree(files.find_tree(old)), self._tree(files.find_tree(new))
         self._units: dict[str, dict[str, Tree | None]] = {}
-        for member in scenario.build_world(scenario.setup).members:
+        members = scenario.build_world(scenario.setup).members
+        for member in members:
             tree = self._tree(scenario.tree_path(member.unit.tree)) if member.unit.tree else None
             self._units.setdefault(member.team, {})[member.name] = tree
         if team is not None and team not in self._units:
@@ -61,6 +63,8 @@ class Seating:
 
         turns = ((name, seat - ring.index(home)) for seat, name in enumerate(ring))
         self.seats = [Seat(name, number(self.old, turn), number(self.new, turn)) for name, turn in turns]
+        for lineup in lineups:
+            require_no_errors(scenario.setup, members, lineup)
         self.job = Job.of(Match(scenario, ticks=ticks, trees=lineups[0]), lineups, stall_seconds)
 
     def _tree(self, path: Path) -> Tree:

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from bt_ai import files
 from bt_ai.debug.look import Look
 from bt_ai.debug.recording import Recording, is_recording
-from bt_ai.debug.records import REFUSED
 from bt_ai.debug.run import Run
 from bt_ai.debug.why import overview, why, why_silent
 from bt_ai.document.document import Document
@@ -20,7 +19,6 @@ from bt_ai.match.scenario import Scenario
 from bt_ai.plan.library import Opener
 from bt_ai.tracebacks import explain_exception
 from bt_ai.trials.claims import Breach, claims_of
-from bt_ai.trials.givens import interventions_of
 
 RECORDING_ENDING = ".failed.btrec"
 
@@ -67,20 +65,17 @@ def run_test(
 def judge(run: Run) -> list[Breach]:
     """Play until every expectation is settled, or a node raises. The earliest breach comes first."""
     claims = waiting = claims_of(run)
-    run.recording.header.interventions = interventions_of(run)
     faults: list[Breach] = []
     while waiting and not faults:
         run.step()
-        for event in run.events:
-            if event.kind == REFUSED:
-                raise run.match.scenario.file.error(("given",), f"at tick {run.match.tick}, {event.text}")
         for name, error in run.errors.items():
             if name not in run.looks:
                 run.report(name)
             run.keep(name)
             faults.append(Breach(Place(str(run.match.scenario.path)), explain_exception(error), run.match.tick, name))
-        for claim in () if faults else waiting:
-            claim.judge()
+        with run.match.observing():
+            for claim in () if faults else waiting:
+                claim.judge()
         waiting = [claim for claim in waiting if not claim.settled]
     return sorted([*(claim.breach for claim in claims if claim.breach), *faults], key=lambda breach: breach.tick)
 

@@ -6,7 +6,6 @@ If it hangs or crashes, `faulthandler` writes where in place of the answer. That
 import faulthandler
 import gc
 import os
-import random
 import sys
 import time
 from collections.abc import Iterable
@@ -32,15 +31,14 @@ class Player:
         self._job, self._answers = job, answers
         self._allow(max(job.stall_seconds, _LOADING_SECONDS))
         self._stage = Stage(job)
-        self._routes = {tree: Routes(tree) for tree in self._stage.trees} if job.coverage else {}
+        self._routes = [Routes(tree) for tree in self._stage.trees] if job.coverage else []
 
     def play(self, fixture: Fixture) -> Outcome:
         job, match = self._job, None
-        random.seed(fixture.seed)  # a node that uses the global stream must not feel which matches came before
         self._allow(max(job.stall_seconds, _LOADING_SECONDS))
         try:
-            with closing(match := self._stage.match(fixture)):
-                meter = Meter(match, self._routes) if job.coverage else None
+            with closing(match := self._stage.match(fixture)), match.sandbox:
+                meter = Meter(match, dict(zip(self._stage.trees, self._routes, strict=True))) if job.coverage else None
                 step, grace, due = (meter or match).step, job.stall_seconds / 20, 0.0
                 while not match.over:
                     if (now := time.monotonic()) >= due:  # setting the watchdog costs more than a tick

@@ -127,7 +127,7 @@ def test_a_batch_saves_coverage_that_can_be_drawn_and_whose_examples_can_be_play
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({"format": 2}, "upgrade"), ({"usage": [[]]}, "do not fit"), ({"job": None}, "not a bt-ai coverage")],
+    [({"format": 3}, "upgrade"), ({"usage": [[]]}, "do not fit"), ({"job": None}, "not a bt-ai coverage")],
 )
 def test_a_damaged_coverage_is_refused(race, change, words):
     cover(bt_ai.Scenario.open(race()))[0].save(path := Path("c.btcov"))
