@@ -124,12 +124,12 @@ def test_simulating_again_reports_progress_and_can_be_dropped(debug):
 
 
 WAVERING = """
-    import itertools
+    import random
     import bt_ai
-    nodes, calls = bt_ai.Nodes(), itertools.count()
+    nodes = bt_ai.Nodes()
     @nodes.sense
     def whim(tank) -> float:
-        return 1 / (1 + next(calls))
+        return random.SystemRandom().random()
 """
 
 
