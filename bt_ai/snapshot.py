@@ -174,7 +174,8 @@ class _ObjectCopier:
             return f"{{{', '.join(sorted(items))}}}"
         if base in (bytes, bytearray):
             return repr(base.__getitem__(value, slice(_MOST_CHARACTERS)))
-        if self._has_library_repr or (self._has_native_repr and _are_plain(gc.get_referents(value))):
+        is_short = base in (None, range) or base.__len__(value) <= _MOST_ITEMS
+        if self._has_library_repr or (self._has_native_repr and is_short and _are_plain(gc.get_referents(value))):
             return repr(value)
         fields = dict(attributes) if depth else {}
         for name, slot in self._slots.items() if depth else ():

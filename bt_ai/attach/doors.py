@@ -3,7 +3,8 @@
 import hmac
 import os
 import secrets
-from contextlib import suppress
+import socket
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
@@ -16,6 +17,7 @@ from bt_ai.home import home_folder
 
 LOOPBACK = "127.0.0.1"
 _SECRET_BYTES = 32
+_PROBE_SECONDS = 1.0
 
 
 class NoGame(Error):
@@ -42,13 +44,41 @@ def announce(door: Door) -> None:
     files.write_bytes(door.file, msgspec.json.encode(door))
 
 
-def announced() -> list[Door]:
+def door_files() -> list[Door]:
     """The newest first. A game that was killed leaves its file, until a studio finds nobody there."""
     found = []
     for path in home_folder("attach").glob("*.json"):
         with suppress(OSError, msgspec.MsgspecError):
             found.append((path.stat().st_mtime_ns, msgspec.json.decode(path.read_bytes(), type=Door)))
     return [door for _, door in sorted(found, key=lambda entry: -entry[0])]
+
+
+def announced() -> list[Door]:
+    """The games that are listening, the newest first."""
+    return [door for door in door_files() if _is_listening(door)]
+
+
+def open_channel(door: Door, seconds: float) -> Channel | None:
+    """None if nothing listens there. The file of a game that has died is removed."""
+    try:
+        return Channel(socket.create_connection((LOOPBACK, door.port), seconds))
+    except (OSError, OverflowError) as error:
+        if door.announced and isinstance(error, ConnectionRefusedError):
+            door.file.unlink(missing_ok=True)
+        return None
+
+
+def _is_listening(door: Door) -> bool:
+    """Another program may have taken a dead game's port. A game that is merely stopped accepts, but does not answer."""
+    if not (channel := open_channel(door, _PROBE_SECONDS)):
+        return False
+    with closing(channel):
+        channel.connection.settimeout(_PROBE_SECONDS)
+        try:
+            channel.greet(Knock(VERSION, secrets.token_bytes(_SECRET_BYTES)))
+            return channel.greeting(Challenge).port == door.port
+        except OSError as error:
+            return isinstance(error, TimeoutError)
 
 
 def own_secret() -> bytes:

@@ -1,6 +1,5 @@
 """A studio's side of the connection, which finds its game again when either has restarted."""
 
-import socket
 import threading
 from collections import deque
 from contextlib import closing, suppress
@@ -33,7 +32,12 @@ class Link:
         self.last_tick = self._trees = 0
         self._closing = threading.Event()
         self._channel: Channel | None = None
-        self._connect()
+        try:
+            self._connect()
+        except NoGame:
+            if name and port is None and (names := sorted({door.name for door in doors.announced()})):
+                raise NoGame(f"no game called '{name}' is listening", choices(name, names, "the games")) from None
+            raise
         self._thread = threading.Thread(target=self._keep_up, name="bt-ai link", daemon=True)
         self._thread.start()
 
@@ -57,24 +61,17 @@ class Link:
             if not self._try(Door(self.name, self._port, announced=False)):
                 raise NoGame(f"no game answers at port {self._port}", hint=f"it needs bt_ai.listen(port={self._port})")
             return
-        found, refusal = doors.announced(), None
+        found, refusal = doors.door_files(), None
         for door in (door for door in found if self.name in ("", door.name)):
             try:
                 if self._try(door):
                     return
             except Error as error:
                 refusal = refusal or error
-        names = sorted({door.name for door in doors.announced()})
-        if self.name and names and not refusal:
-            raise NoGame(f"no game called '{self.name}' is listening", hint=choices(self.name, names, "the games"))
         raise refusal or NoGame()
 
     def _try(self, door: Door) -> bool:
-        try:
-            channel = Channel(socket.create_connection((doors.LOOPBACK, door.port), _CONNECT_SECONDS))
-        except (OSError, OverflowError) as error:
-            if door.announced and isinstance(error, ConnectionRefusedError):
-                door.file.unlink(missing_ok=True)
+        if not (channel := doors.open_channel(door, _CONNECT_SECONDS)):
             return False
         try:
             welcome = doors.enter(channel, door, self.last_tick, self._trees)

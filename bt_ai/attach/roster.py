@@ -1,10 +1,12 @@
 """The brains of a game, each under a name that no other has."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 from weakref import ref
 
 from bt_ai.engine import census
+from bt_ai.snapshot import key_text
 
 
 class Roster:
@@ -25,7 +27,7 @@ class Roster:
         tried: Counter[str] = Counter()
         for each in references:
             if each not in self._names and (brain := each()) is not None:
-                name = stem = str(brain.name) or "agent"
+                name = stem = key_text(brain.name) or "agent"
                 while name in self.brains:
                     tried[stem] += 1
                     name = f"{stem} {tried[stem] + 1}"
@@ -37,4 +39,7 @@ class Roster:
         return self.brains[name]() if name in self.brains else None
 
     def name(self, brain: Any) -> str:
-        return self._names.get(ref(brain)) or str(brain.name)
+        """A game may also name an agent, or a brain that has gone."""
+        with suppress(Exception):
+            return self._names.get(ref(brain)) or key_text(brain.name)
+        return key_text(brain)

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import Any, NamedTuple, cast
@@ -21,10 +22,12 @@ from bt_ai.debug.records import NOTICE, REFUSED, Source
 from bt_ai.errors import Error
 from bt_ai.match.world import Event
 from bt_ai.shapes import NOWHERE, UNIT, Frame
+from bt_ai.snapshot import error_text, key_text
 
 MOST_TICKS_AHEAD = 240
 """When the studio is this far behind, the game goes on without telling it."""
 _MOST_EVENTS = 1000
+_REMEMBERED_COMPLAINTS = 16
 _HELD_SECONDS = 0.03
 
 
@@ -52,7 +55,8 @@ class Session:
         self._everyone = False
         self._sources: list[Source] = []
         self._sent, self._pace = hello.last_tick, Pace(hello.last_tick, None)
-        self._missed, self._last_round, self._complaint = 0, time.monotonic(), ""
+        self._missed, self._last_round = 0, time.monotonic()
+        self._complaints: deque[str] = deque(maxlen=_REMEMBERED_COMPLAINTS)
         self._ticked: set[str] = set()
         self._looks: dict[str, tuple[Look, Tap, object]] = {}
         self._events: list[Event] = []
@@ -120,7 +124,7 @@ class Session:
     def event(self, kind: str, text: str, brains: Iterable[Any]) -> None:
         with self._turn:
             if self._taps and len(self._events) < _MOST_EVENTS:
-                self._events.append(Event(str(kind), tuple(map(self._roster.name, brains)), str(text)))
+                self._events.append(Event(key_text(kind), tuple(map(self._roster.name, brains)), key_text(text)))
 
     def begin(self, tap: Tap, brain: Any) -> bool:
         """Apply what is due to a brain that is about to tick, and tell whether it is still to be watched."""
@@ -156,25 +160,39 @@ class Session:
         with self._turn:
             if self.ended.is_set():
                 return
-            tick, number = self._sent + 1, self._shelf.number(brain.tree)
-            thought = tap.observer.observe_brain(tick, number, brain, self._senses)
-            thought.error = str(error or "")
-            look = Look(cast(Recording, self._shelf), tap.name, tick, thought, tap.observer.held)
-            hits = find_hits(self._points, tick, {tap.name: look}, self._events_of(tap.name))
-            if hits or tap.name in self._followed:
-                self._looks[tap.name] = look, tap, self._shelf.keep(number)
+            try:
+                stops = self._record(tap, brain, error)
+            except Exception as problem:  # whatever goes wrong in looking at a game must not end it
+                stops = False
+                self._complain(f"{tap.name} cannot be shown: {error_text(problem)}")
             self._ticked.add(tap.name)
-            stops = any(hit.stops for hit in hits)
             if stops or len(self._ticked) >= len(self._taps):
                 self._end_round(brain.dt, stops)
         self._channel.make_way()
+
+    def _record(self, tap: Tap, brain: Any, error: Exception | None) -> bool:
+        """Tell whether a breakpoint stops the game."""
+        tick, number = self._sent + 1, self._shelf.number(brain.tree)
+        thought = tap.observer.observe_brain(tick, number, brain, self._senses)
+        thought.error = "" if error is None else str(error) if isinstance(error, Error) else error_text(error)
+        look = Look(cast(Recording, self._shelf), tap.name, tick, thought, tap.observer.held)
+        hits = find_hits(self._points, tick, {tap.name: look}, self._events_of(tap.name))
+        if hits or tap.name in self._followed:
+            self._looks[tap.name] = look, tap, self._shelf.keep(number)
+        return any(hit.stops for hit in hits)
+
+    def _complain(self, text: str) -> None:
+        """Tell the studio, unless it has just been told the same."""
+        if text not in self._complaints:
+            self._complaints.append(text)
+            self._events.append(Event(NOTICE, (), text))
 
     def _events_of(self, name: str) -> list[Event]:
         return [event for event in self._events if name in event.units]
 
     def _end_round(self, dt: float, stops: bool) -> None:
         tick, now = self._sent + 1, time.monotonic()
-        seconds, self._last_round = dt or now - self._last_round, now
+        seconds, self._last_round = float(dt) or now - self._last_round, now
         if self._events and not stops:
             stops = any(hit.stops for hit in find_hits(self._points, tick, {}, self._events))
         waits = stops or (self._pace.until is not None and tick >= self._pace.until)
@@ -217,19 +235,23 @@ class Session:
         self._sent, self._events, self._applied = tick, [], []
 
     def _frame(self) -> Raw:
-        draw, position = self._stage.frame, self._stage.position
         try:
-            frame = draw() if draw else None
-            if frame and position:
-                brains = [each() for each in self._roster.brains.values()]
-                places = [(position(each.agent) if each else None) or NOWHERE for each in brains]
-                frame = Frame(frame.size, frame.shapes, b"".join([UNIT.pack(*place) for place in places]))
+            frame = None if self._stage.frame is None else self._stage.frame()
+            if isinstance(frame, Frame) and self._stage.position is not None:
+                units = [self._unit(each(), self._stage.position) for each in self._roster.brains.values()]
+                frame = Frame(frame.size, frame.shapes, b"".join(units))
             return _raw(frame)
         except Exception as error:  # a mistake in a picture for the debugger must not end the game
-            if self._complaint != (complaint := f"the game's frame or position raised {type(error).__name__}: {error}"):
-                self._complaint = complaint
-                self._events.append(Event(NOTICE, (), complaint))
+            self._complain(f"the game's frame raised {error_text(error)}")
             return _raw(None)
+
+    def _unit(self, brain: Any, position: Callable[[Any], Any]) -> bytes:
+        try:
+            if brain is not None and (place := position(brain.agent)) is not None:
+                return UNIT.pack(*place)
+        except Exception as error:
+            self._complain(f"the game's position raised {error_text(error)}")
+        return UNIT.pack(*NOWHERE)
 
 
 def _raw(frame: Frame | None) -> Raw:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from traceback import walk_tb
 from typing import Any, NoReturn
 
@@ -17,6 +18,7 @@ from bt_ai.engine import census
 from bt_ai.engine.brain import require_seconds
 from bt_ai.errors import Error, TickError
 from bt_ai.outline import Outline
+from bt_ai.snapshot import error_text
 from bt_ai.status import RUNNING, Status
 
 
@@ -28,15 +30,16 @@ def from_py_trees(root: Behaviour | trees.BehaviourTree) -> "AdoptedTree":
     >>> from_py_trees(root).spawn(None).tick(1 / 60).name, root.tip().name
     ('RUNNING', 'b')
     """
-    root = root.root if isinstance(root, trees.BehaviourTree) else root
+    if isinstance(root, trees.BehaviourTree):
+        return AdoptedTree(root.root, root)
     if not isinstance(root, Behaviour):
         raise Error(f"from_py_trees takes a Behaviour or a BehaviourTree, not {type(root).__name__}")
     return AdoptedTree(root)
 
 
 class AdoptedTree:
-    def __init__(self, root: Behaviour) -> None:
-        self.root = root
+    def __init__(self, root: Behaviour, owner: trees.BehaviourTree | None = None) -> None:
+        self.root, self._owner = root, owner
         self._spawned = False
 
     def spawn(
@@ -47,7 +50,7 @@ class AdoptedTree:
             hint = "build a py_trees tree for each agent, or save it as a file and load that"
             raise Error("a py_trees tree keeps its state in its own objects, so it spawns once", hint=hint)
         self._spawned = True
-        brain = AdoptedBrain(self.root, agent, self.root.name if name is None else name)
+        brain = AdoptedBrain(self.root, agent, self.root.name if name is None else name, self._owner)
         brain.blackboard.update(blackboard or {})
         return brain
 
@@ -71,8 +74,9 @@ class AdoptedTree:
 
 
 class AdoptedBrain(Watchable):
-    def __init__(self, root: Behaviour, agent: Any, name: str) -> None:
+    def __init__(self, root: Behaviour, agent: Any, name: str, owner: trees.BehaviourTree | None = None) -> None:
         super().__init__(root, agent, name)
+        self._owner = owner
         self.time, self.ticks = 0.0, 0
         self._closed = False
         self._compile()
@@ -81,6 +85,8 @@ class AdoptedBrain(Watchable):
         for behaviour in walk(self.root):
             behaviour.children = _Children(behaviour.children, self._expire)
         self._run: Callable[[], Status] = compile_tree(self.root)
+        if self._owner is not None:
+            self._run = partial(_tick_as_owner, self._owner, self._run)
 
     def _expire(self) -> None:
         self._run = self._compile_and_run
@@ -113,7 +119,7 @@ class AdoptedBrain(Watchable):
             if not self.watched:
                 return self._run()
             self._begin_watched_tick()
-            self.root.tick_once()
+            self.root.tick_once() if self._owner is None else self._owner.tick()
             return self.root.status
         except Exception as error:
             failure = error
@@ -133,7 +139,7 @@ class AdoptedBrain(Watchable):
         selves = [frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__)]
         guilty = [f", {type(each).__name__} '{each.name}'" for each in selves if isinstance(each, Behaviour)]
         where = f"{self.name}, tick {self.ticks - 1}{''.join(guilty[-1:])}"
-        raise TickError(f"{where}: {type(error).__name__}: {error}") from error
+        raise TickError(f"{where}: {error_text(error)}") from error
 
     def halt(self) -> None:
         if self.root.status is not Status.INVALID:
@@ -152,6 +158,16 @@ class AdoptedBrain(Watchable):
             census.strike(self)
             for behaviour in self.root.iterate():
                 behaviour.shutdown()
+
+
+def _tick_as_owner(tree: trees.BehaviourTree, compiled: Callable[[], Status]) -> Status:
+    """Visitors and tick handlers need py_trees' own tick."""
+    if tree.visitors or tree.pre_tick_handlers or tree.post_tick_handlers:
+        tree.tick()
+        return tree.root.status
+    status = compiled()
+    tree.count += 1
+    return status
 
 
 class _Children(list[Behaviour]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, MutableMapping
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 from py_trees.behaviour import Behaviour
@@ -10,11 +11,12 @@ from py_trees.trees import BehaviourTree
 
 from bt_ai.bridge.portrait import Portrait, keys_of, walk
 from bt_ai.engine import census
+from bt_ai.engine.arguments import require_forceable
 from bt_ai.engine.hooks import Hook
-from bt_ai.engine.wrappers import wrap
+from bt_ai.engine.wrappers import feedback_of, wrap
 from bt_ai.errors import Error
-from bt_ai.snapshot import snapshot
-from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
+from bt_ai.snapshot import key_text, same, snapshot
+from bt_ai.status import RUNNING, Status
 from bt_ai.trace import FORCED, READ, REASON, WRITE, Trace
 
 _UNSET = object()
@@ -69,7 +71,7 @@ class Watchable:
         return {index: status for index, (status, _) in self._forced.items()}
 
     def values(self) -> dict[str, Any]:
-        return dict(self.blackboard)
+        return {key_text(key).lstrip("/"): value for key, value in Blackboard.storage.copy().items()}
 
     def write(self, key: str, value: Any) -> None:
         self.blackboard[key] = value
@@ -83,9 +85,10 @@ class Watchable:
             self._rewrap()
 
     def force(self, node: int, status: Status | None, once: bool = False) -> None:
+        require_forceable(status)
+        if not isinstance(node, Integral) or not 0 <= node < len(list(walk(self.root))):
+            raise Error(f"the tree has no node {key_text(node)}", hint="give the index of a node of its outline")
         self.watch()
-        if status not in (SUCCESS, FAILURE, None) or not 0 <= node < len(self.tree.behaviours):
-            raise Error("only a node of the tree can be forced, and only to SUCCESS or FAILURE")
         self._forced.pop(node, None)
         if status is not None:
             self._forced[node] = status, once
@@ -103,7 +106,7 @@ class Watchable:
         if self.tree.behaviours != list(walk(self.root)):
             self._log = []
             self._rewrap()
-        self._seen = {key: snapshot(value) for key, value in Blackboard.storage.items()}
+        self._seen = {key: snapshot(value) for key, value in Blackboard.storage.copy().items()}
 
     def _end_watched_tick(self) -> None:
         self._last_log, self._log = self._log, []
@@ -125,11 +128,11 @@ class Watchable:
         for key in sorted(keys_of(behaviour, writing=False) & stored.keys()):
             self._log.append((READ, key.lstrip("/"), snapshot(stored[key])))
         for key in sorted(keys_of(behaviour, writing=True) & stored.keys()):
-            if (value := snapshot(stored[key])) != self._seen.get(key, _UNSET):
+            if not same(self._seen.get(key, _UNSET), value := snapshot(stored[key])):
                 self._seen[key] = value
                 self._log.append((WRITE, key.lstrip("/"), value))
-        if behaviour.feedback_message and not any(child.status is not Status.INVALID for child in behaviour.children):
-            self._log.append((REASON, "{message}", {"message": str(behaviour.feedback_message)}))
+        if (message := feedback_of(behaviour)) and all(child.status is Status.INVALID for child in behaviour.children):
+            self._log.append((REASON, "{message}", {"message": message}))
 
 
 class PlainTree(Watchable):
@@ -142,6 +145,8 @@ class PlainTree(Watchable):
         tree.add_post_tick_handler(self._after)
 
     def _before(self, tree: BehaviourTree) -> None:
+        if self._called:  # an exception ended the last tick, so its post-tick handlers were not called
+            self._log = []
         self._called = self.hook
         if self._called:
             self.root = tree.root
@@ -150,9 +155,10 @@ class PlainTree(Watchable):
                 self._begin_watched_tick()
 
     def _after(self, _: BehaviourTree) -> None:
-        if self._called:
+        hook, self._called = self._called, None
+        if hook:
             self._end_watched_tick()
-            self._called.after_tick(self, None)
+            hook.after_tick(self, None)
 
     def close(self) -> None:
         self.watch(False)

@@ -82,8 +82,7 @@ class _Writer:
             self._waiting.append(behaviour)
             self._line(f"status = tick_{name}()")
         elif stock is None:
-            self._line(f"{name}.tick_once()")
-            self._line(f"status = {name}.status")
+            self._leave_to_py_trees(name)
         elif stock is EternalGuard:
             with self._block(f"if allows({name})"):
                 self._update(behaviour, behaviour.decorated)
@@ -94,9 +93,20 @@ class _Writer:
         elif stock in (Behaviour, Decorator, OneShot):
             self._update(behaviour, None if stock is Behaviour else behaviour.decorated)
         elif stock is Parallel:
-            self._parallel(behaviour)
+            synchronise = self._out.constant(behaviour.policy.synchronise)
+            with self._block(f"if {name}.policy.synchronise is {synchronise}"):
+                self._parallel(behaviour)
+            with self._block("else"):
+                self._leave_to_py_trees(name)
         else:
-            self._in_order(behaviour, selects=stock is Selector)
+            with self._block(f"if {name}.memory is {self._out.constant(behaviour.memory)}"):
+                self._in_order(behaviour, selects=stock is Selector)
+            with self._block("else"):
+                self._leave_to_py_trees(name)
+
+    def _leave_to_py_trees(self, name: str) -> None:
+        self._line(f"{name}.tick_once()")
+        self._line(f"status = {name}.status")
 
     def _update(self, behaviour: Behaviour, child: Behaviour | None) -> None:
         name = self._name(behaviour)

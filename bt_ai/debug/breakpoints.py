@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Literal, NamedTuple
 
 from bt_ai.debug.look import Look
 from bt_ai.debug.records import REFUSED, NodeKey
 from bt_ai.debug.watches import NotSet, watch
+from bt_ai.engine.arguments import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
@@ -39,6 +41,12 @@ class Breakpoint:
     hits: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
+        for name in ("kind", "target", "condition"):
+            require(getattr(self, name), str, f"a breakpoint's {name}", "text")
+        require(self.node, tuple, "a breakpoint's node", "the key of a node of the outline")
+        require(self.agent, (str, type(None)), "a breakpoint's agent", "a name")
+        require(self.from_hit, Integral, "a breakpoint's from_hit", "a whole number")
+        self.log_only = bool(self.log_only)
         if self.kind not in (kinds := (*NODE_KINDS, "key", "event")):
             raise Error(f"there is no breakpoint on '{self.kind}'", hint=choices(self.kind, kinds))
         self.senses = watch(self.condition).names if self.condition.strip() else ()

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from numbers import Integral, Real
+from typing import Any, get_args
 
 from msgspec import msgpack
 
@@ -18,13 +19,14 @@ from bt_ai.debug.stepping import Move, next_stop
 from bt_ai.debug.watches import watch
 from bt_ai.debug.why import why_named, why_silent
 from bt_ai.document.document import Document
+from bt_ai.engine.arguments import require, require_forceable
 from bt_ai.errors import Error, choices
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
 from bt_ai.plan.library import Opener
-from bt_ai.status import FAILURE, SUCCESS, Status
+from bt_ai.status import Status
 
 LOG_LINES = 1000
 
@@ -100,12 +102,14 @@ class Debugger:
         return self.tick >= self.recording.header.last_tick and not self.course.can_extend
 
     def choose(self, agent: str) -> None:
+        require(agent, str, "the agent", "a name")
         require_agent(self.recording.header.agents, agent)
         self.agent, self.position = agent, None
         self.course.follow(agent)
 
     def why(self, node: str) -> str:
         """Explain the nodes of that name."""
+        require(node, str, "the node", "a name")
         self._recover()
         if look := self.look:
             return why_named(look, node)
@@ -114,6 +118,7 @@ class Debugger:
 
     def add_breakpoint(self, point: Breakpoint) -> Breakpoint:
         """Refuse one that could never stop, for a mistake in a name."""
+        require(point, Breakpoint, "the breakpoint", "a bt_ai.Breakpoint")
         header = self.recording.header
         agents = [require_agent(header.agents, point.agent)] if point.agent else header.agents
         if point.kind == "event" and header.event_kinds and point.target not in header.event_kinds:
@@ -133,6 +138,7 @@ class Debugger:
             watch(point.condition).check(look)
 
     def add_watch(self, text: str) -> None:
+        require(text, str, "a watch", "a script")
         if look := self.look:
             watch(text).check(look)
         if watch(text).text not in self.watches:
@@ -141,6 +147,7 @@ class Debugger:
 
     def evaluate(self, text: str) -> Any:
         """The value of a script, for the chosen agent at the present step."""
+        require(text, str, "the expression", "a script")
         self._recover()
         self.course.read_senses(self.tick, watch(text).names)
         return watch(text).value(self.require_look(), upto=self.upto)
@@ -164,7 +171,8 @@ class Debugger:
 
     def seek(self, tick: int) -> None:
         """Go to a tick that has been played."""
-        header = self.recording.header
+        require(tick, Integral, "the tick", "a whole number")
+        header, tick = self.recording.header, int(tick)
         self.tick, self.position = max(min(tick, header.last_tick), header.first_tick), None
         self._start_judged = False
 
@@ -222,6 +230,7 @@ class Debugger:
 
     def play(self, ticks: int | None = None) -> Hit | None:
         """Step until a breakpoint stops, the match ends, or that many ticks have passed."""
+        require(ticks, (Real, type(None)), "ticks", "a number")
         end = None if ticks is None else self.tick + ticks
         if hit := self.judge_start():
             return hit
@@ -239,6 +248,8 @@ class Debugger:
 
     def step_node(self, move: Move = "into", backwards: bool = False) -> Hit | None:
         """Move within the tick, and on into the next or the one before."""
+        if move not in (moves := get_args(Move)):
+            raise Error(f"there is no move '{move}'", hint=choices(str(move), moves, "the moves"))
         look = self.look
         if look and (position := next_stop(look, self.position, move, backwards)) is not None:
             self.position = position
@@ -278,28 +289,33 @@ class Debugger:
 
     def set_value(self, key: str, value: Any) -> None:
         """`key` is named as `Look.blackboard` names it. `value` is plain data, which a recording can keep."""
+        require(key, str, "the key", "a name")
         self._outline()
         if key in self.recording.tree(self.course.tree_number(self.agent, self.tick)).senses:
             raise Error(f"'{key}' is a sense, and cannot be written", hint="force the node that reads it")
         try:
             value = msgpack.decode(msgpack.encode(value))
-        except (TypeError, ValueError, OverflowError):
+        except (TypeError, ValueError, OverflowError, RecursionError):
             hint = "give a number, text, true or false, or a list or dict of those"
             raise Error(f"'{key}' cannot be set to a value that a recording could not keep", hint=hint) from None
         self.course.pending.append(SetValue(self.agent, key, value))
 
     def force(self, node: str | NodeKey, status: Status | None, once: bool = False) -> None:
         """Dictate a node's result, or release it with None."""
-        if status not in (SUCCESS, FAILURE, None):
-            raise Error("a node can be forced only to SUCCESS or FAILURE")
+        require_forceable(status)
+        require(node, (str, tuple), "the node", "a name, or the key of a node of the outline")
         outline = self._outline()
         keys = [each.key for each in outline.require(node)] if isinstance(node, str) else [node]
-        self.course.pending += [Force(self.agent, key, status.name if status else "", once) for key in keys]
+        if not isinstance(node, str) and not (node and outline.at(node)):
+            raise Error(f"the tree '{outline.name}' has no node with the key {node}", hint="give the node's name")
+        self.course.pending += [Force(self.agent, key, status.name if status else "", bool(once)) for key in keys]
 
     def order(self, x: float, y: float) -> None:
         if not self.course.takes_orders:
             raise Error("the units of this world take no orders")
-        self.course.pending.append(Command(self.agent, x, y))
+        if not all(isinstance(each, Real) and abs(each) < 1e300 for each in (x, y)):
+            raise Error(f"an order needs two finite numbers, and not {x!r} and {y!r}")
+        self.course.pending.append(Command(self.agent, float(x), float(y)))
 
     def reload(self) -> bool:
         """Take in changes to the tree files, and tell whether there were any. On an `Error` the old trees run on."""

@@ -1,18 +1,21 @@
-"""py_trees Behaviours as leaves: one instance for each agent, with blackboard keys of its own."""
+"""py_trees Behaviours as leaves: one instance for each agent, for which py_trees' blackboard is the agent's."""
 
 import inspect
-import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from py_trees.behaviour import Behaviour
-from py_trees.blackboard import Blackboard, Client
-from py_trees.common import Access
+from py_trees.blackboard import Blackboard
 from py_trees.ports import PortsMixin
 
 from bt_ai.engine.faults import blame
 from bt_ai.engine.handles import connect
-from bt_ai.nodes.ports import REQUIRED, Port
+from bt_ai.engine.py_trees_blackboard import Tables, active_tables, bind_clients, call_with, install_routing
+from bt_ai.engine.wrappers import feedback_of
+from bt_ai.errors import Error
+from bt_ai.nodes.ports import Port
 from bt_ai.plan.plan import PlanNode
 from bt_ai.plan.scope import Address, Constant
 from bt_ai.status import RUNNING, Status
@@ -20,48 +23,91 @@ from bt_ai.status import RUNNING, Status
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
 
-_serial = itertools.count(1)
-
 
 def host(brain: "Brain", nodes: Sequence[PlanNode]) -> list["HostedBehaviour"]:
-    namespace = f"/bt_ai/{next(_serial)}"
-    return [HostedBehaviour(brain, node, namespace) for node in nodes]
+    """If a constructor raises, the Behaviours that were already built are shut down."""
+    metadata, clients, hosted = dict[str, Any](), dict[Any, str](), list[HostedBehaviour]()
+    try:
+        for node in nodes:
+            hosted.append(HostedBehaviour(brain, node, Tables(_AgentStorage(brain, node), metadata, clients)))
+    except BaseException:
+        for behaviour in hosted:
+            with suppress(Error):
+                behaviour.close()
+        raise
+    return hosted
 
 
-class _Namespaced(dict[str, str]):
-    """A client's table of remappings, which leads every key that it registers into one agent's namespace."""
+def _port_key(node: PlanNode, port: str) -> str:
+    return f"/ports/{node.index}/{port}"
 
-    def __init__(self, namespace: str, on_register: Callable[[str], None]) -> None:
-        self._namespace, self._on_register = namespace, on_register
 
-    def __setitem__(self, key: str, target: str) -> None:
-        super().__setitem__(key, self._namespace + target)
-        self._on_register(self[key])
+class _AgentStorage(MutableMapping[str, Any]):
+    """An agent's top blackboard, where `/hp` is `hp`, and one node's ports, as py_trees' storage."""
+
+    def __init__(self, brain: "Brain", node: PlanNode) -> None:
+        self._brain, self._node = brain, node
+        self._ports = {_port_key(node, name): port for name, port in node.type.ports.items() if port.form != "value"}
+        self._handles = {
+            key: connect(brain, node, port, node.bindings[port.name])
+            for key, port in self._ports.items()
+            if port.name in node.bindings
+        }
+        self._unconnected: dict[str, Any] = {}
+
+    def _handle(self, key: str) -> Any:
+        """None for a port that the file does not connect."""
+        if key not in self._handles and key not in self._ports:
+            address = Address(key.removeprefix("/"), top=True)
+            self._handles[str(key)] = connect(self._brain, self._node, Port(address.key), address)
+        return self._handles.get(key)
+
+    def _writable_handle(self, key: str) -> Any:
+        return None if key in self._ports and not self._ports[key].writes else self._handle(key)
+
+    def __contains__(self, key: Any) -> bool:
+        handle = self._handle(key)
+        return bool(handle.version) if handle else key in self._unconnected
+
+    def __getitem__(self, key: str) -> Any:
+        handle = self._handle(key)
+        return handle.get() if handle and handle.version else self._unconnected[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        if handle := self._writable_handle(key):
+            handle.set(value)
+        else:
+            self._unconnected[key] = value
+
+    def __delitem__(self, key: str) -> None:
+        if (handle := self._writable_handle(key)) and handle.version:
+            handle.unset()
+        else:
+            del self._unconnected[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([f"/{key}" for key in self._brain.blackboard if isinstance(key, str)])
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
 
 
 class HostedBehaviour:
-    """py_trees' blackboard is global, so each agent's keys move under a namespace. Around each call they are kept in
-    step with the agent's own blackboard, where `/hp` is `hp`, and with whatever the file connects to the ports."""
+    """Nothing of it is kept in py_trees' global tables, so a brain that is dropped leaves nothing behind."""
 
-    def __init__(self, brain: "Brain", node: PlanNode, namespace: str) -> None:
-        self._brain, self._node, self._namespace = brain, node, namespace
-        self._clients: dict[int, Client] = {}
-        self._links: dict[str, tuple[Any, bool, bool]] = {}
-        self._given: dict[str, Any] | None = None
-        """During a call: the values that the behaviour was handed."""
-        shared, Blackboard.storage = Blackboard.storage, {}
+    def __init__(self, brain: "Brain", node: PlanNode, tables: Tables) -> None:
+        self._brain, self._node, self._tables = brain, node, tables
+        self._clients, self._routed_storage = tables.clients, install_routing()
+        defaults: dict[str, Any] = {}  # what the constructor writes does not replace a value that the agent has
         try:
-            self.behaviour = self._construct()
-            self._adopt_clients()
-            written = Blackboard.storage
+            while_constructing = tables._replace(storage=ChainMap(defaults, tables.storage))
+            self.behaviour: Behaviour = call_with(while_constructing, self._construct)
+            for key, value in defaults.items():
+                if key not in tables.storage:
+                    tables.storage[key] = value
         except Exception as error:
             blame(brain, error, node)
-        finally:
-            Blackboard.storage = shared
-        for key, value in written.items():
-            if not (handle := self._link(self._namespace + key)[0]).version:
-                handle.set(value)
-        vars(self.behaviour)["attach_blackboard_client"] = self._attach_client
+        self._bind_clients()
         self._stock = type(self.behaviour).tick is Behaviour.tick and type(self.behaviour).stop is Behaviour.stop
         brain._state[brain.tree.slots.own[node.index, "_instance"]] = self.tick
 
@@ -79,112 +125,48 @@ class HostedBehaviour:
             arguments["agent"] = self._brain.agent
         behaviour: Behaviour = node.type.code(**arguments)
         if isinstance(behaviour, PortsMixin):
-            ports = {name: port for name, port in node.type.ports.items() if port.form != "value"}
-            keys = {name: f"/ports/{node.index}/{name}" for name in ports}
-            for name, port in ports.items():
-                handle = connect(self._brain, node, port, node.bindings.get(name))
-                goes_in = port.form == "in" and name in node.bindings
-                self._links[self._namespace + keys[name]] = handle, goes_in, port.form == "out"
-            behaviour.setup_ports(keys)
+            ports = [name for name, port in node.type.ports.items() if port.form != "value"]
+            behaviour.setup_ports({name: _port_key(node, name) for name in ports})
         return behaviour
 
-    def _attach_client(self, name: str | None = None, namespace: str | None = None) -> Client:
-        client = type(self.behaviour).attach_blackboard_client(self.behaviour, name, namespace)
-        self._adopt_clients()
-        return client
-
-    def _adopt_clients(self) -> None:
-        for client in (*self.behaviour.blackboards, *vars(self.behaviour).values()):
-            if isinstance(client, Client) and id(client) not in self._clients:
-                self._clients[id(client)] = client
-                grants = {
-                    Access.READ: client.read,
-                    Access.WRITE: client.write,
-                    Access.EXCLUSIVE_WRITE: client.exclusive,
-                }
-                wanted = [(key, access, client.remappings[key]) for access, keys in grants.items() for key in keys]
-                required = set(client.required)
-                client.unregister_all_keys(clear=False)
-                object.__setattr__(client, "remappings", _Namespaced(self._namespace, self._hand_over))
-                for key, access, target in wanted:
-                    client.register_key(key, access, required=key in required, remap_to=target)
-
-    def _link(self, stored: str) -> tuple[Any, bool, bool]:
-        """The agent's own end of a py_trees key, and whether values go in and out by it."""
-        if stored not in self._links:
-            address = Address(stored.removeprefix(self._namespace + "/"), top=True)
-            self._links[stored] = connect(self._brain, self._node, Port(address.key), address), True, True
-        return self._links[stored]
-
-    def _hand_over(self, stored: str) -> None:
-        if self._given is None or stored in self._given:
-            return
-        handle, goes_in, _ = self._link(stored)
-        value = self._given[stored] = handle.get() if goes_in and handle.version else REQUIRED
-        if value is not REQUIRED:
-            Blackboard.storage[stored] = value
-
-    def _call(self, method: Any, /, *arguments: Any, **options: Any) -> None:
-        """The values stand in py_trees' storage only for as long as the call lasts."""
-        given = self._given = {}
-        try:
-            for client in self._clients.values():
-                for stored in client.remappings.values():
-                    self._hand_over(stored)
-            method(*arguments, **options)
-        finally:
-            self._given = None
-            for stored, before in given.items():
-                handle, _, comes_out = self._links[stored]
-                if (value := Blackboard.storage.pop(stored, REQUIRED)) is not before and comes_out:
-                    handle.unset() if value is REQUIRED else handle.set(value)
+    def _bind_clients(self) -> None:
+        self._known_clients = len(self._clients)
+        bind_clients((*self.behaviour.blackboards, *vars(self.behaviour).values()), self._tables)
 
     def tick(self) -> Any:
         behaviour = self.behaviour
-        if self._clients or behaviour.status is not RUNNING:  # initialise() may attach the first client
-            self._call(self._update)
-        else:
-            self._update()
-        if self._brain.watched and behaviour.feedback_message:
-            self._brain.because("{message}", message=behaviour.feedback_message)
+        if Blackboard.storage is not self._routed_storage:
+            self._routed_storage = install_routing()
+        token = active_tables.set(self._tables)  # `call_with`, written out for speed
+        try:
+            if self._stock:
+                if behaviour.status is not RUNNING:
+                    behaviour.initialise()
+                if (status := behaviour.update()) is not RUNNING and isinstance(status, Status):
+                    behaviour.terminate(status)
+                behaviour.status = status
+            else:
+                behaviour.tick_once()
+        finally:
+            active_tables.reset(token)
+        if len(self._clients) != self._known_clients:
+            self._bind_clients()
+        if self._brain.watched and (message := feedback_of(behaviour)):
+            self._brain.because("{message}", message=message)
         return behaviour.status
 
-    def _update(self) -> None:
-        behaviour = self.behaviour
-        if not self._stock:
-            behaviour.tick_once()
-            return
-        if behaviour.status is not RUNNING:
-            behaviour.initialise()
-        if (status := behaviour.update()) is not RUNNING and isinstance(status, Status):
-            behaviour.terminate(status)
-        behaviour.status = status
-
-    def _adopt_late_clients(self) -> None:
-        """A client that `setup` made by itself has already written to the global blackboard."""
-        known = set(self._clients)
-        self._adopt_clients()
-        for client in (client for identity, client in self._clients.items() if identity not in known):
-            for stored in client.remappings.values():
-                key = stored.removeprefix(self._namespace)
-                if key in Blackboard.storage and key not in Blackboard.metadata:
-                    self._link(stored)[0].set(Blackboard.storage.pop(key))
-
     def halt(self) -> None:
-        self._call(self.behaviour.stop, Status.INVALID)
+        call_with(self._tables, self.behaviour.stop, Status.INVALID)
 
     def setup(self, options: Mapping[str, Any]) -> None:
-        try:
-            self._call(self.behaviour.setup, **options)
-            self._adopt_late_clients()
-        except Exception as error:
-            blame(self._brain, error, self._node)
+        self._call_between_ticks(self.behaviour.setup, options)
+        self._bind_clients()
 
     def close(self) -> None:
+        self._call_between_ticks(self.behaviour.shutdown, {})
+
+    def _call_between_ticks(self, method: Any, options: Mapping[str, Any]) -> None:
         try:
-            self._call(self.behaviour.shutdown)
+            call_with(self._tables, method, **options)
         except Exception as error:
             blame(self._brain, error, self._node)
-        finally:
-            for client in self._clients.values():
-                client.unregister(clear=False)

@@ -4,7 +4,10 @@ from typing import Any
 from weakref import ref
 
 _living: dict[ref[Any], None] = {}
-_forget = _living.pop
+
+
+def _forget(reference: ref[Any]) -> None:
+    _living.pop(reference, None)  # a closed brain has already gone, while a studio may still hold the reference
 
 
 def enrol(brain: Any) -> None:

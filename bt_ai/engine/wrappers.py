@@ -1,10 +1,11 @@
 """Removable wrappers that make a py_trees node log a trace. A visitor would see neither starts nor halts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
 from py_trees.behaviour import Behaviour
 
+from bt_ai.snapshot import key_text
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 from bt_ai.trace import FAILED, HALTED, HALTING, RESUME, START, STILL_RUNNING, STOOD_ASIDE, STRIDE, SUCCEEDED
 
@@ -13,6 +14,15 @@ RESULT_CODES = {SUCCESS: SUCCEEDED, FAILURE: FAILED, RUNNING: STILL_RUNNING, SKI
 
 class Logging(Protocol):
     _log: list[Any]
+
+
+def feedback_of(behaviour: Behaviour) -> str:
+    """Its feedback message, which may be any value."""
+    try:
+        message = behaviour.feedback_message
+    except Exception:  # a subclass may have made it a property
+        return ""
+    return "" if message is None else key_text(message)
 
 
 def wrap(
@@ -28,17 +38,25 @@ def wrap(
 
     def tick() -> Iterator[Behaviour]:
         owner._log.append(code + (RESUME if behaviour.status is RUNNING else START))
-        if (forced := force(index)) is not None:
-            behaviour.status = forced
+        visits: Iterable[Behaviour] = [behaviour]
+        if (forced := force(index)) is None:
+            visits = own_tick()
         else:
-            for visited in own_tick():
-                if visited is behaviour:
-                    break
-                yield visited
+            behaviour.status = forced
+        ended = False
+        for visited in visits:  # to its end, since a class's own `tick` may go on after it has yielded itself
+            if visited is behaviour and not ended:
+                ended = True
+                log_result()
+            yield visited
+        if not ended:
+            log_result()
+
+    def log_result() -> None:
         if explain:
             explain(behaviour)
-        owner._log.append(code + RESULT_CODES[behaviour.status])
-        yield behaviour
+        status = behaviour.status
+        owner._log.append(code + (RESULT_CODES[status] if type(status) is Status else STOOD_ASIDE))
 
     def stop(new_status: Status = Status.INVALID) -> None:
         halted = new_status is Status.INVALID and behaviour.status is RUNNING

@@ -182,3 +182,12 @@ def test_a_force_ends_with_its_studio_even_if_the_next_one_comes_before_the_brai
     with bt_ai.connect() as second:
         step(second)
         assert "napping" in second.why("nap")
+
+
+def test_a_game_that_was_killed_is_not_listed(start):
+    start("cats")
+    start("dogs").kill()
+    with pytest.raises(bt_ai.Error, match=r"no game called 'mice' is listening; the games are cats$"):
+        bt_ai.connect("mice")
+    start("owls").kill()
+    assert [door.name for door in doors.announced()] == ["cats"]

@@ -247,3 +247,52 @@ def test_a_closed_brain_has_shut_its_behaviours_down_and_refuses_to_tick():
     assert (calls, leaf.status, py_trees.blackboard.Blackboard.get("hp")) == (["shutdown"], Status.INVALID, 3)
     with pytest.raises(bt_ai.Error, match="closed"):
         brain.tick(0.1)
+
+
+def test_memory_and_synchronise_may_be_changed_between_ticks():
+    for seed in range(60):
+        their_calls, our_calls = [], []
+        theirs, ours = random_tree(seed, their_calls), random_tree(seed, our_calls)
+        brain = bt_ai.from_py_trees(ours).spawn(None)
+        for tick in range(12):
+            for each in (*walk(theirs), *walk(ours)) if tick % 5 == 4 else ():
+                if isinstance(each, composites.Parallel):
+                    each.policy.synchronise = not each.policy.synchronise
+                elif hasattr(each, "memory"):
+                    each.memory = not each.memory
+            theirs.tick_once()
+            brain.tick(0.1)
+            assert our_calls == their_calls, (seed, tick)
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_the_visitors_and_handlers_of_a_behaviour_tree_are_called(watched):
+    tree, calls = py_trees.trees.BehaviourTree(behaviours.Running("a")), []
+    brain = bt_ai.from_py_trees(tree).spawn(None)
+    brain.watch(watched)
+    brain.tick(0.1)
+    tree.add_pre_tick_handler(lambda tree: calls.append(tree.count))
+    tree.add_visitor(visitor := py_trees.visitors.SnapshotVisitor())
+    assert brain.tick(0.1) is Status.RUNNING
+    assert (calls, list(visitor.visited.values())) == ([1], [Status.RUNNING])
+
+
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_tick_that_goes_on_after_yielding_itself_does_so_while_watched(watched):
+    class Late(behaviours.Running):
+        done = 0
+
+        def tick(self):
+            yield from super().tick()
+            self.done += 1
+
+    brain = bt_ai.from_py_trees(Late("a")).spawn(None)
+    brain.watch(watched)
+    brain.tick(0.1)
+    assert brain.root.done == 1
+
+
+@pytest.mark.parametrize("arguments", [("a", Status.SUCCESS), (1, Status.SUCCESS), (0, "SUCCESS")])
+def test_forcing_with_a_wrong_argument_is_an_error(arguments):
+    with pytest.raises(bt_ai.Error):
+        bt_ai.from_py_trees(behaviours.Running("a")).spawn(None).force(*arguments)

@@ -110,3 +110,39 @@ def test_a_reload_releases_what_was_forced(debug, folder):
     assert forced(debugger) == []
     debugger.step()
     assert (forced(debugger), debugger.why("late enough")[:18]) == ([], "late enough failed")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda debugger: debugger.force(3, Status.SUCCESS),
+        lambda debugger: debugger.force(None, Status.SUCCESS),
+        lambda debugger: debugger.force((), Status.SUCCESS),
+        lambda debugger: debugger.force((10**9,), Status.SUCCESS),
+        lambda debugger: debugger.force("wait", "SUCCESS"),
+        lambda debugger: debugger.force("wait", Status.RUNNING),
+        lambda debugger: debugger.set_value(3, 1),
+        lambda debugger: debugger.choose(0),
+        lambda debugger: debugger.why(0),
+        lambda debugger: debugger.seek("3"),
+        lambda debugger: debugger.play("3"),
+        lambda debugger: debugger.step_node("in"),
+        lambda debugger: debugger.evaluate(None),
+        lambda debugger: debugger.add_watch(["bold"]),
+        lambda debugger: debugger.add_breakpoint("wait"),
+        lambda debugger: debugger.add_breakpoint(bt_ai.Breakpoint("start", 3)),
+        lambda debugger: debugger.add_breakpoint(bt_ai.Breakpoint("start", "wait", "a")),
+        lambda debugger: debugger.add_breakpoint(bt_ai.Breakpoint("start", "wait", condition=None)),
+    ],
+)
+def test_a_wrong_argument_is_an_error_and_changes_nothing(debug, call):
+    debugger = debug()
+    with pytest.raises(bt_ai.Error):
+        call(debugger)
+    assert not (debugger.course.pending or debugger.breakpoints or debugger.watches or debugger.play(2))
+
+
+@pytest.mark.parametrize("x", ["3", None, float("nan"), float("inf")])
+def test_an_order_needs_finite_numbers(debug, x):
+    with pytest.raises(bt_ai.Error, match="finite numbers"):
+        debug("rts-chain").order(x, 1)

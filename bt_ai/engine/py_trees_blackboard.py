@@ -1,0 +1,89 @@
+"""Gives each agent a py_trees blackboard of its own.
+
+py_trees keeps values, keys and clients in three global dicts. They are replaced by dicts that behave the same, except
+while a hosted Behaviour is being called: then they lead to its agent's tables. Other threads are not affected.
+"""
+
+from collections.abc import Iterable, MutableMapping
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from py_trees.blackboard import Blackboard, Client
+
+
+class Tables(NamedTuple):
+    """Named as the attributes of py_trees' `Blackboard`."""
+
+    storage: MutableMapping[str, Any]
+    metadata: dict[str, Any]
+    clients: dict[Any, str]
+
+
+active_tables: ContextVar[Tables | None] = ContextVar("active_tables", default=None)
+
+
+class _AgentKey(str):
+    """A client's key that leads to its agent's tables even between calls, as from a callback or another thread."""
+
+    tables: Tables
+
+
+class _RoutedDict(dict[Any, Any]):
+    """Its own entries are the global ones."""
+
+    def __init__(self, entries: dict[Any, Any], position: int) -> None:
+        super().__init__(entries)
+        self.position = position
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self.copy(),)
+
+    def copy(self) -> dict[Any, Any]:
+        return dict(self.items())
+
+
+def _routed(name: str) -> Any:
+    own = getattr(dict, name)
+
+    def method(self: _RoutedDict, /, *arguments: Any, **options: Any) -> Any:
+        tables = active_tables.get()
+        if tables is None and arguments and type(arguments[0]) is _AgentKey:
+            tables = arguments[0].tables
+        if tables is None:
+            return own(self, *arguments, **options)
+        return getattr(tables[self.position], name)(*arguments, **options)
+
+    return method
+
+
+for _name in ("getitem", "setitem", "delitem", "contains", "iter", "len", "eq", "repr"):
+    setattr(_RoutedDict, f"__{_name}__", _routed(f"__{_name}__"))
+for _name in ("get", "keys", "values", "items", "pop", "popitem", "setdefault", "update", "clear"):
+    setattr(_RoutedDict, _name, _routed(_name))
+
+
+def install_routing() -> object:
+    """Return the routed storage. Call it again if that is gone: some programs reset py_trees by assigning new dicts."""
+    for position, name in enumerate(Tables._fields):
+        if type(table := getattr(Blackboard, name)) is not _RoutedDict:
+            setattr(Blackboard, name, _RoutedDict(table, position))
+    return Blackboard.storage
+
+
+def call_with(tables: Tables, function: Any, /, *arguments: Any, **options: Any) -> Any:
+    """Call a function for which py_trees' blackboard is `tables`."""
+    install_routing()
+    token = active_tables.set(tables)
+    try:
+        return function(*arguments, **options)
+    finally:
+        active_tables.reset(token)
+
+
+def bind_clients(candidates: Iterable[Any], tables: Tables) -> None:
+    """Make those that are clients of `tables` lead there wherever they are used."""
+    for client in candidates:
+        if issubclass(type(client), Client) and client.unique_identifier in tables.clients:
+            for name, target in client.remappings.items():
+                key = client.remappings[name] = _AgentKey(target)
+                key.tables = tables
