@@ -6,11 +6,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bt_ai.document.disabling import is_disabled
 from bt_ai.errors import Error, choices
 
 KINDS = ("control", "decorator", "condition", "action", "subtree", "unknown")
-DISABLED_PREFIX = "true || ("
-"""A node is disabled by `_skipIf="true"`, which BehaviorTree.CPP honours. This keeps a `_skipIf` that it had before."""
 
 
 class OutlineNode(Struct, omit_defaults=True):
@@ -44,9 +43,7 @@ class OutlineNode(Struct, omit_defaults=True):
 
     @property
     def disabled(self) -> bool:
-        return (
-            self.conditions.get("_skipIf", "").startswith(DISABLED_PREFIX) or self.conditions.get("_skipIf") == "true"
-        )
+        return is_disabled(self.conditions)
 
 
 class Outline(Struct):

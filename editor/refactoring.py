@@ -61,8 +61,8 @@ class Refactoring:
         document = self._editing.plan.definition.document
 
         def add(name: str) -> None:
-            subtrees.new_tree(self._workspace, document, name)
-            self._desk.show_tree(document, name)
+            tree = subtrees.new_tree(self._workspace, document, name, self._editing.plan.declared)
+            self._desk.show_tree(document, tree.get("ID"))
             self._editing.done()
 
         self._picker.prompt("A new tree in this file", "", add)
@@ -84,7 +84,7 @@ class Refactoring:
         tree = self.subject()
 
         def rename(new: str) -> None:
-            renaming.rename_tree(self._workspace, tree, new)
+            renaming.rename_tree(self._workspace, tree, new, self._editing.plan.declared)
             self._editing.done()
 
         self._picker.prompt(f"Rename the tree {tree.name}", tree.name, rename, "Its callers in the project follow.")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bt_ai import files
-from bt_ai.authoring import links
+from bt_ai.authoring import links, portability
 from bt_ai.authoring.workspace import UNTITLED, Workspace
 from bt_ai.document.dialect import is_call, is_include
 from bt_ai.document.document import Document
@@ -30,9 +30,9 @@ def save_as(workspace: Workspace, document: Document, path: Path) -> None:
 
 def own_copy(workspace: Workspace, document: Document, path: Path, caller: Document | None = None) -> Document:
     """Its main tree takes the new file's name, so that one file can use both. The `caller` then calls the copy."""
-    draft, new = Document(document.text, document.path), path.stem
+    draft = Document(document.text, document.path)
     old = draft.root.get("main_tree_to_execute") or next((tree.get("ID") for tree in draft.trees), "")
-    _rename_main(workspace, draft, old, new)
+    new = _rename_main(workspace, draft, old, path.stem)
     _retarget_includes(draft, path.parent)
     copy = Document(draft.text, path.resolve())
     workspace.save(copy, path)
@@ -45,18 +45,20 @@ def own_copy(workspace: Workspace, document: Document, path: Path, caller: Docum
     return copy
 
 
-def _rename_main(workspace: Workspace, document: Document, old: str, new: str) -> None:
-    """Unless the name is taken, or another tree is the main one."""
-    trees = Library(document, workspace.open).trees
+def _rename_main(workspace: Workspace, document: Document, old: str, stem: str) -> str:
+    """Name the main tree after a file, unless that ID is taken or another tree is the main one. Return the ID."""
+    library = Library(document, workspace.open)
+    trees, new = library.trees, portability.acceptable_id(library, stem)
     if old in trees and new not in trees and document.root.get("main_tree_to_execute", old) == old:
         for element in (element for element in document.root.walk() if element.get("ID") == old):
             if element.tag == "BehaviorTree" or is_call(element):
                 document.set(element, "ID", new)
         document.set(document.root, "main_tree_to_execute", new)
+    return new
 
 
 def _retarget_includes(document: Document, folder: Path) -> None:
-    for element in filter(is_include, document.root.children):
+    for element in (each for each in document.root.children if is_include(each) and not each.get("ros_pkg")):
         for attribute in element.attributes.keys() & {"path", "src", "file"}:
             try:
                 target = files.find_tree(element.get(attribute), Path(document.file).parent).resolve()

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from bt_ai.authoring import links, names
-from bt_ai.authoring.workspace import Workspace
+from bt_ai.authoring import links, names, portability
+from bt_ai.authoring.workspace import Workspace, is_shipped
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.plan.library import Definition
-from bt_ai.plan.models import MODEL_TAGS, model_entries
+from bt_ai.plan.models import MODEL_TAGS, model_entries, read_models
 from bt_ai.plan.plan import Plan, PlanNode
 
 _TAGS = {"in": "input_port", "out": "output_port", "inout": "inout_port"}
@@ -30,6 +30,7 @@ class Subject(NamedTuple):
     name: str
     used: tuple[str, ...] = ()
     """The attributes that the file gives it."""
+    tree: Definition | None = None
 
     @property
     def entry(self) -> Element | None:
@@ -49,7 +50,7 @@ def for_node(workspace: Workspace, plan: Plan, node: PlanNode) -> Subject:
 
 
 def for_tree(plan: Plan, tree: Definition) -> Subject:
-    subject = Subject(tree.document, "SubTree", tree.name)
+    subject = Subject(tree.document, "SubTree", tree.name, tree=tree)
     homes = [subject._replace(document=each) for each in plan.library.documents]
     return next((home for home in homes if home.entry), subject)
 
@@ -74,21 +75,27 @@ def _spelt(port: Element) -> str:
 
 
 def declare(workspace: Workspace, subject: Subject, text: str) -> None:
-    """Make the model list just these ports. Those that stay keep their descriptions."""
-    document, wanted = subject.document, _parse(text)
-    with workspace.edit(f"Declare {subject.name}", document):
-        entry = links.model_of(document, subject.kind, subject.name)
+    """Make the model list just these ports. Those that stay keep their descriptions, and callers give the new ones."""
+    document, wanted, tree = subject.document, _parse(text), subject.tree
+    calls = [call for call in links.callers(workspace, tree) if not is_shipped(call[0])] if tree else []
+    with workspace.edit(f"Declare {subject.name}", document, *(caller for caller, _ in calls)):
+        if tree and not tree.element.get("ID"):
+            portability.name_main_tree(document)
+        entry = links.model_of(document, subject.kind, (tree and tree.element.get("ID")) or subject.name)
         ports = _ports(entry)
         for name in ports.keys() - wanted.keys():
             document.remove(ports[name])
         for name, found in wanted.items():
             direction, default = found["direction"] or "in", found["default"]
-            port = ports.get(name) or document.add(entry, _TAGS[direction], {"name": names.require_key_name(name)})
+            port = ports.get(name) or document.add(entry, _TAGS[direction], {"name": names.require_port_name(name)})
             if _DIRECTIONS[port.tag] != direction:
                 document.retag(port, _TAGS[direction])
             quoted = default and len(default) > 1 and default[0] == default[-1] and default[0] in "\"'"
             document.set(port, "type", found["type"])
             document.set(port, "default", default[1:-1] if quoted else default)
+        model = next((m for m in read_models(document) if (m.kind, m.tag) == ("subtree", subject.name)), None)
+        for caller, call in calls:
+            portability.give_ports(caller, call, model)
 
 
 def _parse(text: str) -> dict[str, re.Match[str]]:

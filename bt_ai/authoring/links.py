@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bt_ai import files
+from bt_ai.authoring import portability
 from bt_ai.authoring.workspace import Workspace, is_shipped
 from bt_ai.document.dialect import Dialect, is_call, is_include
 from bt_ai.document.document import Document
@@ -46,6 +47,7 @@ def include(workspace: Workspace, document: Document, other: Document) -> None:
     name = include_name(Path(other.file), Path(document.file).parent)
     index = sum(map(is_include, document.root.children))
     tag, attribute = ("Include", "src") if document.dialect is Dialect.PY_TREES else ("include", "path")
+    portability.name_main_tree(document, Library(other, workspace.open).trees)
     document.add(document.root, tag, {attribute: name}, index)
 
 
@@ -96,6 +98,8 @@ def model_of(document: Document, kind: str, name: str) -> Element:
         if entry.get("ID") == name and (entry.tag == "SubTree") == (kind == "SubTree"):
             return entry
     section = next((child for child in document.root.children if child.tag == "TreeNodesModel"), None)
+    if not all(tree.get("ID") for tree in document.trees):
+        portability.name_main_tree(document)
     return document.paste(section or document.add(document.root, "TreeNodesModel"), f'<{kind} ID="{escape(name)}"/>')[0]
 
 

@@ -4,18 +4,26 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from bt_ai.document.dialect import CONDITIONS, is_call
+from bt_ai.document.disabling import SET_ASIDE
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.plan.binding import key_in
 from bt_ai.plan.plan import PlanNode
 
-_SCRIPT_WORD = re.compile(r"""'[^']*'|"[^"]*"|0[xX]\w+|[0-9][0-9.]*(?:[eE][+-]?[0-9]+)?|(@?[A-Za-z_]\w*)""", re.ASCII)
+_SCRIPT_WORD = re.compile(r"""'[^']*'|"[^"]*"|0[xX]\w+|[0-9][0-9.]*(?:[eE][+-]?[0-9]+)?|(@?[^\W\d]\w*)""")
+SCRIPT_ATTRIBUTES = (*CONDITIONS, *SET_ASIDE.values())
 
 
 def require_key_name(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in ("true", "false", "name", "ID"):
         raise Error(f"'{name}' cannot be the name of a key", hint="use letters, digits and underscores")
+    return name
+
+
+def require_port_name(name: str) -> str:
+    if require_key_name(name).startswith("_"):
+        raise Error(f"'{name}' cannot be the name of a port", hint="start it with a letter")
     return name
 
 
@@ -32,7 +40,7 @@ def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
     changes = {}
     for attribute, text in node.element.attributes.items():
         port, new = node.type.ports.get(attribute), text
-        if attribute in CONDITIONS or attribute in node.scripts or (port and port.form == "script"):
+        if attribute in SCRIPT_ATTRIBUTES or attribute in node.scripts or (port and port.form == "script"):
             new = _SCRIPT_WORD.sub(
                 lambda word: rename(word[1]) if word[1] and word[1] not in ("true", "false") else word[0], text
             )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bt_ai.authoring import links, names
-from bt_ai.authoring.subtrees import require_free_id
+from bt_ai.authoring.subtrees import free_id
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
@@ -17,12 +17,12 @@ from bt_ai.plan.plan import PlanNode
 Change = tuple[Document, Element, str, str]
 
 
-def rename_tree(workspace: Workspace, tree: Definition, new: str) -> None:
+def rename_tree(workspace: Workspace, tree: Definition, new: str, nodes: Nodes | None = None) -> None:
     if new == tree.name:
         return
     documents = list(links.seeing(workspace, tree))
     for document in documents:
-        require_free_id(workspace, document, new)
+        new = free_id(workspace, document, new, nodes)
     changes = [(tree.document, tree.element, "ID", new)]
     changes += [(document, call, "ID", new) for document, call in links.callers(workspace, tree)]
     changes += [(document, entry, "ID", new) for document, entry in _models(documents, tree.name)]
@@ -57,6 +57,8 @@ def rename_key(workspace: Workspace, tree: Definition, nodes: Nodes, old: str, n
             changes += _rewrites(
                 build_plan(workspace.library(each.document), each, nodes).nodes, {f"@{old}": f"@{new}"}, changes
             )
+    if ports or any(element.tag.endswith("_port") for _, element, *_ in changes):
+        names.require_port_name(new)
     with workspace.edit(f"Rename {old}", *(change[0] for change in changes), *(port[0] for port in ports)):
         for document, element, attribute, value in changes:
             document.set(element, attribute, value)

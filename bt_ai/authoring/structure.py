@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from bt_ai.authoring import portability
 from bt_ai.authoring.links import ensure_visible
 from bt_ai.authoring.workspace import ReadOnly, Workspace, is_shipped
 from bt_ai.document import layout
-from bt_ai.document.dialect import EXPLICIT_TAGS, is_call, spell
+from bt_ai.document.dialect import CONDITIONS, EXPLICIT_TAGS, is_call, spell
+from bt_ai.document.disabling import SET_ASIDE, is_disabled, wrapped_condition
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.document.reader import read_elements
 from bt_ai.errors import Error
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.nodes.registry import Nodes
-from bt_ai.outline import DISABLED_PREFIX
 from bt_ai.plan.library import Definition
 from bt_ai.plan.models import MODEL_TAGS
 from bt_ai.plan.plan import Plan, PlanNode
@@ -103,11 +104,17 @@ def require_siblings(nodes: Sequence[PlanNode]) -> Spot:
     return spot
 
 
+def settle(workspace: Workspace, document: Document, elements: Sequence[Element], nodes: Nodes) -> None:
+    """What nodes need in a new place: includes, and all that BehaviorTree.CPP asks for. Call it within an edit."""
+    ensure_visible(workspace, document, elements, nodes)
+    portability.adapt(workspace.library(document), document, elements, nodes)
+
+
 def add(workspace: Workspace, spot: Spot, tag: str, attributes: dict[str, str] | None = None) -> Element:
     _require_room(spot)
     with workspace.edit(f"Add {tag}", spot.document):
         element = spot.document.add(spot.parent, tag, attributes, spot.position)
-        ensure_visible(workspace, spot.document, [element], spot.nodes)
+        settle(workspace, spot.document, [element], spot.nodes)
     return element
 
 
@@ -128,7 +135,7 @@ def paste(workspace: Workspace, spot: Spot, text: str) -> list[Element]:
     _require_room(spot, count_nodes(text))
     with workspace.edit("Paste", spot.document):
         elements = spot.document.paste(spot.parent, text, spot.position)
-        ensure_visible(workspace, spot.document, elements, spot.nodes)
+        settle(workspace, spot.document, elements, spot.nodes)
     return elements
 
 
@@ -167,7 +174,7 @@ def move(workspace: Workspace, nodes: Iterable[PlanNode], spot: Spot) -> list[El
             else:
                 moved += spot.document.paste(spot.parent, copy([node]), index)
                 node.document.remove(node.element)
-        ensure_visible(workspace, spot.document, moved, spot.nodes)
+        settle(workspace, spot.document, moved, spot.nodes)
     return moved
 
 
@@ -180,6 +187,7 @@ def wrap(workspace: Workspace, nodes: Iterable[PlanNode], parent: NodeType) -> E
         element = spot.document.add(spot.parent, parent.tag, index=spot.position)
         for node in nodes:
             spot.document.move(node.element, element)
+        portability.compact_children(spot.document, element)
     return element
 
 
@@ -193,6 +201,7 @@ def unwrap(workspace: Workspace, node: PlanNode) -> list[Element]:
         for offset, child in enumerate(children):
             node.document.move(child, spot.parent, spot.position + offset)
         node.document.remove(node.element)
+        portability.compact_children(node.document, spot.parent)
     return children
 
 
@@ -206,35 +215,58 @@ def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
         if element.tag in EXPLICIT_TAGS and "ID" in element.attributes and new.kind != "subtree":
             document.retag(element, MODEL_TAGS[new.kind])
             document.set(element, "ID", new.tag)
-            return
-        for name in ["ID"] * is_call(element) + ["memory"] * bool(node.type.flow):
-            document.set(element, name, None)
-        document.retag(element, tag)
-        for name, value in implied.items():
-            document.set(element, name, value)
+        else:
+            for name in ["ID"] * is_call(element) + ["memory"] * bool(node.type.flow):
+                document.set(element, name, None)
+            document.retag(element, tag)
+            for name, value in implied.items():
+                document.set(element, name, value)
+        portability.compact_children(document, element)
 
 
 def set_attribute(workspace: Workspace, node: PlanNode | Definition, name: str, value: str | None) -> None:
+    """A disabled node stays disabled when it gets a `_failureIf` or a `_successIf`."""
     document, element = node.document, node.element
-    if element.attributes.get(name) != value:
-        with workspace.edit("Set the note" if name == "_description" else f"Set {name}", document):
+    if name in (*CONDITIONS, "name") and value is not None and not value.strip():
+        value = None
+    if element.attributes.get(name) == value:
+        return
+    if name == "name" and is_call(element) and value in portability.other_call_names(element):
+        raise Error(f"another SubTree in this tree is named '{value}'", hint="BehaviorTree.CPP needs them to differ")
+    with workspace.edit("Set the note" if name == "_description" else f"Set {name}", document):
+        if was_disabled := name in SET_ASIDE and is_disabled(element.attributes):
+            _enable(document, element)
+        if not (was_disabled and name == "_skipIf" and value is None):
             document.set(element, name, value)
-            if name == "ID" and isinstance(node, PlanNode):
-                ensure_visible(workspace, document, [element], node.scope.nodes)
+        if was_disabled and name != "_skipIf":
+            _disable(document, element)
+        if name in ("ID", "_autoremap") and isinstance(node, PlanNode) and is_call(element):
+            settle(workspace, document, [element], node.scope.nodes)
 
 
 def set_disabled(workspace: Workspace, nodes: Iterable[PlanNode], disabled: bool) -> None:
     nodes = outermost(nodes)
     with workspace.edit("Disable" if disabled else "Enable", *(node.document for node in nodes)):
         for node in nodes:
-            own = _own_skip_if(node.element)
-            skip_if = (f"{DISABLED_PREFIX}{own})" if own else "true") if disabled else own
-            node.document.set(node.element, "_skipIf", skip_if or None)
+            if is_disabled(node.element.attributes):
+                _enable(node.document, node.element)
+            if disabled:
+                _disable(node.document, node.element)
 
 
-def _own_skip_if(element: Element) -> str:
-    text = element.get("_skipIf")
-    return text[len(DISABLED_PREFIX) : -1] if text.startswith(DISABLED_PREFIX) else "" if text == "true" else text
+def _disable(document: Document, element: Element) -> None:
+    for name, aside in SET_ASIDE.items():
+        if name in element.attributes:
+            document.set(element, aside, None)
+            document.rename_attribute(element, name, aside)
+    document.set(element, "_skipIf", "true")
+
+
+def _enable(document: Document, element: Element) -> None:
+    document.set(element, "_skipIf", wrapped_condition(element.get("_skipIf")) or None)
+    for name, aside in SET_ASIDE.items():
+        if aside in element.attributes and name not in element.attributes:
+            document.rename_attribute(element, aside, name)
 
 
 def bare_node(text: str) -> Element | None:

@@ -3,29 +3,35 @@
 from collections.abc import Iterable
 from itertools import count
 
-from bt_ai.authoring import links, names, structure
+from bt_ai.authoring import links, names, portability, structure
 from bt_ai.authoring.workspace import Workspace
-from bt_ai.document.dialect import CONDITIONS
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.nodes.conversion import value_text
+from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.binding import key_in
+from bt_ai.plan.cpp_names import is_port_name
 from bt_ai.plan.library import Definition
 from bt_ai.plan.models import model_entries
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address
 
 
-def require_free_id(workspace: Workspace, document: Document, name: str) -> None:
+def free_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> str:
+    """The ID for a tree that the user wants to call `name`: the nearest that BehaviorTree.CPP accepts."""
     if not name.strip():
         raise Error("a tree needs a name")
-    if name in workspace.library(document).trees:
+    library = workspace.library(document)
+    name = portability.acceptable_id(library, name, nodes)
+    beside = (tree.get("ID") for other in workspace.sources().included_with(document) for tree in other.trees)
+    if name in library.trees or name in beside:
         raise Error(f"there is already a tree called '{name}'")
+    return name
 
 
-def new_tree(workspace: Workspace, document: Document, name: str) -> Element:
-    require_free_id(workspace, document, name)
+def new_tree(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> Element:
+    name = free_id(workspace, document, name, nodes)
     with workspace.edit(f"Add the tree {name}", document):
         return _add_tree(document, name)
 
@@ -48,17 +54,15 @@ def remove_tree(workspace: Workspace, tree: Definition) -> None:
 
 
 def make_main(workspace: Workspace, tree: Definition) -> None:
-    with workspace.edit(f"Make {tree.name} the main tree", tree.document):
-        tree.document.set(tree.element, "ID", tree.name)
-        tree.document.set(tree.document.root, "main_tree_to_execute", tree.name)
+    name = tree.element.get("ID") or portability.acceptable_id(workspace.library(tree.document), tree.name)
+    with workspace.edit(f"Make {name} the main tree", tree.document):
+        tree.document.set(tree.element, "ID", name)
+        tree.document.set(tree.document.root, "main_tree_to_execute", name)
 
 
 def _add_tree(document: Document, name: str) -> Element:
     trees = document.trees
-    if len(trees) == 1 and not document.root.get("main_tree_to_execute"):  # the only tree stays the main one
-        if not trees[0].get("ID"):
-            document.set(trees[0], "ID", "main" if name != "main" else "first")
-        document.set(document.root, "main_tree_to_execute", trees[0].get("ID"))
+    portability.name_main_tree(document, [name])
     return document.add(
         document.root, "BehaviorTree", {"ID": name}, document.root.children.index(trees[-1]) + 1 if trees else None
     )
@@ -69,7 +73,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     nodes = structure.outermost(nodes)
     spot, parent = structure.require_siblings(nodes), nodes[0].parent
     document = spot.document
-    require_free_id(workspace, document, name)
+    name = free_id(workspace, document, name, plan.declared)
     if len(nodes) > 1 and not (parent and parent.type.flow):
         raise Error("several nodes can be extracted only from a sequence or a fallback")
     inner = [each for node in nodes for each in names.own_nodes(node)]
@@ -77,7 +81,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     constant = {*plan.declared.senses, *plan.declared.constants} - nodes[0].scope.given.keys()
     keys = [key for key in names.names_in(inner) if key not in constant and not key.startswith("@")]
     written = {used for node in inner for _, used, _, writes in node.accesses() if writes}
-    ports = {key: f"{{{key}}}" for key in keys if key not in ("name", "ID") and not key.startswith("_")}
+    ports = {key: f"{{{key}}}" for key in keys if is_port_name(key)}
     if hidden := [key for key in keys if key.startswith("_")]:
         raise Error(f"the key '{hidden[0]}' cannot be passed to a subtree", hint="rename it without the underscore")
     if len(ports) < len(keys) or any(names.autoremaps(node.element) for node in inner):
@@ -127,7 +131,9 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
             renames[name] = given if given not in ("", "=") else _name_in(call, source, name)
     spot = structure.spot_beside(call, after=False)
     carried = {
-        name: text for name, text in call.element.attributes.items() if name in CONDITIONS or name in call.scripts
+        name: text
+        for name, text in call.element.attributes.items()
+        if name in (*names.SCRIPT_ATTRIBUTES, *call.scripts)
     }
     with workspace.edit(f"Inline {call.name}", document):
         holder = document.add(spot.parent, "Sequence", carried, spot.position) if carried else None
@@ -135,7 +141,7 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
         for node, element in zip(inner, copy.walk(), strict=True):
             names.apply(document, element, _substituted(node, renames, literals))
         document.remove(call.element)
-        links.ensure_visible(workspace, document, [copy], plan.declared)
+        structure.settle(workspace, document, [copy], plan.declared)
     return holder or copy
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from bt_ai.authoring import names
-from bt_ai.document.dialect import CONDITIONS
 from bt_ai.errors import Error, suggest
 from bt_ai.nodes.conversion import bare, from_literal
 from bt_ai.nodes.ports import Port
@@ -40,7 +39,9 @@ def ports_of(plan: Plan, node: PlanNode) -> dict[str, Port]:
 
 def loose_port(name: str) -> Port:
     """For an attribute that the node's type does not declare."""
-    return Port(name, default=None, form="script") if name in CONDITIONS else Port(name, default=None, parameter=name)
+    if name in names.SCRIPT_ATTRIBUTES:
+        return Port(name, default=None, form="script")
+    return Port(name, default=None, parameter=name)
 
 
 def completions(plan: Plan, node: PlanNode, port: Port) -> list[str]:

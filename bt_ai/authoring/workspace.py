@@ -11,6 +11,7 @@ from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document
 from bt_ai.document.reader import decode_xml
 from bt_ai.errors import Error, Place
+from bt_ai.plan.cpp_names import tree_id
 from bt_ai.plan.library import Library
 from bt_ai.plan.sources import Sources, tree_files
 from bt_ai.plan.sources import is_shipped as is_shipped
@@ -68,7 +69,7 @@ class Workspace:
         path = path or next(
             name for name in names if not (name.exists() or name in self.documents or name in self._moved)
         )
-        document = self.documents[path] = Document(text or Document.new(path.stem).text, path)
+        document = self.documents[path] = Document(text or Document.new(tree_id(path.stem)).text, path)
         document.saved_text = document.text if text is None else ""
         self.new.add(document)
         return document

@@ -13,13 +13,14 @@ def check(
     sources: Annotated[list[str], typer.Argument(metavar="FILE...", help="Tree files, folders or shipped names.")],
     nodes: NodeFiles = None,
     as_json: AsJson = False,
+    cpp: Annotated[bool, typer.Option("--cpp", help="Also report what BehaviorTree.CPP would not load.")] = False,
 ) -> None:
     """Report errors and likely mistakes. The exit status is 1 if there are errors."""
     from bt_ai import plugins
     from bt_ai.plan.check import check as find_problems
 
     own = plugins.nodes_in(nodes or ())
-    problems = find_problems(sources, own) and find_problems(sources, plugins.node_sets(own))
+    problems = find_problems(sources, own, cpp) and find_problems(sources, plugins.node_sets(own), cpp)
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         print_json(

@@ -1,5 +1,6 @@
 """A tree file, and the undoable edits on it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ from bt_ai.document.reader import (
     read_elements,
 )
 from bt_ai.errors import Error, Place
+
+_TREE_TAGS = re.compile(r"<\s*(?:root|BehaviorTree|TreeNodesModel)(?![\w:.-])")
 
 
 class NotATreeFile(Error):
@@ -68,8 +71,17 @@ class Document:
     def parse(cls, content: str | bytes, path: files.PathLike | None = None) -> "Document":
         """Read XML from memory. Includes are looked for beside `path`."""
         where = None if path is None else Path(path)
-        text, encoding = (content, "utf-8") if isinstance(content, str) else decode_xml(content, str(where or "<text>"))
-        return cls(text, where, encoding)
+        try:
+            text, encoding = (
+                (content, "utf-8") if isinstance(content, str) else decode_xml(content, str(where or "<text>"))
+            )
+            return cls(text, where, encoding)
+        except Error as error:
+            if _TREE_TAGS.search(
+                content if isinstance(content, str) else content.replace(b"\0", b"").decode("latin-1")
+            ):
+                raise
+            raise NotATreeFile(error.message, error.place, error.hint) from None
 
     @classmethod
     def new(cls, tree: str = "main") -> "Document":
@@ -95,6 +107,11 @@ class Document:
         return self._top.children[0]
 
     @property
+    def tail(self) -> str:
+        """All that follows `</root>`. It is kept, and means nothing."""
+        return self._top.inside
+
+    @property
     def trees(self) -> list[Element]:
         return [child for child in self.root.children if child.tag == "BehaviorTree"]
 
@@ -113,7 +130,8 @@ class Document:
         if attribute not in element.attributes:
             return Place(self.file, element.line, element.column)
         lines, column = layout.attribute_positions(element.attribute_text)[attribute]
-        return Place(self.file, element.line + lines, column + (1 if lines else element.column + 1 + len(element.tag)))
+        start = 1 if lines else element.column + len(element.opening + element.tag)
+        return Place(self.file, element.line + lines, column + start)
 
     def to_bytes(self) -> bytes:
         return self.text.encode(self.encoding, "xmlcharrefreplace")
@@ -304,9 +322,9 @@ def _read_file(text: str, file: str) -> Element:
     hint = 'a tree file starts with <root BTCPP_format="4">'
     if not top.children:
         raise NotATreeFile("the file holds no XML", Place(file, 1), hint)
-    for element in top.children:
-        if element.tag != "root" or element is not top.children[0]:
-            message = f"the file must have one top element, <root>, but has <{element.tag}> here"
-            kind = Error if top.children[0].tag in ("root", "BehaviorTree") else NotATreeFile
-            raise kind(message, Place(file, element.line, element.column), hint)
+    root, *spare = top.children
+    if root.tag != "root":
+        message = f"the file must have one top element, <root>, but has <{root.tag}> here"
+        raise Error(message, Place(file, root.line, root.column), hint)
+    top.children, top.inside = [root], "".join(element.source() for element in spare) + top.inside
     return top

@@ -37,6 +37,7 @@ class Element:
         "id",
         "inside",
         "line",
+        "opening",
         "parent",
         "tag",
     )
@@ -50,6 +51,8 @@ class Element:
         self.children: list[Element] = []
         self.parent: Element | None = None
         self.before = self.head = self.inside = self.closing = self.after = ""
+        self.opening = "<"
+        """With any white space that stands before the tag."""
         self.line = self.column = 0
 
     def __repr__(self) -> str:
@@ -92,7 +95,7 @@ class Element:
                 yield None, item
                 continue
             yield None, item.before
-            yield item, f"<{item.tag}{item.attribute_text}{'>' if item.closing else '/>'}{item.head}"
+            yield item, f"{item.opening}{item.tag}{item.attribute_text}{'>' if item.closing else '/>'}{item.head}"
             waiting.append(item.inside + item.closing + item.after)
             waiting += reversed(item.children)
 
@@ -137,7 +140,11 @@ def require_characters(text: str) -> str:
     return text
 
 
+def is_name(name: str) -> bool:
+    return bool(_WELL_FORMED_NAME.fullmatch(name))
+
+
 def require_name(name: str) -> str:
-    if not _WELL_FORMED_NAME.fullmatch(name):
+    if not is_name(name):
         raise Error(f"'{name}' cannot be a tag or an attribute", hint="use letters, digits and underscores")
     return name

@@ -90,6 +90,7 @@ def make_well_formed(element: Element) -> None:
         return f"{found[1] or ' '}{require_name(found[2])}={quote}{value}{quote}"
 
     element.attribute_text = ATTRIBUTE.sub(mended, element.attribute_text)
+    element.opening, element.closing = "<", element.closing and f"</{element.tag}>"
     element.before = _DECLARATION.sub("", element.before)
 
 

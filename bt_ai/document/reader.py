@@ -1,7 +1,7 @@
 """Text to elements, losing nothing.
 
 XML libraries drop layout, and refuse what BehaviorTree.CPP reads and real files hold: a raw `<` or `&` in a value,
-`--` in a comment, no space between attributes.
+`--` in a comment, no space between attributes, attributes in a closing tag, and more after `</root>`.
 """
 
 import codecs
@@ -18,9 +18,10 @@ OUTER_LEVELS = 2
 """`root` and `BehaviorTree` stand above the nodes, and do not count as nesting."""
 
 _ATTRIBUTES = rf"""(?:\s*+{NAME}\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+"""
-_OPEN = re.compile(rf"<({NAME})({_ATTRIBUTES})(/?>)?")
-_CLOSE = re.compile(rf"</({NAME})\s*+>")
-_ASIDE = r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|<!DOCTYPE[^\[>]*+>"
+_OPEN = re.compile(rf"<[ \t]*+({NAME})({_ATTRIBUTES})(/?>)?")
+_CLOSE = re.compile(rf"</({NAME}){_ATTRIBUTES}>")
+_DOCTYPE = r"<!DOCTYPE[^\[>]*+(?:\[(?:(?!<!ENTITY)[^\]])*+\]\s*+)?>"
+_ASIDE = rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|{_DOCTYPE}|<!(?!--|\[CDATA\[|DOCTYPE|ENTITY)[^<>]*+>"
 _BETWEEN = re.compile(rf"(?:[^<]++|{_ASIDE})*+", re.DOTALL)
 _TRAILING = re.compile(r"(?:[ \t]*+(?><!--.*?-->))++(?=[ \t]*+[\r\n])", re.DOTALL)
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
@@ -53,7 +54,7 @@ def decode_xml(data: bytes, file: str) -> tuple[str, str]:
             raise Error(f"the file cannot be saved again unchanged in {encoding}", Place(file, 1), "save it as UTF-8")
     except UnicodeError:
         raise Error(f"the file cannot be read as {encoding}", Place(file, 1), "save it as UTF-8") from None
-    if "\0" in text:
+    if "\0" in text.rstrip("\0"):
         raise Error("the file is not text, or is UTF-16 without a byte order mark", Place(file, 1), "save it as UTF-8")
     return text, encoding
 
@@ -79,6 +80,7 @@ def read_elements(text: str, file: str) -> Element:
         if (tag := _OPEN.match(text, start)) and tag[3]:
             element = Element(tag[1], tag[2])
             element.before, element.parent, element.line, element.column = between, parent, line, column
+            element.opening = text[start : tag.start(1)]
             for _, name, quoted in ATTRIBUTE.findall(tag[2].rstrip()):
                 if name in element.attributes:
                     raise Error(f"<{tag[1]}> has '{name}' twice", Place(file, line, column), "keep one")
@@ -94,8 +96,8 @@ def read_elements(text: str, file: str) -> Element:
         elif (tag := _CLOSE.match(text, start)) and tag[1] == parent.tag and parent.parent is not None:
             parent.inside, parent.closing = between, tag[0]
             parent, depth = parent.parent, depth - 1
-        elif start == len(text) and parent is top:
-            top.inside = between
+        elif parent is top and (start == len(text) or (tag and top.children and top.children[0].tag == "root")):
+            top.inside = between + text[start:]  # BehaviorTree.CPP stops reading at a spare closing tag
             return top
         else:
             _refuse(text, start, parent, Place(file, line, column))

@@ -8,26 +8,35 @@ from bt_ai.errors import Error, Problem
 from bt_ai.files import PathLike
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.builder import build_plan
+from bt_ai.plan.cpp_files import file_problems
+from bt_ai.plan.cpp_nodes import plan_problems
 from bt_ai.plan.fitting import best_nodes as best_nodes
 from bt_ai.plan.keys import unknown_names
 from bt_ai.plan.library import Definition, Library, calls_in
 from bt_ai.plan.outcomes import shape_warnings
-from bt_ai.plan.sources import Sources
+from bt_ai.plan.repeats import fold_repeats
+from bt_ai.plan.sources import Sources, is_shipped
 
 
-def check(sources: PathLike | Iterable[PathLike], nodes: Nodes | Sequence[Nodes] | None = None) -> list[Problem]:
+def check(
+    sources: PathLike | Iterable[PathLike], nodes: Nodes | Sequence[Nodes] | None = None, cpp: bool = False
+) -> list[Problem]:
     """The errors and warnings in tree files, projects and folders, in the order of files and lines.
 
     Several sets of `nodes` are alternatives: each file is checked against the one that `best_nodes` picks for it.
+    `cpp` adds whatever BehaviorTree.CPP would refuse to load.
     """
     given = Sources([sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources)
     alternatives = [nodes] if isinstance(nodes, Nodes) else nodes or ()
     choice = {library: best_nodes(library, alternatives) for library in given.libraries()}
-    return _in_order([*given.problems, *_problems(choice, given.documents)])
+    documents = set(given.documents)
+    if cpp:  # it also reads the trees of included files that nothing calls
+        documents.update(each for library in choice for each in library.documents if not is_shipped(each))
+    return fold_repeats(_in_order([*given.problems, *_problems(choice, documents, cpp)]))
 
 
 def check_library(library: Library, nodes: Nodes) -> list[Problem]:
-    """The same for one file, which need not be saved, and what it calls."""
+    """The same for one file, which need not be saved, and what it calls. Each use of an unknown node is listed."""
     return _in_order(_problems({library: nodes}, [library.document]))
 
 
@@ -35,13 +44,15 @@ def _in_order(problems: Iterable[Problem]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda p: (p.place.file, p.place.line, p.place.column))
 
 
-def _problems(choice: dict[Library, Nodes], given: Collection[Document]) -> Iterator[Problem]:
+def _problems(choice: dict[Library, Nodes], given: Collection[Document], cpp: bool = False) -> Iterator[Problem]:
     """A tree that another one calls is checked through that call: once, and with the keys that it really gets."""
     wanted: list[tuple[Library, Definition]] = []
     called: set[Element] = set()
     for library in choice:
         yield from library.problems
         yield from _wrong_mains(library, given)
+        if cpp:
+            yield from file_problems(library, choice[library])
         own = set(library.own_trees())
         trees = [tree for tree in library.trees.values() if tree in own or tree.document in given]
         wanted += [(library, tree) for tree in trees]
@@ -51,11 +62,11 @@ def _problems(choice: dict[Library, Nodes], given: Collection[Document]) -> Iter
         is_main = tree.document is library.document and tree.name == tree.document.root.get("main_tree_to_execute")
         if tree.element not in covered or is_main:
             reached = [tree, *_called_by(library, [tree])]
-            yield from _tree_problems(library, reached, choice[library])
+            yield from _tree_problems(library, reached, choice[library], cpp)
             covered.update(tree.element for tree in reached)
 
 
-def _tree_problems(library: Library, reached: list[Definition], nodes: Nodes) -> Iterator[Problem]:
+def _tree_problems(library: Library, reached: list[Definition], nodes: Nodes, cpp: bool) -> Iterator[Problem]:
     try:
         plan = build_plan(library, reached[0], nodes)
     except Error as error:
@@ -66,6 +77,9 @@ def _tree_problems(library: Library, reached: list[Definition], nodes: Nodes) ->
         yield from plan.problems
         yield from unknown_names(plan)
         yield from shape_warnings(plan)
+        if cpp:
+            faulty = {problem.place for problem in plan.problems if problem.severity == "error"}
+            yield from (problem for problem in plan_problems(plan) if problem.place not in faulty)
 
 
 def _called_by(library: Library, trees: list[Definition]) -> list[Definition]:

@@ -61,14 +61,14 @@ def _without(nodes: Nodes, tags: frozenset[str]) -> Nodes:
     return rest
 
 
-def _is_shipped(code: Any) -> bool:
+def is_shipped_code(code: Any) -> bool:
     return str(getattr(code, "__module__", "")).startswith("bt_ai.sim.")
 
 
 def _overridden(library: Library, nodes: Nodes) -> Iterator[str]:
     """The shipped nodes that a model describes, unless it is the model that `bt-ai nodes` writes of them."""
     for tag, model in library.models.items():
-        if (node := nodes.types.get(tag)) and _is_shipped(node.code):
+        if (node := nodes.types.get(tag)) and is_shipped_code(node.code):
             same_ports = model.kind == node.kind and model.ports.keys() == node.ports.keys()
             if not (same_ports and (model.ports or model.description == node.description)):
                 yield tag
@@ -76,8 +76,8 @@ def _overridden(library: Library, nodes: Nodes) -> Iterator[str]:
 
 def _may_apply(nodes: Nodes, library: Library, elements: list[Element]) -> bool:
     """Whether more speaks for the set's shipped world than against. A robot's `Wait` is not the tank's."""
-    world = {tag: node for tag, node in nodes.types.items() if _is_shipped(node.code)}
-    senses = {name for name, sense in nodes.senses.items() if _is_shipped(sense.code)}
+    world = {tag: node for tag, node in nodes.types.items() if is_shipped_code(node.code)}
+    senses = {name for name, sense in nodes.senses.items() if is_shipped_code(sense.code)}
     if not world:
         return True
     uses = [(element, world[type_name(element)]) for element in elements if type_name(element) in world]

@@ -1,5 +1,6 @@
 """One file with all that it includes: the scope in which tree IDs are looked up."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -7,8 +8,8 @@ from typing import NamedTuple
 from bt_ai import files
 from bt_ai.document.dialect import is_call, is_include
 from bt_ai.document.document import Document
-from bt_ai.document.element import Element
-from bt_ai.errors import Error, Problem, Speller, choices
+from bt_ai.document.element import COMMENT, Element
+from bt_ai.errors import Error, Place, Problem, Speller, choices
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.includes import Finder, included_file
 from bt_ai.plan.models import models_in
@@ -51,6 +52,8 @@ class Library:
         """The file, what it includes, and the files of its folder from which it takes trees or their ports."""
         self.neighbours: Collection[str] = ()
         """The IDs of all trees in its folder or project, which it could call."""
+        self.borrowed: set[str] = set()
+        """The IDs of the trees that it takes from files that it does not include."""
         self.trees: dict[str, Definition] = {}
         self.models: dict[str, NodeType] = {}
         self.subtree_models: dict[str, NodeType] = {}
@@ -95,6 +98,7 @@ class Library:
     def borrow(self, tree: Definition, home: "Library") -> None:
         """Take a tree from a file that is not included, with that file's models and mistakes."""
         self.trees[tree.name] = tree
+        self.borrowed.add(tree.name)
         self.add_documents(home.documents)
         self.learn(home.models.values())
         if model := home.subtree_models.get(tree.name):
@@ -125,6 +129,7 @@ class Library:
                     self.complete = False
             elif element.tag not in ("BehaviorTree", "TreeNodesModel"):
                 self._pass_over(document, element)
+        self._pass_over_tail(document)
         trees = document.trees
         for element in trees:
             self._define(document, element, len(trees))
@@ -132,6 +137,13 @@ class Library:
     def _pass_over(self, document: Document, element: Element) -> None:
         if hint := self._speller.suggest(element.tag, ["BehaviorTree", "TreeNodesModel", "include"]):
             self.problems.append(Problem(f"<{element.tag}> is ignored", document.place(element), hint, "warning"))
+
+    def _pass_over_tail(self, document: Document) -> None:
+        tail = COMMENT.sub(lambda comment: " " * len(comment[0]), document.tail)
+        if spare := re.search(r"<(\w[^\s<>/]*)", tail):
+            line = document.text.count("\n", 0, len(document.text) - len(tail) + spare.start()) + 1
+            message, hint = f"<{spare[1]}> is ignored, since it stands after </root>", "move it inside, or remove it"
+            self.problems.append(Problem(message, Place(document.file, line), hint, "warning"))
 
     def _include(self, document: Document, element: Element, chain: list[Path]) -> None:
         place = document.place(element)

@@ -9,17 +9,27 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from bt_ai import files
 from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document, NotATreeFile
 from bt_ai.errors import Error, Place, Problem, choices, raise_errors
+from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.includes import Finder, files_below
 from bt_ai.plan.library import Definition, Library, Opener, calls_in, tree_name
 from bt_ai.plan.models import models_in
 
 _ENDINGS = (".xml", ".btproj")
 _Distance = tuple[bool, int, int]
+
+
+class _Pool(NamedTuple):
+    """The models that a file can take from others, nearest first."""
+
+    files: list[Document]
+    nodes: dict[str, NodeType]
+    subtrees: dict[str, list[tuple[Document, NodeType]]]
 
 
 def open_library(source: files.PathLike | Document, tree: str | None = None, opener: Opener = Document.open) -> Library:
@@ -57,6 +67,7 @@ class Sources:
         self._opener, self._finder = opener, finder
         self._opened: dict[Path, Document] = {}
         self._alone: dict[Document, Library] = {}
+        self._pools: dict[tuple[tuple[str, ...], int], _Pool] = {}
         self._folder_parts: dict[str, tuple[str, ...]] = {}
         for source in sources:
             if isinstance(source, Document):
@@ -69,14 +80,13 @@ class Sources:
         library = Library(document, self._open, self._finder, self.folders)
         library.neighbours = self._homes.keys()
         self._add_called_trees(library)
-        for other in self.model_files(document):
-            library.learn(model for model in models_in(other) if model.kind != "subtree")
-            for model in models_in(other):
-                if model.kind == "subtree" and model.tag not in library.subtree_models:
-                    tree, theirs = library.trees.get(model.tag), self._read_alone(other).trees.get(model.tag)
-                    if tree and (theirs is None or theirs.element is tree.element):  # and not a namesake's ports
-                        library.learn([model])
-                        library.add_documents([other])
+        pool = self._pool(document)
+        library.models |= {tag: model for tag, model in pool.nodes.items() if tag not in library.models}
+        for name, tree in library.trees.items():
+            for other, model in pool.subtrees.get(name, ()):
+                if name not in library.subtree_models and self._read_alone(other).trees.get(name, tree) == tree:
+                    library.learn([model])  # and not the ports of another tree with that ID
+                    library.add_documents([other])
         return library
 
     def libraries(self) -> list[Library]:
@@ -91,8 +101,7 @@ class Sources:
 
     def model_files(self, document: Document) -> list[Document]:
         """The other files that have models, nearest first. Of equals, one that holds nothing else comes first."""
-        others = [other for other in self._members if other is not document and models_in(other)]
-        return sorted(others, key=lambda other: (self._distance(document, other), bool(other.trees)))
+        return [other for other in self._pool(document).files if other is not document]
 
     def included_with(self, document: Document) -> list[Document]:
         """The files that a project file or a main file loads along with this one."""
@@ -117,6 +126,20 @@ class Sources:
         if len(homes) > 1 and len(self._parts(homes[1].file)) == depth:
             raise Error(f"'{tree}' is a tree of both {homes[0].file} and {homes[1].file}", place, "name the file")
         return homes[0]
+
+    def _pool(self, document: Document) -> _Pool:
+        """Files of one folder that are included by the same files share it."""
+        if (key := (self._parts(document.file), id(self._companions.get(document)))) not in self._pools:
+            others = (other for other in self._members if models_in(other))
+            ranked = sorted(others, key=lambda other: (self._distance(document, other), bool(other.trees)))
+            pool = self._pools[key] = _Pool(ranked, {}, {})
+            for other in ranked:
+                for model in models_in(other):
+                    if model.kind == "subtree":
+                        pool.subtrees.setdefault(model.tag, []).append((other, model))
+                    else:
+                        pool.nodes.setdefault(model.tag, model)
+        return self._pools[key]
 
     def _add_called_trees(self, library: Library) -> None:
         own, waiting = set(library.documents), list(library.trees.values())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from bt_ai.errors import Problem
+from bt_ai.plan.repeats import fold_repeats
 
 from .. import theme, widgets
 from .panel import Panel
@@ -28,7 +29,8 @@ class ProblemsPanel(Panel):
 
     def refresh(self) -> None:
         desk = self._studio.desk
-        problems = [*(problem for found in desk.file_problems.values() for problem in found), *desk.problems]
+        unreadable = [problem for found in desk.file_problems.values() for problem in found]
+        problems = fold_repeats([*unreadable, *desk.problems])
         self.heading.setText(f" {len(problems) or 'No'} problem{'s' * (len(problems) != 1)}")
         if self._listed == (listed := (problems, theme.colors)):
             return

@@ -69,7 +69,6 @@ def test_f9_names_are_unchanged_under_a_locale_that_is_not_utf_8(tmp_path):
     [
         (b"", 1, "holds no XML"),
         (b"<html/>", 1, "one top element, <root>"),
-        (b"<root/>\n<root/>", 2, "one top element"),
         (b"<root>\n<A>\n</root>", 3, "<A> from line 2 is still open"),
         (b"<root>\n<A>", 2, "<A> is never closed"),
         (b"<root>\n<A x=1/></root>", 2, 'name="value"'),
@@ -131,3 +130,33 @@ def test_any_input_gives_an_error_or_a_document_that_keeps_every_byte(data, dama
         document.undo()
         assert document.to_bytes() == data
         bt_ai.load(document)
+
+
+PLAIN = file_text('<Control ID="Sequence"><AlwaysFailure/></Control>')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN + "<spare/>\n",
+        PLAIN + "<!-- old -->\n" + file_text("<AlwaysSuccess/>"),
+        PLAIN + "</root>\n<unfinished",
+        PLAIN + "\0\0",
+        PLAIN.replace("</Control>", '</Control ID="Sequence">'),
+        PLAIN.replace("</BehaviorTree>", "</BehaviorTree\n ID='a > b' >"),
+        PLAIN.replace("<Control", "< Control"),
+        "<!DOCTYPE root [<!ELEMENT root ANY>]>" + PLAIN.replace("<Control", "<!NOTE x><Control"),
+    ],
+)
+def test_what_behaviortree_cpp_lets_pass_runs_and_is_kept_through_edits(text):
+    document = Document.parse(text.encode())
+    assert document.to_bytes() == text.encode()
+    assert bt_ai.load(document).spawn(None).tick(0) is bt_ai.Status.FAILURE
+    document.set(document.trees[0].children[0].children[0], "name", "no")
+    assert document.text == text.replace("<AlwaysFailure", '<AlwaysFailure name="no"')
+
+
+def test_an_element_after_the_root_draws_a_warning_with_its_line(tmp_path):
+    (tmp_path / "a.xml").write_text(PLAIN.strip() + "\n<!-- <a/> -->\n<BehaviorTree/>")
+    (problem,) = bt_ai.check(tmp_path)
+    assert (problem.severity, problem.place.line) == ("warning", PLAIN.strip().count("\n") + 3)

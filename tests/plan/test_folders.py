@@ -189,3 +189,23 @@ def test_a_missing_include_says_where_it_was_looked_for(write):
         f"it was looked for at {Path('lib/gone.xml')}",
         "did you mean some/where/moved.xml?",
     ]
+
+
+def test_xml_of_another_kind_is_passed_over_even_where_it_cannot_be_read(write):
+    write("a.xml", a=YES)
+    Path("robot.xml").write_bytes(b'<!DOCTYPE robot [<!ENTITY a "\xe9">]><robot>')
+    assert messages(".") == []
+    Path("b.xml").write_text('<Root><BehaviorTree ID="b"/></Root>')
+    assert messages(".") == ["the file must have one top element, <root>, but has <Root> here"]
+
+
+def test_an_unknown_node_or_subtree_is_reported_once_with_its_count(write):
+    write("a.xml", a=sequence("<Kick/>", "<Kick/>", call("gone"), call("gone"), "<Sleep/>", "<Sleep/>"))
+    write("b.xml", b=sequence('<Action ID="Kick"/>', "<Once/>"), c=sequence(call("b"), call("b")))
+    assert messages(".") == [
+        "unknown node Kick (3 uses in 2 files)",
+        "unknown subtree 'gone' (2 uses)",
+        "Sleep needs msec",
+        "Sleep needs msec",
+        "unknown node Once",
+    ]
