@@ -10,6 +10,7 @@ _NUMBER = re.compile(r"(?<!\w)(?:0[xX]\w+|(?:\d+(?:\.(?!\.)\d*)?|(?<!\.)\.\d+)(?
 _INNERMOST = re.compile(r"\(([^()]*)\)")
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)")
 _CHOICE_AFTER_COLON = re.compile(r":(?!=).*\?", re.DOTALL)
+_FIRST_CHOICE = re.compile(r"\?[^?:]*:(?!=)")
 _LOOSE_OPERATOR = re.compile(r"&&|\|\||[-+*/:=!<>]?=|[<>?:]")
 _OPERATOR_FAMILIES = [re.compile(pattern) for pattern in (r"[-+*/]", r"[|^&!~]", r"\.\.")]
 
@@ -48,6 +49,7 @@ def faults_before_4_9(script: str) -> Iterator[tuple[str, str]]:
 
 
 def _needs_brackets(expression: str) -> bool:
-    tight = _LOOSE_OPERATOR.sub(" ", expression)
-    mixed = sum(bool(family.search(tight)) for family in _OPERATOR_FAMILIES) > 1
+    groups = [*_FIRST_CHOICE.findall(expression), _FIRST_CHOICE.sub(" ", expression)]
+    tight = (_LOOSE_OPERATOR.sub(" ", group) for group in groups)
+    mixed = any(sum(bool(family.search(group)) for family in _OPERATOR_FAMILIES) > 1 for group in tight)
     return mixed or bool(_CHOICE_AFTER_COLON.search(expression)) or len(_ASSIGNMENT.findall(expression)) > 1

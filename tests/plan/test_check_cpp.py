@@ -45,6 +45,8 @@ REFUSED = [
     (script("x := 1;"), {}, "warning: BehaviorTree.CPP 4.8 cannot read a ;"),
     (script("x := y := 1"), {}, "4.8 cannot read these operators"),
     (script("x := 1 + 2 | 3"), {}, "4.8 cannot read these operators"),
+    (script("x := !0 &amp;&amp; 1 + 2 > 1"), {}, "4.8 cannot read these operators"),
+    (script("trueish := 1; x := trueish"), {}, "4.8 cannot read the name 'trueish'"),
     (script("x := 'é'"), {}, "4.8 cannot read text"),
     (wrap("TryCatch", YES, YES), {}, "4.8 has no TryCatch"),
 ]

@@ -6,7 +6,9 @@ import pytest
 
 import bt_ai
 from bt_ai import plugins
+from bt_ai.authoring.renaming import rename_tree
 from bt_ai.authoring.workspace import Workspace
+from bt_ai.debug import stored_trees
 from bt_ai.plan.models import write_models
 from bt_ai.plan.sources import open_library
 
@@ -209,3 +211,23 @@ def test_an_unknown_node_or_subtree_is_reported_once_with_its_count(write):
         "Sleep needs msec",
         "unknown node Once",
     ]
+
+
+def test_renaming_a_tree_reaches_the_callers_that_do_not_include_it(write):
+    for folder in ("old", "new"):
+        write(f"{folder}/main.xml", main=call("part"))
+        write(f"{folder}/part.xml", part=YES)
+    workspace = Workspace()
+    workspace.project = Path.cwd()
+    rename_tree(workspace, workspace.library(workspace.open("new/main.xml")).trees["part"], "piece")
+    assert {document.path for document in workspace.unsaved} == set(Path.cwd().glob("new/*"))
+
+
+def test_a_stored_tree_needs_no_ros_package(write):
+    write("rover/package.xml", MANIFEST.format("rover"))
+    write("rover/trees/b.xml", b=YES)
+    write("a.xml", ROVER, a=call("b"))
+    stored = stored_trees.store(bt_ai.load("a.xml"))
+    Path("rover/package.xml").unlink()
+    Path("rover/trees/b.xml").unlink()
+    assert len(stored_trees.restore(stored, bt_ai.Nodes(), "compiled").plan.nodes) == 2
