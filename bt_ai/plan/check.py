@@ -10,7 +10,7 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.builder import build_plan
 from bt_ai.plan.cpp_files import file_problems
 from bt_ai.plan.cpp_nodes import plan_problems
-from bt_ai.plan.fitting import best_nodes as best_nodes
+from bt_ai.plan.fitting import best_nodes
 from bt_ai.plan.keys import unknown_names
 from bt_ai.plan.library import Definition, Library, calls_in
 from bt_ai.plan.outcomes import shape_warnings
