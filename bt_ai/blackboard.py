@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
+from bt_ai.script.literals import plain
+
 
 class Blackboard(MutableMapping[str, Any]):
     """A dictionary that counts writes. Give one `Blackboard` to several agents and they share it.
@@ -21,7 +23,7 @@ class Blackboard(MutableMapping[str, Any]):
         """How often each key has been written since the start, which `WasEntryUpdated` and its kin compare."""
 
     def __getitem__(self, key: str) -> Any:
-        return self.entries[key]
+        return plain(self.entries[key])
 
     def __setitem__(self, key: str, value: Any) -> None:
         self.entries[key] = value

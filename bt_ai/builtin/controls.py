@@ -1,7 +1,8 @@
 """BehaviorTree.CPP's other control nodes."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import replace
+from enum import Enum
 from typing import Any
 
 from bt_ai.builtin.core import InOrder
@@ -10,7 +11,8 @@ from bt_ai.nodes.context import Child
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import In, Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.script.values import equal
+from bt_ai.script.literals import plain
+from bt_ai.script.values import equal, number_in
 from bt_ai.snapshot import PLAIN
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 
@@ -165,48 +167,64 @@ class _Switch:
     """Runs the child whose case equals the variable, or else its last child. It chooses again on every tick.
 
     Args:
-        variable: The value to compare, as text or as a number. A key without a value matches no case.
+        variable: The value to compare: as text, as a number or as an enum's member. A key without a value, here or in
+            a case, matches nothing.
     """
 
     running: Child | None = None
+    literal_cases: "_Cases | None" = None
 
-    def tick(self, children: Sequence[Child], variable: In[Any], *cases: Any) -> Status:
+    def tick(self, children: Sequence[Child], variable: In[Any], *cases: In[Any]) -> Status:
         chosen = children[-1]
         if variable.version:
-            value = variable.get()
-            plain = type(value) in PLAIN and PLAIN.issuperset(map(type, cases))
-            chosen = children[(_remembered_case if plain else _case)(value, cases)]
+            if (known := self.literal_cases) is None:
+                known = _Cases([case.get() if case.version else None for case in cases])
+                self.literal_cases = None if any(case.connected for case in cases) else known
+            chosen = children[known.index(variable.get())]
         if self.running is not chosen and self.running is not None:
             self.running.halt()
         self.running = chosen
         return chosen.tick()
 
 
-def _case(value: Any, cases: tuple[Any, ...]) -> int:
-    return next((index for index, case in enumerate(cases) if case is not None and _same_case(value, case)), -1)
+class _Cases:
+    """The values of a Switch's cases. None stands for a case that has no value."""
 
+    def __init__(self, values: list[Any]) -> None:
+        self._values = values
+        self._last: tuple[Any, int] = (None, -1)
 
-_remembered_case = lru_cache(maxsize=1024)(_case)
+    def index(self, value: Any) -> int:
+        """The position of the first case that matches, or -1."""
+        last, index = self._last
+        if type(value) is type(last) and type(value) in PLAIN and value == last:
+            return index
+        cases = [(index, case) for index, case in enumerate(self._values) if case is not None]
+        index = next((index for index, case in cases if _same_case(value, case)), -1)
+        if index < 0 and type(value).__name__ in ("bool", "bool_"):  # in C++ a bool matches only 1 or 0
+            index = next((index for index, case in cases if isinstance(case, str) and equal(value, case)), -1)
+        self._last = value, index
+        return index
 
 
 def _same_case(value: Any, case: Any) -> bool:
-    if type(value) is str and type(case) is str:
-        return value == case or (value[-1:].isdigit() and equal(value, _real(case)))
-    return equal(value, case)
+    if _spellings(value) & _spellings(case):
+        return True
+    first, second = (number_in(side) if type(side) is str else side for side in map(plain, (value, case)))
+    return first is not None and second is not None and equal(first, second)
 
 
-def _real(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
-        return None
+def _spellings(value: Any) -> set[str]:
+    texts = (value.name, value.value) if isinstance(value, Enum) else (value,)
+    return {text for text in texts if isinstance(text, str)}
 
 
 def _declare_switch(count: int) -> None:
     tag = f"Switch{count}"
     nodes.control(_Switch, name=tag, icon="⋔", children=(count + 1,) * 2, label="Switch on {variable}", may_run=False)
+    nodes.types[tag].ports["variable"] = replace(nodes.types[tag].ports["variable"], names_members=True)
     for name in (f"case_{number + 1}" for number in range(count)):
-        nodes.types[tag].ports[name] = Port(name, default=None, parameter=name)
+        nodes.types[tag].ports[name] = Port(name, default=None, form="in", parameter=name, names_members=True)
         nodes.types[tag].parameters += ((name, False),)
 
 

@@ -4,11 +4,12 @@ The code here runs only where stock cannot serve: under the py-trees engine, at 
 post-condition or a child that can be skipped.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from bt_ai.nodes.context import Child
 from bt_ai.nodes.declaration import Flow, NodeType, declare
-from bt_ai.nodes.ports import Port
+from bt_ai.nodes.ports import Expression, Port
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 
@@ -127,8 +128,29 @@ nodes.add(SUBTREE)
 
 _CODE = {"code": Port("code", form="script", help="The script.")}
 SCRIPT = NodeType("Script", "action", "inline", ports=_CODE, label="{code}", may_run=False, icon="=")
-SCRIPT.description = "Runs a script, and succeeds."
+SCRIPT.description, SCRIPT.results = "Runs a script, and succeeds.", [SUCCESS]
 SCRIPT_CONDITION = NodeType("ScriptCondition", "condition", "inline", ports=_CODE, label="{code}", may_run=False)
 SCRIPT_CONDITION.description = "Succeeds if its script is true, and else fails."
 nodes.add(SCRIPT)
 nodes.add(SCRIPT_CONDITION)
+
+
+def _run_script(_: object, code: Expression) -> Status:
+    code.get()
+    return SUCCESS
+
+
+def _test_script(_: object, code: Expression) -> bool:
+    return code.holds()
+
+
+def _as_function(node: NodeType, code: Callable[..., object]) -> NodeType:
+    declared = declare(code, node.kind, node.tag)
+    return replace(node, style=declared.style, code=code, ports=declared.ports, parameters=declared.parameters)
+
+
+SCRIPTS_FROM_KEYS = {
+    "Script": _as_function(SCRIPT, _run_script),
+    "ScriptCondition": _as_function(SCRIPT_CONDITION, _test_script),
+}
+"""The two script nodes as `code="{key}"` needs them, where the script is not known until the tick."""

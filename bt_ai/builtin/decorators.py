@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from bt_ai.nodes.context import SLACK, Child, Context
 from bt_ai.nodes.conversion import AtLeast, converter
-from bt_ai.nodes.ports import Entry, Expression, InOut, Out
+from bt_ai.nodes.ports import Entry, Expression, In, Out
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 
@@ -47,7 +47,8 @@ class _Again:
 
     done = 0
 
-    def count(self, child: Child, again: Status, times: int) -> Status:
+    def count(self, child: Child, again: Status, times: int, limit: In[int] | None = None) -> Status:
+        """With `limit`, the number of times is read again after each run, since the child may have changed it."""
         while self.done < times or times == -1:
             resumed = child.running
             if (status := child.tick()) is not again:
@@ -55,7 +56,9 @@ class _Again:
                     self.done = 0
                 return status
             self.done += 1
-            if not resumed and self.done != times:
+            if limit is not None:
+                times = limit.get()
+            if not resumed and (self.done < times or times == -1):
                 return RUNNING
         self.done = 0
         return again
@@ -86,8 +89,8 @@ class RetryUntilSuccessful(_Again):
         num_attempts: How many attempts it makes in all; -1 for no end.
     """
 
-    def tick(self, child: Child, num_attempts: Count) -> Status:
-        return self.count(child, FAILURE, num_attempts)
+    def tick(self, child: Child, num_attempts: In[Count]) -> Status:
+        return self.count(child, FAILURE, num_attempts.get(), num_attempts if num_attempts.connected else None)
 
 
 @nodes.decorator(icon="∞", asks_again=True)
@@ -116,14 +119,15 @@ class Timeout(Timer):
 
 @nodes.decorator(icon="◷", label="Delay {delay_msec} ms")
 class Delay(Timer):
-    """Waits, and then runs its child.
+    """Waits, and then runs its child. It always waits for at least one tick.
 
     Args:
         delay_msec: Milliseconds of game time.
     """
 
     def tick(self, child: Child, context: Context, delay_msec: Milliseconds) -> Status:
-        if left := self.left(context, delay_msec / 1000):
+        starting = self.deadline is None
+        if (left := self.left(context, delay_msec / 1000)) or starting:
             if context.watched:
                 context.because("it waits {left:.2f} s more", left=left)
             return RUNNING
@@ -178,28 +182,30 @@ def _declare_loop(tag: str, kind: Any) -> None:
         """Runs its child once for each item of a queue, and fails as soon as the child does.
 
         Args:
-            queue: A literal list, which is full again at each start, or a key, whose list is used up.
+            queue: A list, which is left as it is and read afresh at each start, or a `deque`, which is used up.
             value: Takes each item in turn.
             if_empty: The result when no item is left.
         """
 
-        items: Any = None
+        items: deque[Any] | None = None
+        """What is left of a list, in a copy."""
 
         def tick(
-            self, child: Child, queue: InOut[Sequence[kind]], value: Out[kind], if_empty: Result = Result.SUCCESS
+            self, child: Child, queue: In[Sequence[kind]], value: Out[kind], if_empty: Result = Result.SUCCESS
         ) -> Status:
             if not child.running:
-                items = self.items
-                if items is None or queue.connected:
-                    items = queue.get() if queue.version else []
-                    self.items = items = items if type(items) in (list, deque) else list(items)
+                if (items := self.items) is None:
+                    given = queue.get() if queue.version else ()
+                    if isinstance(given, deque):
+                        items = given
+                    elif items := deque(given):
+                        self.items = items
                 if not items:
-                    self.items = items if if_empty._value_ is RUNNING else None
+                    if if_empty._value_ is not RUNNING:
+                        self.items = None
                     return if_empty._value_
                 value.set(items[0] if type(items[0]) is kind else convert(items[0]))
-                del items[0]
-                if queue.connected:
-                    queue.set(items)
+                items.popleft()
             if child.tick() is FAILURE:
                 self.items = None
                 return FAILURE

@@ -20,10 +20,13 @@ Reset = Literal["never", "on_leave"]
 
 class _Visited:
     last_tick = 0
+    last_time = 0.0
 
     def resets(self, context: Context, reset: Reset) -> bool:
-        left = context.ticks > self.last_tick + 1
-        self.last_tick = context.ticks
+        # Below a Throttle ticks are left out, but `dt` then reaches back to the last one.
+        throttled = context.dt and context.time - context.dt - self.last_time <= SLACK
+        left = context.ticks > self.last_tick + 1 and not throttled
+        self.last_tick, self.last_time = context.ticks, context.time
         return left and reset == "on_leave"
 
 
@@ -98,7 +101,8 @@ class Limit(_Visited):
 class Throttle:
     """Ticks its child at once and then only every so often, and repeats the last result in between.
 
-    Each agent has its own phase, so a crowd does not think on the same tick.
+    Each agent has its own phase, so a crowd does not think on the same tick. Below it, `context.dt` is the time since
+    the child's last tick, without any time during which the Throttle itself was not reached.
 
     Args:
         msec: Milliseconds of game time.
@@ -106,8 +110,13 @@ class Throttle:
 
     due = -math.inf
     result = FAILURE
+    elapsed = 0.0
+    last_tick = 0
 
     def tick(self, child: Child, context: Context, msec: Milliseconds) -> Status:
+        dt = context.dt
+        if self.last_tick != context.ticks:
+            self.last_tick, self.elapsed = context.ticks, self.elapsed + dt
         now = context.time + SLACK
         if now < self.due:
             if context.watched:
@@ -116,11 +125,15 @@ class Throttle:
         if period := msec / 1000:
             phase = zlib.crc32(f"{context.seed}/{context.name}".encode()) * math.e % 1 * period
             self.due = now + period - (now - phase) % period
-        self.result = child.tick()
+        context.dt, self.elapsed = self.elapsed or dt, 0.0
+        try:
+            self.result = child.tick()
+        finally:
+            context.dt = dt
         return self.result
 
     def halt(self) -> None:
-        self.due = -math.inf
+        self.due, self.elapsed = -math.inf, 0.0
 
 
 @nodes.control(icon="⚑", may_run=False, asks_again=True)

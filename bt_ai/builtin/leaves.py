@@ -1,10 +1,11 @@
 """BehaviorTree.CPP's leaves, other than the scripts."""
 
 from collections.abc import Generator
-from typing import Any
+from dataclasses import replace
 
 from bt_ai.builtin.decorators import Lookout, Milliseconds
 from bt_ai.nodes.context import SLACK, Context
+from bt_ai.nodes.conversion import Unconverted
 from bt_ai.nodes.ports import Entry, In, Key
 from bt_ai.nodes.registry import Nodes
 from bt_ai.script.values import kept
@@ -13,13 +14,13 @@ from bt_ai.status import FAILURE, SUCCESS, Status
 nodes = Nodes()
 
 
-@nodes.action(icon="✓", may_run=False)
+@nodes.action(icon="✓", results=[SUCCESS])
 def always_success(_: object) -> Status:
     """Succeeds."""
     return SUCCESS
 
 
-@nodes.action(icon="✗", may_run=False)
+@nodes.action(icon="✗", results=[FAILURE])
 def always_failure(_: object) -> Status:
     """Fails."""
     return FAILURE
@@ -41,7 +42,7 @@ def sleep(_: object, context: Context, msec: Milliseconds) -> Generator[None, No
 
 
 @nodes.action(icon="✎", label="Set {output_key} to {value}", may_run=False)
-def set_blackboard(_: object, value: In[Any], output_key: Key) -> Status:
+def set_blackboard(_: object, value: In[Unconverted], output_key: Key) -> Status:
     """Writes a value to a key. It fails if the value is a key that holds nothing.
 
     Args:
@@ -52,20 +53,24 @@ def set_blackboard(_: object, value: In[Any], output_key: Key) -> Status:
         return FAILURE
     new = value.get()
     if not value.connected and output_key.version and not isinstance(old := output_key.get(), str):
-        new = kept("output_key", old, new)
+        new = kept(output_key.name, old, new)
     output_key.set(new)
     return SUCCESS
 
 
-@nodes.action(icon="✎", label="Unset {key}", may_run=False)
+@nodes.action(icon="✎", label="Unset {key}", results=[SUCCESS])
 def unset_blackboard(_: object, key: Key) -> Status:
-    """Removes a key, and succeeds.
+    """Removes a key, and succeeds. In a subtree it leaves the caller's keys alone, even those that it was given.
 
     Args:
         key: The name of the key, without braces.
     """
     key.unset()
     return SUCCESS
+
+
+_ports = nodes.types["UnsetBlackboard"].ports
+_ports["key"] = replace(_ports["key"], own_blackboard=True)
 
 
 @nodes.condition(label="{entry} was updated")

@@ -8,6 +8,7 @@ from bt_ai.builtin.decorators import Result, Timer
 from bt_ai.errors import Error
 from bt_ai.nodes.context import Child, Context
 from bt_ai.nodes.conversion import AtLeast
+from bt_ai.nodes.declaration import MANY, NodeType, declare
 from bt_ai.nodes.ports import Entry, Expression, Key
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
@@ -34,6 +35,20 @@ def _declare_swap(old: Status, new: Status) -> None:
 for _ended in (SUCCESS, FAILURE):
     _declare_swap(RUNNING, _ended)
     _declare_swap(_ended, RUNNING)
+
+
+def _childless(tag: str, result: Status, icon: str) -> NodeType:
+    node = declare(lambda _: result, "control", tag)
+    node.children, node.results, node.icon, node.may_run = (0, MANY), [result], icon, False
+    return node
+
+
+CHILDLESS = {
+    "Sequence": _childless("Sequence", SUCCESS, "→"),
+    "Fallback": _childless("Fallback", FAILURE, "?"),
+    "Parallel": _childless("Parallel", SUCCESS, "⇉"),
+}
+"""py_trees runs a composite that has no children, which BehaviorTree.CPP refuses."""
 
 
 @variants.control(icon="⇉", label="Parallel, {policy}", may_run=False)

@@ -2,18 +2,22 @@
 
 import inspect
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from numbers import Integral
 from traceback import walk_tb
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from bt_ai.blackboard import Blackboard
 from bt_ai.engine import census, lifecycle
 from bt_ai.engine.behaviours import HostedBehaviour, host
 from bt_ai.engine.faults import blame
 from bt_ai.engine.hooks import Hook
+from bt_ai.engine.lifecycle import require_seconds as require_seconds
 from bt_ai.errors import Error, TickError
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
+from bt_ai.script.literals import plain
+from bt_ai.script.values import describe
 from bt_ai.status import FAILURE, SUCCESS, Status
 from bt_ai.trace import Trace
 
@@ -24,9 +28,16 @@ if TYPE_CHECKING:
 _NOTHING: Any = ()
 
 
-def require_seconds(dt: float) -> None:
-    if not 0 <= dt < 1e300:
-        raise Error(f"dt must be a number of seconds, 0 or more, and not {dt}")
+class Instances(NamedTuple):
+    """The state that a brain starts a tree with, and the py_trees Behaviours that were constructed for it."""
+
+    state: list[Any]
+    behaviours: Sequence[HostedBehaviour]
+
+    def discard(self) -> None:
+        for behaviour in self.behaviours:
+            with suppress(TickError):
+                behaviour.close()
 
 
 class Brain(Context):
@@ -60,15 +71,17 @@ class Brain(Context):
         self._start(tree)
         census.enrol(self)
 
-    def _start(self, tree: "Tree") -> None:
+    def _start(self, tree: "Tree", made: Instances | None = None) -> None:
         self.tree = tree
         self._program: Program = tree.plain
-        self._state: list[Any] = [0] * tree.slots.count
+        self._state: list[Any] = made.state if made else [0] * tree.slots.count
         self._forced: dict[int, tuple[Status, bool]] = _NOTHING
         self._local.entries.update(tree.local_values)
         for key, value in tree.top_values.items():
             self._board.setdefault(key, value)
-        self._behaviours: Sequence[HostedBehaviour] = host(self, tree.behaviours) if tree.behaviours else ()
+        self._behaviours: Sequence[HostedBehaviour] = made.behaviours if made else ()
+        if tree.behaviours and not made:
+            self._behaviours = host(self, tree.behaviours)
 
     def __repr__(self) -> str:
         return f"<Brain of {self.name!r} at tick {self.ticks}>"
@@ -87,7 +100,7 @@ class Brain(Context):
 
     def values(self) -> dict[str, Any]:
         """All keys, with those of subtree calls under their paths, as traces name them."""
-        return {**self._board, **self._local.entries}
+        return {key: plain(value) for key, value in {**self._board, **self._local.entries}.items()}
 
     def write(self, key: str, value: Any) -> None:
         """Set a key by the name that traces give it."""
@@ -104,24 +117,53 @@ class Brain(Context):
             self._fail(error)
 
     def reload(self, tree: "Tree") -> None:
-        """Halt, and go on with another tree of the same engine. The blackboard and the clock stay."""
+        """Halt, and go on with another tree of the same engine. The blackboard and the clock stay.
+
+        If a Behaviour's constructor or a clean-up raises, the brain keeps its old tree.
+        """
+        made = self._prepare(tree)
+        try:
+            self.halt()
+        except BaseException:
+            made.discard()
+            raise
+        self._install(tree, made)
+
+    def _prepare(self, tree: "Tree") -> Instances:
+        """Construct what `tree` needs, while the present tree is left running."""
+        if not hasattr(tree, "plan"):
+            raise Error(f"{describe(tree)} is not a tree", hint="give what bt_ai.load returns")
         if tree.engine != self.tree.engine:
             raise Error(f"a brain on the {self.tree.engine} engine cannot take a tree for {tree.engine}")
         if type(self) is self.tree.base:
             raise Error(f"the brain of {self.name} is closed")
-        self.halt()
-        self._shut_down()
+        self._require_between_ticks("reloaded")
+        present = self.tree, self._state
+        self.tree, self._state = tree, [0] * tree.slots.count
+        try:
+            return Instances(self._state, host(self, tree.behaviours) if tree.behaviours else ())
+        finally:
+            self.tree, self._state = present
+
+    def _install(self, tree: "Tree", made: Instances) -> None:
+        """Take on `tree`, once halted. The brain has it afterwards even if a `shutdown` or a `setup` raises."""
+        try:
+            self._shut_down()
+        finally:
+            self._replace_tree(tree, made)
+        if self._setup is not None:
+            self.setup(**self._setup)
+
+    def _replace_tree(self, tree: "Tree", made: Instances) -> None:
         for key in self.tree.local_values:
             self._local.pop(key, None)
         for key, value in self.tree.top_values.items():
             if key not in self._top.writes and self._board.get(key) is value:
                 del self._board[key]
-        self._start(tree)
+        self._start(tree, made)
         self._log = [] if self.watched else _NOTHING  # what was logged since the last tick counts the old tree's nodes
         self._last_log = _NOTHING
         self._switch()
-        if self._setup is not None:
-            self.setup(**self._setup)
 
     def setup(self, **kwargs: Any) -> None:
         """Call `setup` on the py_trees Behaviours among the leaves."""
@@ -135,10 +177,10 @@ class Brain(Context):
         try:
             self.halt()
         finally:
-            self._shut_down()
             self.__class__, self._program = self.tree.base, self._program.detour
             self.hook = None
             census.strike(self)
+            self._shut_down()
 
     def watch(self, on: bool = True) -> None:
         """Start or stop making a trace of each tick, also in the middle of an action. It changes no decision."""
@@ -154,8 +196,13 @@ class Brain(Context):
 
     def force(self, node: int, status: Status | None, once: bool = False) -> None:
         """Dictate the result of the node at that index of the outline, or release it with None. It starts watching."""
-        if status not in (SUCCESS, FAILURE, None) or not 0 <= node < len(self._program.nodes):
-            raise Error("only a node of the tree can be forced, and only to SUCCESS or FAILURE")
+        if isinstance(node, bool) or not isinstance(node, Integral | int) or not 0 <= node < len(self._program.nodes):
+            hint = f"give an index of tree.outline.nodes, from 0 to {len(self._program.nodes) - 1}"
+            raise Error(f"only a node of the tree can be forced, and {describe(node)} is none", hint=hint)
+        if not (status is SUCCESS or status is FAILURE or status is None):
+            hint = "give Status.SUCCESS or Status.FAILURE, or None to release it"
+            raise Error(f"a node can be forced only to SUCCESS or FAILURE, and not to {describe(status)}", hint=hint)
+        node = int(node)
         self._require_between_ticks("forced")
         self.watch()
         self._forced = {index: result for index, result in dict(self._forced).items() if index != node}
@@ -186,8 +233,9 @@ class Brain(Context):
 
     def _shut_down(self) -> None:
         behaviours, self._behaviours = self._behaviours, ()
-        for behaviour in behaviours:
-            behaviour.close()
+        with ExitStack() as stack:  # one that raises does not keep the others open
+            for behaviour in reversed(behaviours):
+                stack.callback(behaviour.close)
 
     def _require_between_ticks(self, what: str) -> None:
         """Look for this brain's own tick on the stack, so that ticks need not keep a flag."""

@@ -29,6 +29,7 @@ class Compiler:
     def write(self, hosted: Sequence[PlanNode] | None = None) -> None:
         """Write `tick`. For the py-trees engine, write a function for each of the nodes that it `hosted`."""
         with self.out.function("tick", "brain, dt"):
+            self._line("if type(dt) is not float: dt = require_seconds(dt)")
             with self._block("if not (dt >= 0.0 and dt < 1e300 and brain._program is program)"):
                 self._line("return redirect(brain, dt)")
             self._line("brain.dt = dt")
@@ -69,7 +70,7 @@ class Compiler:
                 self._line(f"return {self._expressions(node).script(script).text}")
 
     def _expressions(self, node: PlanNode) -> Expressions:
-        return Expressions(node, self.out, self.slots, self._logs_reads)
+        return Expressions(self._plan, node, self.out, self.slots, self._logs_reads)
 
     def running(self, node: PlanNode) -> str:
         return f"state[{self.slots.running[node.index]}]"

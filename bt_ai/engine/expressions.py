@@ -8,8 +8,10 @@ from bt_ai.engine.slots import Slots
 from bt_ai.nodes.conversion import bare, converter
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import Port
-from bt_ai.plan.plan import PlanNode
+from bt_ai.plan.binding import literal_for
+from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Source
+from bt_ai.script.literals import WrittenLiteral
 from bt_ai.script.source import Code, Known, as_truth, assignment, literal, translate
 from bt_ai.script.syntax import Script
 from bt_ai.trace import READ
@@ -19,7 +21,8 @@ _SENSE_TYPES: dict[Any, Known] = {bool: "bool", int: "int", float: "number"}
 
 
 class Expressions:
-    def __init__(self, node: PlanNode, listing: Listing, slots: Slots, probed: bool) -> None:
+    def __init__(self, plan: Plan, node: PlanNode, listing: Listing, slots: Slots, probed: bool) -> None:
+        self._initial = plan.initial
         self._node, self._listing, self._slots, self._probed = node, listing, slots, probed
 
     def script(self, script: Script) -> Code:
@@ -68,9 +71,19 @@ class Expressions:
         if binding is None:
             return literal(port.default, self).text
         assert isinstance(binding, Constant | Address | Sense)
-        value = self._source(binding).text
         if isinstance(binding, Constant):
-            return f"{self._listing.constant(binding.copier, 'copy')}({value})" if binding.copier else value
+            return self._fixed(binding)
+        value = self._source(binding).text
+        if isinstance(binding, Address) and isinstance(given := self._initial.get(binding), WrittenLiteral):
+            fixed, otherwise = self._fixed(literal_for(port, given)), self._converted(port, "value")
+            return f"({fixed} if (value := {value}) is {self.constant(given)} else {otherwise})"
+        return self._converted(port, value)
+
+    def _fixed(self, constant: Constant) -> str:
+        value = literal(constant.value, self).text
+        return f"{self._listing.constant(constant.copier, 'copy')}({value})" if constant.copier else value
+
+    def _converted(self, port: Port, value: str) -> str:
         if converter(port.type) is converter(Any):
             return value
         convert = self._listing.constant(port_converter(port), "convert")

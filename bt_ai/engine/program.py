@@ -2,13 +2,16 @@
 
 import copy
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from bt_ai.engine import lifecycle
 from bt_ai.engine.compiler import Compiler
+from bt_ai.engine.expressions import Expressions
 from bt_ai.engine.handles import assign
 from bt_ai.engine.listing import Listing
 from bt_ai.engine.slots import Slots
+from bt_ai.plan.binding import bind_script
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.script.source import RUNTIME
 from bt_ai.snapshot import PLAIN, snapshot
@@ -18,10 +21,20 @@ from bt_ai.trace import HALTED, HALTING, STRIDE
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
 
-_SHARED = "children force halt handle instance returned_running settle yielded"
+_SHARED = "children force halt handle instance require_seconds returned_running settle yielded"
 _NAMES: dict[str, Any] = RUNTIME | {name: getattr(lifecycle, name) for name in _SHARED.split()}
 _NAMES |= {"SUCCESS": SUCCESS, "FAILURE": FAILURE, "RUNNING": RUNNING, "SKIPPED": SKIPPED}
 _NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign}
+
+
+def _compile_script(plan: Plan, slots: Slots, reads: bool, node: PlanNode, text: str) -> Callable[["Brain"], Any]:
+    """For a script that a key holds, which is not known until a tick reads it."""
+    listing = Listing(_NAMES)
+    with listing.function("script"):
+        code = Expressions(plan, node, listing, slots, reads).script(bind_script(text, node.scope))
+        listing.line(f"return {code.text}")
+    script: Callable[[Brain], Any] = listing.run(node.document.file)["script"]
+    return script
 
 
 class Program:
@@ -29,6 +42,7 @@ class Program:
         self, plan: Plan, slots: Slots, base: type["Brain"], probed: bool, forced: Collection[int], reads: bool
     ) -> None:
         self.nodes, self.slots = plan.nodes, slots
+        self.compile_script = lru_cache(maxsize=256)(partial(_compile_script, plan, slots, reads))
         script_names: dict[tuple[int, str], str] = {}
         own = {"program": self, "script_names": script_names, "redirect": base._redirect, "fail": base._fail}
         self.listing = Listing(_NAMES | own)

@@ -7,7 +7,7 @@ from py_trees import composites, decorators
 from py_trees.behaviour import Behaviour
 
 from bt_ai.engine import lifecycle
-from bt_ai.engine.brain import Brain
+from bt_ai.engine.brain import Brain, Instances
 from bt_ai.engine.wrappers import wrap
 from bt_ai.nodes.context import Child
 from bt_ai.plan.plan import Plan, PlanNode
@@ -90,8 +90,8 @@ class PyTreesBrain(Brain):
         """The agent's py_trees tree, for py_trees' own displays. Tick it through the brain, which keeps the clock."""
         return self.behaviours[0]
 
-    def _start(self, tree: "Tree") -> None:
-        super()._start(tree)
+    def _start(self, tree: "Tree", made: Instances | None = None) -> None:
+        super()._start(tree, made)
         built: dict[int, Behaviour] = {}
         for node in reversed(tree.plan.nodes):
             built[node.index] = self._build(node, [built[child.index] for child in node.children])

@@ -8,33 +8,42 @@ from bt_ai.document.document import Document
 from bt_ai.document.reader import decode_xml
 from bt_ai.errors import Error, raise_errors
 from bt_ai.plan.builder import build_plan
-from bt_ai.plan.library import Library
 from bt_ai.plan.plan import Plan
+from bt_ai.plan.sources import open_library, tree_files
 
 
 class Reloader:
     """It compares texts. A file's time can stay the same through two quick saves, and change when nothing did."""
 
     def __init__(self, plan: Plan) -> None:
-        self._path, self._nodes = plan.library.document.path, plan.declared
+        self._origin, self._nodes = plan.library.origin, plan.declared
+        self._is_folder = self._origin is not None and self._origin.is_dir()
         root, name = plan.library.document.root, plan.definition.name
         is_main = name == root.get("main_tree_to_execute") or len(plan.library.own_trees()) == 1
-        self._name = None if is_main else name
+        self._name = None if is_main and not self._is_folder else name
         self._texts: Mapping[Path, str | None] = {d.path: d.saved_text for d in plan.library.documents if d.path}
+        self._listing: list[Path] = []
         self._complete = True
+
+    def forget(self) -> None:
+        """Have the next `new_plan` read the files, whether they have changed or not."""
+        self._complete = False
 
     def new_plan(self) -> Plan | None:
         """None if the files are as they were at the last call, even where they had mistakes then."""
-        if self._path is None or (self._complete and all(_text(path) == old for path, old in self._texts.items())):
+        if self._origin is None:
             return None
-        texts: dict[Path, str | None] = {}
-        self._texts, self._complete = texts, True
+        listing = list(tree_files(self._origin)) if self._is_folder else []  # a new file may supply a tree
+        if self._complete and listing == self._listing and all(_text(path) == old for path, old in self._texts.items()):
+            return None
+        texts = {self._origin: _text(self._origin)}
+        self._texts, self._listing, self._complete = texts, listing, True
 
         def opener(path: Path) -> Document:
             texts[path] = _text(path)
             return Document.open(path)
 
-        library = Library(opener(self._path), opener)
+        library = open_library(self._origin, self._name, opener)
         self._complete = library.complete  # a missing file may appear at any time
         raise_errors(library.problems)
         return build_plan(library, library.main(self._name), self._nodes)

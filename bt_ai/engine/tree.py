@@ -4,6 +4,7 @@ import copy
 import logging
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Any
 
@@ -15,14 +16,15 @@ from bt_ai.engine.program import Program
 from bt_ai.engine.py_trees_engine import PyTreesBrain
 from bt_ai.engine.reloading import Reloader
 from bt_ai.engine.slots import Slots
-from bt_ai.errors import Error, Problem, choices, raise_errors
+from bt_ai.errors import Error, Problem, TickError, choices, raise_errors
 from bt_ai.files import PathLike
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
 from bt_ai.plan.describe import outline_of
-from bt_ai.plan.library import Library, Opener
+from bt_ai.plan.library import Opener
 from bt_ai.plan.plan import Plan
+from bt_ai.plan.sources import open_library
 from bt_ai.script.source import DEEPEST
 from bt_ai.script.syntax import Script
 
@@ -38,11 +40,11 @@ def load(
     tree: str | None = None,
     opener: Opener = Document.open,
 ) -> "Tree":
-    """Check and compile a tree file, a shipped tree or a `Document`. `tree` picks one by ID in place of the main one.
+    """Check and compile a tree file, a shipped tree, a project, a folder or a `Document`.
 
-    The `Error` lists every mistake that was found.
+    `tree` picks one by ID in place of the main one. The `Error` lists every mistake that was found.
     """
-    library = Library(source if isinstance(source, Document) else Document.open(source), opener)
+    library = open_library(source, tree, opener)
     raise_errors(library.problems)
     return Tree(build_plan(library, library.main(tree), nodes or Nodes()), engine)
 
@@ -84,43 +86,73 @@ class Tree:
         """
         if name is None and seed is None:
             seed, self._anonymous = self._anonymous, self._anonymous + 1
+        if blackboard is not None and not hasattr(blackboard, "keys"):
+            raise Error(f"a blackboard is a dict or a bt_ai.Blackboard, and not a {type(blackboard).__name__}")
         if blackboard and (shadowed := self.plan.declared.senses.keys() & blackboard.keys()):
             raise Error(f"'{min(shadowed)}' is a sense, and cannot be a key of the blackboard too")
-        board = blackboard if type(blackboard) is Blackboard else Blackboard(blackboard)
+        board = blackboard if blackboard is not None and isinstance(blackboard, Blackboard) else Blackboard(blackboard)
         return self.plain.brain_type(self, agent, "agent" if name is None else name, seed or 0, board)
 
     def reload(self) -> bool:
         """If the files have changed, give the new tree to all its brains, and return True. Call it between ticks.
 
-        A typo must not end a game: mistakes are logged once and kept in `reload_error`, and the old tree runs on.
+        A mistake must not end a game. One in a file, or an exception in a Behaviour's constructor or in a clean-up, is
+        logged once and kept in `reload_error`, and every brain stays on the old tree.
         """
         try:
             if (plan := self._reloader.new_plan()) is None:
                 return False
             successor = Tree(plan, self.engine)
         except Error as error:
-            if str(error) != str(self.reload_error):
-                logging.getLogger("bt_ai").warning("%s\nThe old tree runs on.", error)
-            self.reload_error = error
-            return False
+            return self._keep_running(error)
+        try:
+            changed = self.become(successor)
+        except TickError as error:
+            return self._keep_running(error)
+        except Error:
+            self._reloader.forget()  # it was called during a tick, and the next call must see the change again
+            raise
         self.reload_error = None
-        return self.become(successor)
+        return changed
+
+    def _keep_running(self, error: Error) -> bool:
+        if str(error) != str(self.reload_error):
+            logging.getLogger("bt_ai").warning("%s\nThe old tree runs on.", error)
+        self.reload_error = error
+        return False
 
     def become(self, successor: "Tree") -> bool:
-        """Take on another tree's nodes, for present and future brains, unless its files say the same."""
+        """Take on another tree's nodes, unless its files say the same. All brains change over, or none does."""
         ours, theirs = ([document.text for document in tree.plan.library.documents] for tree in (self, successor))
         if ours == theirs:
             return False
-        brains = [brain for brain in census.living() if isinstance(brain, Brain) and brain.tree is self]
-        for brain in brains:
-            brain.halt()
         old = copy.copy(self)
-        self.__dict__ = {**vars(successor), "_anonymous": self._anonymous, "_reloader": self._reloader}
-        for brain in brains:
-            brain.tree = old
-        for brain in brains:
-            brain.reload(self)
+        self._change_over(successor, undo=old)
         return True
+
+    def _change_over(self, successor: "Tree", undo: "Tree | None") -> None:
+        """Constructors run first, so that one which raises interrupts no action."""
+        brains = [brain for brain in census.living() if isinstance(brain, Brain) and brain.tree is self]
+        prepared = []
+        with ExitStack() as on_error:
+            for brain in brains:
+                prepared.append(made := brain._prepare(successor))
+                on_error.callback(made.discard)
+            for brain in brains:
+                brain.halt()
+            on_error.pop_all()
+        old, errors = copy.copy(self), []
+        self.__dict__ = {**vars(successor), "_anonymous": self._anonymous, "_reloader": self._reloader}
+        for brain, made in zip(brains, prepared, strict=True):
+            brain.tree = old
+            try:
+                brain._install(self, made)
+            except TickError as error:  # of a Behaviour's shutdown or setup
+                errors.append(error)
+        if errors and undo:
+            with suppress(TickError):
+                self._change_over(undo, None)
+            raise errors[0]
 
     @cached_property
     def outline(self) -> Outline:

@@ -1,21 +1,28 @@
 """Turning a literal, or a value from the blackboard, into a port's type."""
 
 import dataclasses
+import inspect
 import json
-import math
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from bt_ai.errors import Error, choices
 from bt_ai.script import values
+from bt_ai.script.literals import Syntax, WrittenLiteral
 from bt_ai.script.values import describe
 
 Converter = Callable[[Any], Any]
 _LISTS = (list, tuple, deque, Sequence, Iterable)
+_PY_TREES_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+Unconverted = Annotated[Any, "as it is on the blackboard"]
+"""The type of a port that copies an entry, and with it the spelling of a subtree's literal."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,20 +71,92 @@ def value_text(value: Any) -> str:
     return "" if value is None else values.text(value)
 
 
-def from_literal(text: str, kind: Any) -> Any:
-    """
+def from_literal(text: str, kind: Any, syntax: Syntax = "cpp") -> Any:
+    """The value that a literal has for a port of type `kind`. Errors have no place yet.
+
     >>> from_literal("1;2.5", list[float]), from_literal("TRUE", bool), from_literal('json:{"a": 1}', dict)
     ([1.0, 2.5], True, {'a': 1})
+    >>> from_literal("a, b", list[str], "py_trees"), from_literal("a, b", list[str])
+    (['a', 'b'], ['a, b'])
     """
+    if syntax == "either":
+        return _in_either_syntax(text, kind)
+    if syntax == "py_trees" and (bare(kind) is str or not text.startswith("json:")):
+        return _in_py_trees_syntax(text, kind)
     if not text.startswith("json:"):
         return converter(kind)(text)
     try:
-        data = json.loads(text.removeprefix("json:"))
-        if dataclasses.is_dataclass(bare(kind)) and isinstance(data, dict):
-            return bare(kind)(**data)
-    except (ValueError, RecursionError, TypeError) as error:
+        return _from_json(json.loads(text.removeprefix("json:")), kind)
+    except (ValueError, RecursionError) as error:
         raise Error(f"the JSON cannot be read: {error}") from None
+
+
+def _in_either_syntax(text: str, kind: Any) -> Any:
+    try:
+        value = from_literal(text, kind)
+    except Error as error:
+        with suppress(Error):
+            return from_literal(text, kind, "py_trees")
+        raise error from None
+    try:
+        other = value if text.startswith("json:") else from_literal(text, kind, "py_trees")
+    except Error:
+        return value
+    if other != value:
+        message = f"'{text}' is {value!r} in BehaviorTree.CPP, but {other!r} in py_trees"
+        raise Error(message, hint='settle it with BTCPP_format="4" on <root>, or write it as json:')
+    return value
+
+
+def _in_py_trees_syntax(text: str, kind: Any) -> Any:
+    """What py_trees' parser makes of the text. What that refuses is read as in BehaviorTree.CPP."""
+    origin, arguments, word = get_origin(kind) or kind, get_args(kind), text.strip().lower()
+    if origin is Annotated:
+        return converter(kind)(_in_py_trees_syntax(text, arguments[0]))
+    if origin in (Union, UnionType):
+        if NoneType in arguments and word in ("", "none", "null"):
+            return None
+        *others, last = (member for member in arguments if member is not NoneType)
+        for member in others:
+            with suppress(Error):
+                if member is not int or type(values.number_in(word)) is not float:
+                    return _in_py_trees_syntax(text, member)
+        return _in_py_trees_syntax(text, last)
+    if origin in _LISTS:
+        parts = [part.strip() for part in re.split("[,;]", text)] if word or origin is tuple else []
+        kinds = arguments if origin is tuple and Ellipsis not in arguments else arguments[:1] * len(parts)
+        items = map(_in_py_trees_syntax, parts, (*kinds, *[str] * len(parts)))
+        return origin(items) if origin in (tuple, deque) else list(items)
+    if kind is float and word.lstrip("+-") == "nan":
+        return float(word)
+    named = _PY_TREES_BOOLEANS if kind is bool else {name.lower(): value for name, value in options(kind).items()}
+    return named[word] if word in named and text not in options(kind) else converter(kind)(text)
+
+
+def _from_json(data: Any, kind: Any) -> Any:
+    """Unlike a list from the blackboard, a literal one has each of its items converted."""
+    if data is None and NoneType in get_args(kind):
+        return None
+    inner, arguments = bare(kind), get_args(bare(kind))
+    if isinstance(data, dict | list) and (fields := _fields(inner)):
+        given = data if isinstance(data, dict) else _by_position(inner, data)
+        return _build(inner, {name: _from_json(item, fields.get(name, Any)) for name, item in given.items()})
+    if isinstance(data, list) and is_list(inner) and arguments:
+        kinds = arguments if get_origin(inner) is tuple and Ellipsis not in arguments else arguments[:1] * len(data)
+        data = list(map(_from_json, data, (*kinds, *[Any] * len(data))))
     return converter(kind)(data)
+
+
+def read_as(value: Any, kind: Any) -> Any:
+    """A value from the blackboard in type `kind`. A subtree's literal gives what it would give on the port itself.
+
+    A port without a type has nothing to convert to. As in BehaviorTree.CPP, it gets a number as the number.
+    """
+    if not issubclass(type(value), WrittenLiteral) or kind == Unconverted:
+        return converter(kind)(value)
+    if bare(kind) in (Any, object) and not isinstance(value, str):
+        return value.plain
+    return from_literal(value.spelling.text, kind, value.spelling.syntax)
 
 
 @lru_cache(maxsize=1024)
@@ -101,21 +180,29 @@ def _same(value: Any) -> Any:
     return value
 
 
-def _float(value: Any) -> float:
-    if isinstance(value, str) and (value.strip().lower() in ("true", "false", "nan") or "," in value):
+def _number(value: Any) -> float:
+    if not isinstance(value, str) or isinstance(value, Enum):
+        return values.number(value)
+    number = values.number_in(re.sub(r"(?<=\d)_(?=\d)", "", value))
+    if number is None or number != number:
         raise Error(f"{describe(value)} is not a number", hint="write a decimal point" if "," in value else "")
-    return values.number(value)
+    return number
+
+
+def _float(value: Any) -> float:
+    try:
+        return float(_number(value))
+    except OverflowError:
+        raise Error("the number is too large for a float") from None
 
 
 def _int(value: Any) -> int:
-    number = _float(value)
-    digits = isinstance(value, str) and math.isfinite(number) and value.strip().lstrip("+-").isdecimal()
-    return int(value) if digits and len(value) < 400 else values.whole(value)
+    return values.whole(_number(value))
 
 
 def _bool(value: Any) -> bool:
     if not isinstance(value, str):
-        return bool(value)
+        return bool(value) if isinstance(value, Enum) else values.truth(value)
     if value.strip() not in values.BOOLEANS:
         raise Error(f"{describe(value)} is neither true nor false")
     return values.BOOLEANS[value.strip()]
@@ -187,15 +274,48 @@ def _listing(container: Any, arguments: tuple[Any, ...]) -> Converter:
 
 def _object(kind: Any) -> Converter:
     """Objects pass unchecked, as Python's own annotations do. Text passes only where the class can be made from it."""
-    fields = getattr(kind, "_fields", None) and getattr(kind, "__annotations__", None)
+    fields = _fields(kind)
 
     def convert(value: Any) -> Any:
         if not isinstance(value, str) or not isinstance(get_origin(kind) or kind, type):
             return value
         if fields:
-            return kind(*_listing(tuple, tuple(fields.values()))(value))
+            given = _by_position(kind, value.removesuffix(";").split(";"))
+            return _build(kind, {name: converter(fields[name])(text) for name, text in given.items()})
         if getattr(kind, "__module__", "").startswith("pathlib"):
             return kind(value)
-        raise Error(f"{describe(value)} is not a {type_text(kind)}", hint="connect a key or a sense, as in {name}")
+        raise NoLiteralForm(
+            f"{describe(value)} is not a {type_text(kind)}", hint="connect a key or a sense, as in {name}"
+        )
 
     return convert
+
+
+class NoLiteralForm(Error):
+    """No literal can be of the port's type."""
+
+
+def _fields(kind: Any) -> dict[str, Any]:
+    """The types of the constructor's arguments, for a dataclass or a named tuple."""
+    if not (isinstance(kind, type) and (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields"))):
+        return {}
+    hints: dict[str, Any] = {}
+    with suppress(NameError):  # an annotation whose names exist only for type checkers
+        hints = get_type_hints(kind, include_extras=True)
+    return {name: hints.get(name, Any) for name in inspect.signature(kind).parameters}
+
+
+def _by_position(kind: Any, items: list[Any]) -> dict[str, Any]:
+    parameters = inspect.signature(kind).parameters
+    least, most = sum(p.default is p.empty for p in parameters.values()), len(parameters)
+    if not least <= len(items) <= most:
+        count = f"{least} to {most}" if least < most else most
+        raise Error(f"it takes {count} values, not {len(items)}", hint=f"write {';'.join(parameters)}")
+    return dict(zip(parameters, items, strict=False))
+
+
+def _build(kind: Any, arguments: dict[str, Any]) -> Any:
+    try:
+        return kind(**arguments)
+    except (TypeError, ValueError) as error:
+        raise Error(f"it is not a {type_text(kind)}: {error}") from None

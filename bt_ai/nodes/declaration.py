@@ -3,11 +3,13 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from py_trees.behaviour import Behaviour
+from py_trees.ports import get_ports_registry
 
 from bt_ai.errors import Error, Place
 from bt_ai.nodes.context import Context
@@ -46,6 +48,8 @@ class NodeType:
     children: tuple[int, int] = (0, 0)
     may_skip: bool = False
     may_run: bool = True
+    results: Collection[Status] = ()
+    """All that a leaf can return, where it declares that."""
     asks_again: bool = False
     rated_by: str = ""
     flow: Flow | None = None
@@ -54,6 +58,8 @@ class NodeType:
     group: str = ""
     """The heading under which a built-in node is listed."""
     icon: str = ""
+    aliases: tuple[str, ...] = ()
+    """Other tags that mean this node."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +71,15 @@ class Sense:
 
 
 def declare(code: Any, kind: Kind, tag: str | None) -> NodeType:
-    name = getattr(code, "__name__", "")
-    tag = tag or "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+    name = "".join(word[:1].upper() + word[1:] for word in getattr(code, "__name__", "").split("_"))
+    registered = [known for known, cls in get_ports_registry().items() if cls is code]  # by `tag=` on the class
+    tag, *aliases = [tag] if tag else dict.fromkeys([*registered, name])
     if not re.fullmatch(r"[^\W\d][\w-]*", tag):
         raise Error(f"'{tag or code}' cannot be a tag", place_of(code), 'give it one, as in name="Eat"')
     description, helps = read_docstring(code)
     node = NodeType(tag, kind, code=code, description=description, children=CHILD_COUNTS.get(kind, (0, 0)))
+    node.aliases = tuple(aliases)
+    _refuse_async_methods(node)
     if isinstance(code, Behaviour):
         raise Error(f"{tag} is one Behaviour, which agents cannot share", hint="register its class")
     if inspect.isclass(code) and issubclass(code, Behaviour):
@@ -78,10 +87,10 @@ def declare(code: Any, kind: Kind, tag: str | None) -> NodeType:
         _declare_behaviour(node, helps)
         return node
     function = getattr(code, "tick", None) if inspect.isclass(code) else code
-    if not callable(function) or inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+    if not callable(function) or is_async(function):
         hint = "give a function, a generator, a class with tick() or a py_trees Behaviour"
         raise Error(f"{tag} cannot be a node", place_of(code), hint)
-    generator = inspect.isgeneratorfunction(inspect.unwrap(function))
+    generator = any(map(inspect.isgeneratorfunction, layers(function)))
     node.style = "class" if inspect.isclass(code) else "generator" if generator else "function"
     parameters, result = annotated_parameters(function)
     parameters = parameters[inspect.isclass(code) :]
@@ -91,6 +100,29 @@ def declare(code: Any, kind: Kind, tag: str | None) -> NodeType:
     node.may_run = generator or (kind != "condition" and result is not bool)
     _declare_parameters(node, parameters[1:], helps)
     return node
+
+
+def layers(function: Any) -> Iterator[Any]:
+    """A callable and those that it wraps, from the outside in. For an object it is its `__call__`."""
+    seen: list[Any] = []
+    while function is not None and function not in seen:
+        seen.append(function)
+        plain = inspect.isroutine(function) or inspect.isclass(function) or isinstance(function, partial)
+        yield function if plain else type(function).__call__
+        function = getattr(function, "__wrapped__", None)
+
+
+def is_async(function: Any) -> bool:
+    outermost = next(layers(function))
+    return inspect.iscoroutinefunction(outermost) or inspect.isasyncgenfunction(outermost)
+
+
+def _refuse_async_methods(node: NodeType) -> None:
+    """Nothing would await them, so they would silently not run."""
+    names = ("halt", "setup", "initialise", "update", "terminate", "shutdown")
+    for name in names if inspect.isclass(node.code) and issubclass(node.code, Behaviour) else names[:1]:
+        if callable(method := getattr(node.code, name, None)) and is_async(method):
+            raise Error(f"{node.tag}.{name} cannot be async", place_of(method), "write it as a plain method")
 
 
 def _declare_parameters(node: NodeType, parameters: list[inspect.Parameter], helps: dict[str, str]) -> None:
@@ -109,13 +141,29 @@ def _declare_parameters(node: NodeType, parameters: list[inspect.Parameter], hel
 def _declare_behaviour(node: NodeType, helps: dict[str, str]) -> None:
     if node.kind not in ("action", "condition") or inspect.isabstract(node.code):
         raise Error(f"{node.tag} cannot be a node", place_of(node.code), "a Behaviour is a leaf, and needs update()")
-    own = ("name", "agent", "behaviour_class_name")
-    _declare_parameters(node, [p for p in annotated_parameters(node.code.__init__)[0][1:] if p.name not in own], helps)
+    _declare_parameters(node, _constructor_parameters(node.code), helps)
     for name, about in getattr(node.code, "INPUT_PORTS", {}).items():
         default = about.default_value if about.has_default or not about.required else REQUIRED
         node.ports[name] = Port(name, about.data_type, default, "in", about.description)
     for name, about in getattr(node.code, "OUTPUT_PORTS", {}).items():
         node.ports[name] = Port(name, about.data_type, REQUIRED, "out", about.description)
+
+
+def _constructor_parameters(cls: type) -> list[inspect.Parameter]:
+    """A constructor with `**kwargs` is taken to hand them to its base class, whose arguments are then optional."""
+    found: dict[str, inspect.Parameter] = {}
+    for depth, init in enumerate(vars(base)["__init__"] for base in cls.__mro__ if "__init__" in vars(base)):
+        parameters = annotated_parameters(init)[0][1:]
+        parameters = [p for p in parameters if not (depth and (p.name.startswith("_") or p.name == "ID"))]
+        for parameter in parameters:
+            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                continue
+            inherited = depth and parameter.default is parameter.empty
+            found.setdefault(parameter.name, parameter.replace(default=None) if inherited else parameter)
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+            break
+    own = ("name", "agent", "behaviour_class_name")
+    return [parameter for name, parameter in found.items() if name not in own]
 
 
 def _port(parameter: inspect.Parameter, helps: dict[str, str]) -> Port:

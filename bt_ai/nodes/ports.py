@@ -48,6 +48,8 @@ class Key(InOut[Any]):
     """Like `InOut`, but the attribute is the bare name of the key. `{k}` means the key whose name `k` holds."""
 
     __slots__ = ()
+    name: str
+    """The key's name, for messages."""
 
 
 class Entry(In[Any]):
@@ -82,6 +84,10 @@ class Port:
     help: str = ""
     parameter: str = ""
     """The name in Python: a port that is called `if` is declared as `if_`."""
+    own_blackboard: bool = False
+    """For a `Key`: it never reaches a caller's key through a subtree's ports. Only `@key` leaves the subtree."""
+    names_members: bool = False
+    """For an `In`: text that is the name of a declared enum's member gives that member."""
 
     @property
     def required(self) -> bool:

@@ -1,11 +1,24 @@
 """A set of declared nodes."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Collection
 from enum import Enum
 from typing import Any, TypedDict, TypeVar, Unpack, overload
 
 from bt_ai.errors import Error
-from bt_ai.nodes.declaration import Kind, NodeType, Sense, annotated_parameters, declare, place_of, read_docstring
+from bt_ai.nodes.declaration import (
+    Kind,
+    NodeType,
+    Sense,
+    annotated_parameters,
+    declare,
+    is_async,
+    layers,
+    place_of,
+    read_docstring,
+)
+from bt_ai.script.syntax import WORD
+from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
 Code = TypeVar("Code", bound=Callable[..., Any])
 EnumType = TypeVar("EnumType", bound=type[Enum])
@@ -22,6 +35,8 @@ class Options(TypedDict, total=False):
     """Set it where a control or decorator returns SKIPPED although no child did."""
     may_run: bool
     """Clear it where a node never returns RUNNING unless a child does. Only the checker reads it."""
+    results: Collection[Status]
+    """All the results that a leaf can give, such as `[Status.RUNNING]` for one that never ends. For the checker."""
     asks_again: bool
     """Set it where a parent goes on running and ticks a child again that was skipped. A Repeat then keeps its count."""
     rated_by: str
@@ -48,8 +63,18 @@ class _Declarer:
             if option not in Options.__annotations__:
                 raise TypeError(f"{self._kind}() has no option {option!r}")
             setattr(node, option, value)
+        if "results" in options:
+            _check_results(node)
         self._nodes.add(node)
         return code
+
+
+def _check_results(node: NodeType) -> None:
+    results = node.results if isinstance(node.results, list | tuple | set | frozenset) else ()
+    if node.children[1] or not results or any(result not in (SUCCESS, FAILURE, RUNNING) for result in results):
+        hint = "give a leaf a list such as results=[Status.SUCCESS, Status.RUNNING]"
+        raise Error(f"{node.tag} cannot have the results {node.results}", place_of(node.code), hint)
+    node.may_run = RUNNING in results
 
 
 class Nodes:
@@ -91,10 +116,15 @@ class Nodes:
             return lambda later: self.sense(later, name=name)
         name = name or getattr(code, "__name__", "")
         parameters, result = annotated_parameters(code)
-        if not (name.isidentifier() and name.isascii()):
+        if not WORD.fullmatch(name):
             raise Error(f"'{name}' cannot be read in a script", place_of(code), 'name the sense, as in name="hunger"')
         if not parameters or any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters[1:]):
             raise Error(f"the sense {name} must take the agent and nothing else", place_of(code))
+        if is_async(code) or inspect.isgeneratorfunction(next(layers(code))):
+            hint = "return the value at once; let the game or an action do the waiting"
+            raise Error(f"the sense {name} cannot be async or a generator", place_of(code), hint)
+        if any(is_async(inner) or inspect.isgeneratorfunction(inner) for inner in layers(code)):
+            result = Any  # the annotation is the wrapped function's, so the wrapper's result must be checked
         self._add_name(self.senses, name, Sense(name, code, result, read_docstring(code)[0]))
         return code
 

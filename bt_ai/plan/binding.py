@@ -1,38 +1,71 @@
 """Connecting attributes to ports."""
 
 import re
-from typing import Any
+from types import NoneType
+from typing import Any, get_args
 
-from bt_ai.document.dialect import KEY
+from bt_ai.document.dialect import KEY, Dialect
 from bt_ai.errors import Error
-from bt_ai.nodes.conversion import bare, from_literal, is_list, type_text
+from bt_ai.nodes.conversion import NoLiteralForm, bare, from_literal, is_list, read_as, type_text
 from bt_ai.nodes.declaration import NodeType, Sense
-from bt_ai.nodes.ports import Port
+from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope
-from bt_ai.script.syntax import Script, parse
+from bt_ai.script.literals import Spelling, Syntax, TextLiteral, with_spelling
+from bt_ai.script.syntax import WORD, Script, parse
 
-_INTEGER = re.compile(r"[+-]?(0|[1-9][0-9]{0,17})")
+_INTEGER = re.compile(r"[+-]?(0|[1-9][0-9]{0,300})")
 _REAL = re.compile(r"[+-]?((0|[1-9][0-9]*)\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][+-]?[0-9]+)?")
 
 
-def key_in(text: str, port: str) -> str | None:
+_DEFAULT_KEY = re.compile(rf"\{{(=|@?{WORD.pattern})\}}")
+_CONSTRUCTOR_HINT = "declare it in INPUT_PORTS and connect a key, or give it a value in a subclass"
+
+
+def syntax_of(dialect: Dialect) -> Syntax:
+    return "cpp" if Dialect.PY_TREES not in dialect else "py_trees" if dialect is Dialect.PY_TREES else "either"
+
+
+def key_in(text: str, port: str, dialect: Dialect = Dialect.V4) -> str | None:
     """The key that a port's value names, or None for a literal."""
     if found := KEY.fullmatch(text):
         return port if found[1].strip() == "=" else found[1].strip()
-    return port if text == "=" else None
+    return port if text == "=" and dialect is not Dialect.PY_TREES else None
 
 
-def subtree_literal(text: str) -> Any:
+def subtree_literal(text: str, kind: Any = Any, syntax: Syntax = "cpp") -> Any:
+    """The first value of a subtree's key: of the declared type, or else a number if the text looks like one.
+
+    >>> [subtree_literal(text) for text in ("3", "2.5", "007", "up")], subtree_literal("3", float)
+    ([3, 2.5, '007', 'up'], 3.0)
     """
-    >>> [subtree_literal(text) for text in ("3", "2.5", "007", "up")]
-    [3, 2.5, '007', 'up']
-    """
-    return int(text) if _INTEGER.fullmatch(text) else float(text) if _REAL.fullmatch(text) else text
+    if typed := kind is not Any and bool(text):
+        value = text if kind is str else from_literal(text, kind, syntax)
+    else:
+        value = int(text) if _INTEGER.fullmatch(text) else float(text) if _REAL.fullmatch(text) else text
+    if type(value) is bool or (type(value) is str and syntax == "cpp" and text and not text.startswith("json:")):
+        return value
+    return with_spelling(value, Spelling(text, syntax, typed))
 
 
-def left_blank(port: Port) -> bool:
+def default_text(node: NodeType, port: Port) -> str | None:
+    """A port's default, where that is read as an attribute would be: a `{key}`, or a script."""
+    if not isinstance(port.default, str) or node.style == "declared":
+        return None
+    is_key = _DEFAULT_KEY.fullmatch(port.default) and not (node.style == "behaviour" and port.form == "value")
+    return port.default if is_key or (port.form == "script" and port.default) else None
+
+
+def left_blank(port: Port, syntax: Syntax) -> bool:
     """Whether an empty attribute counts as none. Groot writes one for each port that was not filled in."""
+    if syntax == "py_trees" and NoneType in get_args(port.type):
+        return port.writes  # py_trees reads it as None
     return not port.required and (port.writes or bare(port.type) not in (str, Any)) and not is_list(port.type)
+
+
+def literal_for(port: Port, value: Any) -> Constant:
+    """What a port reads from a key that still holds a subtree's literal."""
+    blank = isinstance(value, TextLiteral) and not value and left_blank(port, value.spelling.syntax)
+    return Constant(port.default if blank else read_as(value, port.type))
 
 
 def bind_script(text: str, scope: Scope) -> Script:
@@ -44,12 +77,12 @@ def bind_script(text: str, scope: Scope) -> Script:
     return script
 
 
-def bind(node: NodeType, port: Port, text: str, scope: Scope) -> Binding:
-    """Errors have no place yet."""
-    if port.form == "script":
+def bind(node: NodeType, port: Port, text: str, scope: Scope, dialect: Dialect = Dialect.V4) -> Binding:
+    """What an attribute connects to a port. Errors have no place yet."""
+    key = key_in(text, port.name, dialect)
+    if port.form == "script" and not KEY.fullmatch(text):
         return bind_script(text, scope)
-    key = key_in(text, port.name)
-    if port.form == "key" and key:
+    if port.form in ("key", "script") and key:
         return Indirect(scope.find(key))
     if port.form in ("key", "entry") or (node.style == "declared" and port.writes):
         key = key or text.strip()
@@ -57,19 +90,31 @@ def bind(node: NodeType, port: Port, text: str, scope: Scope) -> Binding:
             key = "@" + key.lstrip("/")  # py_trees' decorators name keys of its one blackboard, from any subtree
         if not key and node.style != "declared":
             raise Error("it names no key")
+    if port.form == "out" and not key and Dialect.V3 in dialect and WORD.fullmatch(text.strip()):
+        key = text.strip()  # version 3 needs no braces
+    if port.form == "out" and not key:
+        raise Error(f"an output needs a key, not '{text}'", hint=f'write {port.name}="{{{text or "key"}}}"')
     if not key:
-        if port.form == "out":
-            raise Error(f"an output needs a key, not '{text}'", hint=f'write {port.name}="{{{text or "key"}}}"')
-        return Constant(text if node.style == "declared" and not text else from_literal(text, port.type))
+        return Constant(text) if node.style == "declared" and not text else bind_literal(node, port, text, dialect)
     if node.style == "behaviour" and port.form == "value":
-        raise Error("a Behaviour's constructor takes literals only", hint="declare it in INPUT_PORTS to read a key")
-    source = scope.find(key)
+        raise Error("a Behaviour's constructor takes literals only", hint=_CONSTRUCTOR_HINT)
+    if (source := scope.find_for(port, key)) is None:
+        return Constant(REQUIRED)
     if isinstance(source, Sense):
         if port.writes:
             raise Error(f"'{key}' is a sense, and cannot be written", hint="use another name for the key")
         if clash(source.type, port.type):
             raise Error(f"it takes {type_text(port.type)}, but the sense '{key}' gives {type_text(source.type)}")
     return source
+
+
+def bind_literal(node: NodeType, port: Port, text: str, dialect: Dialect) -> Constant:
+    try:
+        return Constant(from_literal(text, port.type, syntax_of(dialect)))
+    except NoLiteralForm as error:
+        if node.style == "behaviour" and port.form == "value":
+            raise Error(error.message, hint=_CONSTRUCTOR_HINT) from None
+        raise
 
 
 def clash(first: Any, second: Any) -> bool:

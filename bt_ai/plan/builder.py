@@ -3,24 +3,24 @@
 from typing import Any
 
 from bt_ai.builtin.controls import threshold
-from bt_ai.document.dialect import CONDITIONS, Dialect
+from bt_ai.document.dialect import CONDITIONS, KEY, Dialect
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Problem, Speller, choices, suggest
-from bt_ai.nodes.conversion import converter, type_text
+from bt_ai.errors import Error, Problem, Speller, choices
+from bt_ai.nodes.conversion import type_text
 from bt_ai.nodes.declaration import MANY
-from bt_ai.nodes.ports import REQUIRED
+from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.binding import bind, bind_script, clash, key_in, left_blank, subtree_literal
+from bt_ai.plan.attributes import AUTOREMAPS as AUTOREMAPS
+from bt_ai.plan.attributes import why_ignored
+from bt_ai.plan.binding import bind, bind_script, clash, default_text, key_in, left_blank, literal_for, syntax_of
+from bt_ai.plan.calls import ScopeBuilder
 from bt_ai.plan.extent import require_within_limits
 from bt_ai.plan.library import Definition, Library
 from bt_ai.plan.lookup import Lookup, placeholder
 from bt_ai.plan.plan import Plan, PlanNode
-from bt_ai.plan.scope import Address, Constant, Scope
-from bt_ai.script.syntax import WORD
+from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope
 
-AUTOREMAPS = ("_autoremap", "__autoremap", "__shared_blackboard")
-_OWN = (*AUTOREMAPS, "_description")
 _CHILD_COUNTS = ("success_count", "failure_count", "max_failures")
 
 
@@ -42,11 +42,8 @@ class _Builder:
         self._entered: set[str] = set()
         self._cyclic = False
         self._types: dict[Address, tuple[Any, PlanNode]] = {}
-        scope = Scope(nodes)
-        for name, text in self._defaults(definition).items():
-            if text is not REQUIRED and not key_in(text, name) and name not in nodes.senses:
-                self.plan.initial[scope.own(name)] = subtree_literal(text)
-        self._tree(definition, scope, (), None)
+        self._scopes = ScopeBuilder(self.plan, self._lookup.dialect, self._report)
+        self._tree(definition, self._scopes.top(), (), None)
         self.plan.problems = list(self._problems)
 
     def _tree(self, tree: Definition, scope: Scope, calls: tuple[int, ...], parent: PlanNode | None) -> None:
@@ -63,7 +60,7 @@ class _Builder:
         self, element: Element, document: Document, scope: Scope, calls: tuple[int, ...], parent: PlanNode | None
     ) -> None:
         try:
-            node_type, attributes = self._lookup.find(element, document.dialect)
+            node_type, attributes = self._lookup.find(element, self._lookup.dialect(document))
         except Error as error:
             node_type, attributes = placeholder(element), element.attributes
             self._problems[Problem(error.message, document.place(element), error.hint)] = None
@@ -72,7 +69,8 @@ class _Builder:
         if parent:
             parent.children.append(node)
         self._count_children(node)
-        for name, text in attributes.items():
+        defaults = {name: text for name, port in node_type.ports.items() if (text := default_text(node_type, port))}
+        for name, text in (attributes | {name: attributes.get(name) or defaults[name] for name in defaults}).items():
             try:
                 self._attribute(node, name, text)
             except Error as error:
@@ -92,12 +90,16 @@ class _Builder:
         for name, port in node.type.ports.items():
             if name in attributes or not port.required:
                 continue
-            if not any(self._speller.suggest(given, [name]) for given in attributes.keys() - node.type.ports.keys()):
+            if node.type.style == "behaviour" and port.form == "in" and self._is_py_trees(node):
+                self._warn(node, f"{node.type.tag} is given no {name}", f'add {name}="..."')
+            elif not any(self._speller.suggest(given, [name]) for given in attributes.keys() - node.type.ports.keys()):
                 self._complain(node, f"{node.type.tag} needs {name}", f'add {name}="..."')
 
     def _count_children(self, node: PlanNode) -> None:
         (least, most), count = node.type.children, len(node.element.children)
-        if not least <= count <= most:
+        if node.type.kind == "control" and not count and not least:
+            self._warn(node, f"{node.type.tag} has no children, so it always gives the same result", "add a child")
+        elif not least <= count <= most:
             wanted = f"at least {least}" if most == MANY else f"{least} to {most}" if least < most else least or "no"
             noun = "child" if (least if most == MANY else most) == 1 else "children"
             hint = "put them under a Sequence" if most == 1 < count else "is a /> missing?" if not most else ""
@@ -105,46 +107,65 @@ class _Builder:
 
     def _attribute(self, node: PlanNode, name: str, text: str) -> None:
         if port := node.type.ports.get(name):
-            if not text and left_blank(port):
-                return
-            binding = node.bindings[name] = bind(node.type, port, text, node.scope)
-            if isinstance(binding, Constant) and node.type.group and name in _CHILD_COUNTS:
-                threshold("it", binding.value, len(node.element.children))
-            elif isinstance(binding, Address) and node.type.style != "declared":
-                self._agree(node, binding, port.type)
+            if text or not left_blank(port, syntax_of(self._lookup.dialect(node.document))):
+                self._connect(node, port, text)
         elif name in CONDITIONS or (node.parent and name == node.parent.type.rated_by):
             if text.strip():
                 node.scripts[name] = bind_script(text, node.scope)
         elif name.startswith("_"):
-            if name not in _OWN and (hint := self._speller.suggest(name, (*CONDITIONS, "_autoremap"), 0.85)):
-                place = node.document.place(node.element, name)
-                self._problems[Problem(f"{name} is ignored", place, hint, "warning")] = None
+            if hint := why_ignored(node, name):
+                self._warn(node, f"{name} is ignored", hint, name)
         elif name != "name" and node.type.kind != "subtree" and node.type.style != "missing":
-            hint = (
-                suggest(name, CONDITIONS) if f"_{name}" in CONDITIONS else choices(name, node.type.ports, "its ports")
-            )
-            self._complain(node, f"{node.type.tag} has no port '{name}'", hint, name)
+            is_condition = f"_{name}" in CONDITIONS
+            hint = f"did you mean _{name}?" if is_condition else choices(name, node.type.ports, "its ports")
+            ignored = node.type.kind == "control" and node.type.group and self._is_py_trees(node)
+            (self._warn if ignored else self._complain)(node, f"{node.type.tag} has no port '{name}'", hint, name)
 
-    def _agree(self, node: PlanNode, address: Address, kind: Any) -> None:
+    def _connect(self, node: PlanNode, port: Port, text: str) -> None:
+        try:
+            binding = node.bindings[port.name] = self._bind(node, port, text)
+        except Error as error:
+            if not self._py_trees_passes_over(node, port, text):
+                raise
+            self._warn(node, f"{port.name} of {node.type.tag} is ignored: {error.message}", error.hint, port.name)
+            return
+        if isinstance(binding, Constant) and binding.value is REQUIRED and port.own_blackboard:
+            hint = "do it in the caller, or name a key of the top blackboard as @key"
+            self._warn(node, f"{node.type.tag} has no effect: '{text}' is the caller's key", hint, port.name)
+        elif isinstance(binding, Constant) and node.type.group and port.name in _CHILD_COUNTS:
+            threshold("it", binding.value, len(node.element.children))
+        elif isinstance(binding, Indirect) and port.form == "script":
+            if isinstance(binding.holder, Address) and isinstance(script := self.plan.initial.get(binding.holder), str):
+                bind_script(script, node.scope)
+        elif isinstance(binding, Address):
+            self.plan.port_types.setdefault(binding, port.type)
+            if node.type.style != "declared":
+                self._agree(node, binding, port)
+
+    def _bind(self, node: PlanNode, port: Port, text: str) -> Binding:
+        dialect = self._lookup.dialect(node.document)
+        if node.type.style == "behaviour" and port.form == "value" and (key := key_in(text, port.name, dialect)):
+            source = node.scope.find(key)  # a constructor runs before any tick, so it can take a subtree's literal
+            if isinstance(source, Address) and not source.top and source in self.plan.initial:
+                return literal_for(port, self.plan.initial[source])
+        return bind(node.type, port, text, node.scope, dialect)
+
+    def _py_trees_passes_over(self, node: PlanNode, port: Port, text: str) -> bool:
+        """Whether py_trees' parser runs a file with this mistake: a literal for an output, or an unknown policy."""
+        known = port.form == "out" or (node.type.kind == "control" and port.name == "policy")
+        return known and self._is_py_trees(node) and not KEY.fullmatch(text)
+
+    def _is_py_trees(self, node: PlanNode) -> bool:
+        return self._lookup.dialect(node.document) is Dialect.PY_TREES
+
+    def _agree(self, node: PlanNode, address: Address, port: Port) -> None:
         if address in self.plan.initial:
-            converter(kind)(self.plan.initial[address])
-        if kind not in (Any, str):
+            literal_for(port, self.plan.initial[address])
+        if (kind := port.type) not in (Any, str):
             first, owner = self._types.setdefault(address, (kind, node))
             if clash(first, kind):
                 other = f"{owner.type.tag} at line {owner.element.line} uses '{address.key}' as {type_text(first)}"
                 raise Error(f"it is {type_text(kind)}, but {other}")
-
-    def _defaults(self, tree: Definition) -> dict[str, Any]:
-        """The ports that a tree declares, each with the text of its default or REQUIRED."""
-        model = self._library.subtree_models.get(tree.name)
-        defaults = {
-            port.name: port.default
-            for port in (model.ports.values() if model else ())
-            if port.default is not REQUIRED or port.form != "out"
-        }
-        if Dialect.PY_TREES in tree.document.dialect:
-            defaults |= {k: v for k, v in tree.element.attributes.items() if k not in ("ID", "name") and k[0] != "_"}
-        return defaults
 
     def _call(self, node: PlanNode) -> tuple[Definition, Scope] | None:
         name = node.element.get("ID")
@@ -164,46 +185,14 @@ class _Builder:
             cycle = " -> ".join([*self._open[self._open.index(name) :], name])
             self._complain(node, f"these trees call each other in a cycle: {cycle}", "a tree cannot contain itself")
             return None
-        given = {k: v for k, v in node.element.attributes.items() if k not in ("ID", "name") and k[0] != "_"}
-        scope = node.scope.call(node.name, self._autoremaps(node))
-        defaults = self._defaults(tree)
-        for port, text in ({} if scope.autoremap else defaults).items():
-            if text is REQUIRED and port not in given:
-                self._complain(node, f"the subtree '{name}' needs {port}", f'add {port}="..."')
-        for port, text in defaults.items():
-            if text is not REQUIRED and port not in given:
-                if not scope.autoremap:
-                    self._give(node, scope, port, text, key_in(text, port))
-                elif not key_in(text, port) and isinstance(inherited := scope.find(port), Address):
-                    self.plan.initial.setdefault(inherited, subtree_literal(text))
-        for port, text in given.items():
-            self._give(node, scope, port, text, key_in(text, port) or self._bare_key(node, port, text))
+        scope = self._scopes.call(node, tree)
         return (tree, scope) if self._expand else None
 
-    def _give(self, node: PlanNode, scope: Scope, port: str, text: str, key: str | None) -> None:
-        scope.given[port] = node.scope.find(key) if key else scope.own(port)
-        if not key:
-            self.plan.initial[scope.own(port)] = subtree_literal(text)
-
-    def _autoremaps(self, node: PlanNode) -> bool:
-        for name in node.element.attributes.keys() & AUTOREMAPS:
-            try:
-                return bool(converter(bool)(node.element.get(name)))
-            except Error as error:
-                self._complain(node, f"{name} of SubTree: {error.message}", attribute=name)
-        return False
-
-    def _bare_key(self, node: PlanNode, port: str, text: str) -> str | None:
-        """In version 3, and only there, SubTree remaps with names that have no braces."""
-        dialect = node.document.dialect
-        if node.element.tag != "SubTree" or Dialect.V3 not in dialect or not WORD.fullmatch(text):
-            return None
-        if dialect is Dialect.V3:
-            return text
-        if text.lower() not in ("true", "false") and not any("{" in v for v in node.element.attributes.values()):
-            message = f"'{text}' is a key in BehaviorTree.CPP 3, but plain text in version 4 and in py_trees"
-            self._complain(node, message, 'settle it with BTCPP_format="3" or "4" on <root>', port)
-        return None
+    def _report(self, problem: Problem) -> None:
+        self._problems[problem] = None
 
     def _complain(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
-        self._problems[Problem(message, node.document.place(node.element, attribute), hint)] = None
+        self._report(Problem(message, node.document.place(node.element, attribute), hint))
+
+    def _warn(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
+        self._report(Problem(message, node.document.place(node.element, attribute), hint, "warning"))

@@ -1,12 +1,20 @@
 """Which node type an element means, in any of the dialects."""
 
+import inspect
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
 from bt_ai.builtin import BUILTIN, VARIANTS
-from bt_ai.builtin.core import SUBTREE
-from bt_ai.document.dialect import EXPLICIT_TAGS, Dialect, is_call, type_name
+from bt_ai.builtin.core import SCRIPTS_FROM_KEYS, SUBTREE
+from bt_ai.builtin.py_trees_dialect import CHILDLESS
+from bt_ai.document.dialect import EXPLICIT_TAGS, KEY, Dialect, is_call, type_name
+from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error, Speller
 from bt_ai.nodes.conversion import converter
-from bt_ai.nodes.declaration import CHILD_COUNTS, NodeType
+from bt_ai.nodes.declaration import CHILD_COUNTS, NodeType, annotated_parameters
+from bt_ai.nodes.ports import Port
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.library import Library
 from bt_ai.plan.models import KINDS
@@ -27,6 +35,21 @@ class Lookup:
         self._nodes, self._library = nodes, library
         self._hints: dict[str, str] = {}
         self._speller = Speller()
+        self._own = {alias: node for node in nodes.types.values() for alias in node.aliases} | nodes.types
+
+    def dialect(self, document: Document) -> Dialect:
+        """The file's dialect. Where that is open, a Behaviour with py_trees' ports among the nodes settles it."""
+        dialect = document.dialect
+        if dialect is not Dialect.V4 and Dialect.PY_TREES in dialect and self._uses_py_trees_ports:
+            return Dialect.PY_TREES
+        return dialect
+
+    @cached_property
+    def _uses_py_trees_ports(self) -> bool:
+        tags = {
+            tag for tag, node in self._own.items() if node.style == "behaviour" and hasattr(node.code, "setup_ports")
+        }
+        return bool(tags) and any(e.tag in tags for tree in self._library.trees.values() for e in tree.element.walk())
 
     def find(self, element: Element, dialect: Dialect) -> tuple[NodeType, dict[str, str]]:
         """The type, and the element's attributes under the names of that type's ports. Errors have no place yet."""
@@ -35,16 +58,23 @@ class Lookup:
         tag, attributes = type_name(element), element.attributes
         if tag != element.tag:
             attributes = {name: value for name, value in attributes.items() if name != "ID"}
-        if tag in self._nodes.types:
-            return self._nodes.types[tag], attributes
+        if own := self._own.get(tag):
+            open_ended = own.style == "behaviour" and dialect is Dialect.PY_TREES
+            return _with_keyword_ports(own, attributes) if open_ended else own, attributes
         if (model := self._library.models.get(tag)) and _is_namesake(model):
             return model, attributes
         if tag not in BUILTIN and not model and Dialect.PY_TREES in dialect:
             tag = _PY_TREES_TAGS.get(tag.lower(), tag)
         tag = _OLD_TAGS.get(tag, tag)
+        if dialect is Dialect.PY_TREES and not element.children and tag in CHILDLESS:
+            return replace(CHILDLESS[tag], tag=element.tag), {k: v for k, v in attributes.items() if k[0] == "_"}
+        if tag in SCRIPTS_FROM_KEYS and KEY.fullmatch(attributes.get("code", "")):
+            return SCRIPTS_FROM_KEYS[tag], attributes
         if tag in ("Sequence", "Fallback") and "memory" in attributes:
             attributes = dict(attributes)
-            tag = tag if converter(bool)(attributes.pop("memory").lower()) else f"Reactive{tag}"
+            memory = attributes.pop("memory").lower()
+            remembers = memory == "true" if Dialect.PY_TREES in dialect else converter(bool)(memory)
+            tag = tag if remembers else f"Reactive{tag}"
         if tag in VARIANTS and self._is_py_trees(tag, attributes, dialect):
             return VARIANTS[tag], attributes
         if tag == "Parallel":
@@ -73,6 +103,18 @@ class Lookup:
         if tag not in self._hints and tag not in BUILTIN:
             self._hints[tag] = self._speller.suggest(tag, [*self._library.models, *BUILTIN, *self._nodes.types])
         return self._hints.get(tag) or "declare it in Python, or describe it in a TreeNodesModel"
+
+
+def _with_keyword_ports(node: NodeType, attributes: dict[str, str]) -> NodeType:
+    """py_trees' parser gives all other attributes to a constructor of the user's that takes `**kwargs`."""
+    others = [name for name in attributes if name not in node.ports and name != "name" and name[0] != "_"]
+    if not others or node.code.__init__.__module__.partition(".")[0] == "py_trees":
+        return node
+    for parameter in annotated_parameters(node.code.__init__)[0]:
+        if parameter.kind is inspect.Parameter.VAR_KEYWORD:
+            kind = Any if parameter.annotation is parameter.empty else parameter.annotation
+            return replace(node, ports=node.ports | {name: Port(name, kind, parameter=name) for name in others})
+    return node
 
 
 def _is_namesake(model: NodeType) -> bool:

@@ -85,19 +85,17 @@ def _own(node: PlanNode, children: list[Results], first_tick: bool) -> Results:
     if children and declared.mapping is not None:
         return frozenset(declared.mapping.get(status, status) for status in children[0])
     if declared.style == "generator" and first_tick and not children and not declared.group:
-        return _FAILS | _RUNS
+        return frozenset(declared.results or _ANY) - _SUCCEEDS
+    if declared.results:
+        return frozenset(declared.results)
     match _builtin(node), children:
-        case "AlwaysSuccess" | "Script" | "UnsetBlackboard", _:
-            return _SUCCEEDS
-        case "AlwaysFailure", _:
-            return _FAILS
         case "ScriptCondition", _ if isinstance(script := node.bindings.get("code"), Script):
             fixed = script.term.form == "literal" and not isinstance(script.term.value, str)
             return _ENDS if not fixed else _SUCCEEDS if script.term.value else _FAILS
         case "Sleep", _:
             return _RUNS if first_tick and _literal(node, "msec") else _SUCCEEDS | _RUNS
         case "Delay", [child]:
-            return _RUNS if first_tick and _literal(node, "delay_msec") else child | _RUNS
+            return _RUNS if first_tick else child | _RUNS
         case "Timeout", [child]:
             return child | _FAILS
         case "KeepRunningUntilFailure", [child]:

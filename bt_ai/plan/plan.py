@@ -47,10 +47,14 @@ class PlanNode:
                 yield from ((attribute, name, self.scope.find_in_script(name), False) for name in binding.reads)
                 yield from ((attribute, name, self.scope.find_in_script(name), True) for name in binding.writes)
             elif isinstance(binding, Indirect):
-                yield attribute, self.element.get(attribute).strip("{} "), binding.holder, False
+                yield attribute, self._text(attribute).strip("{} "), binding.holder, False
             elif not isinstance(binding, Constant):
                 written = self.type.ports[attribute].writes
-                yield attribute, self.element.get(attribute).strip("{=} ") or attribute, binding, written
+                yield attribute, self._text(attribute).strip("{=} ") or attribute, binding, written
+
+    def _text(self, attribute: str) -> str:
+        default = self.type.ports[attribute].default
+        return self.element.get(attribute) or (default if isinstance(default, str) else "")
 
 
 @dataclass(eq=False)
@@ -63,4 +67,6 @@ class Plan:
     nodes: list[PlanNode] = field(default_factory=list)
     initial: dict[Address, Any] = field(default_factory=dict)
     """The values that subtree calls and port defaults give to keys."""
+    port_types: dict[Address, Any] = field(default_factory=dict)
+    """The keys that are connected to a node's port, with its type. As in BehaviorTree.CPP, `=` can create those."""
     problems: list[Problem] = field(default_factory=list)

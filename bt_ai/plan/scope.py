@@ -7,6 +7,7 @@ from dataclasses import dataclass, is_dataclass
 from typing import Any
 
 from bt_ai.nodes.declaration import Sense
+from bt_ai.nodes.ports import Port
 from bt_ai.nodes.registry import Nodes
 from bt_ai.script.syntax import Script
 
@@ -18,9 +19,15 @@ class Constant:
     @property
     def copier(self) -> Callable[[Any], Any] | None:
         """A mutable value is copied for each use, so that no agent changes it for the others."""
-        if type(self.value) is list and not any(Constant(item).copier for item in self.value):
+        if type(self.value) is list and not any(map(_is_mutable, self.value)):
             return list
-        return copy.deepcopy if isinstance(self.value, list | dict | deque) or is_dataclass(self.value) else None
+        return copy.deepcopy if _is_mutable(self.value) else None
+
+
+def _is_mutable(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_mutable, value))
+    return isinstance(value, list | dict | deque) or is_dataclass(value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +40,7 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Indirect:
-    """The key whose name stands in `holder`."""
+    """The key whose name stands in `holder` or, for a port that takes a script, the script whose text stands there."""
 
     holder: "Source"
 
@@ -70,6 +77,12 @@ class Scope:
         while name not in scope.given and scope.parent and scope.autoremap and not name.startswith("_"):
             scope = scope.parent
         return scope.given.get(name) or self.nodes.senses.get(name) or scope.own(name)
+
+    def find_for(self, port: Port, name: str) -> Source | None:
+        """Where a port's key leads, or None if the port may not follow it out of this scope."""
+        source = self.find(name)
+        outside = isinstance(source, Address) and not name.startswith("@") and source != self.own(name)
+        return None if port.own_blackboard and outside else source
 
     def find_in_script(self, name: str) -> Source:
         constants = self.nodes.constants

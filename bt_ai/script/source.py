@@ -10,13 +10,14 @@ from bt_ai.script.syntax import Term
 DEEPEST = 12
 """Deeper expressions move into functions of their own, as CPython's parser stops at 200 brackets."""
 
-Known = Literal["bool", "int", "float", "number", "text", "any"]
-_NUMERIC = ("bool", "int", "float", "number")
+Known = Literal["bool", "int", "float", "number", "computed", "text", "any"]
+"""The type of an expression. `computed` is the result of arithmetic: Python's own int or float, and never numpy's."""
+_NUMERIC = ("bool", "int", "float", "number", "computed")
 _KNOWN: dict[Any, Known] = {bool: "bool", int: "int", float: "float", str: "text"}
 
 RUNTIME: dict[str, Any] = {
     name: getattr(values, name)
-    for name in ("REALS", "add", "bitwise", "compare", "compare_all", "divide", "equal", "join", "number", "truth")
+    for name in ("REALS", "add", "bitwise", "calculate", "compare", "compare_all", "equal", "join", "number", "truth")
 }
 """The names that the expressions use."""
 
@@ -38,7 +39,7 @@ class Names(Protocol):
 
 
 def literal(value: Any, names: Names) -> Code:
-    plain = type(value) in values.REALS and math.isfinite(value)
+    plain = type(value) in (bool, int) or (type(value) is float and math.isfinite(value))
     return Code(repr(value) if plain else names.constant(value), _KNOWN.get(type(value), "any"), 0, value)
 
 
@@ -55,12 +56,10 @@ def _as_number(code: Code) -> str:
     return f"(value if type(value := {code.text}) in REALS else number(value))"
 
 
-def _as_float(code: Code) -> str:
-    if code.known == "float":
-        return code.text
-    if code.known in _NUMERIC:
-        return repr(float(code.literal)) if code.literal is not None else f"(1.0 * {code.text})"
-    return f"(1.0 * {_as_number(code)})"
+def _as_operand(code: Code) -> str:
+    """A sense or a comparison may give numpy's numbers, whose arithmetic overflows silently."""
+    trusted = code.known == "computed" or (code.known in _NUMERIC and code.literal is not None)
+    return _as_number(code if trusted else Code(code.text))
 
 
 def translate(term: Term, names: Names) -> Code:
@@ -100,8 +99,7 @@ def _translate(term: Term, parts: list[Code], names: Names) -> Code:
         case "unary" if term.value == "!":
             return made(f"(not {as_truth(parts[0])})", "bool")
         case "unary":
-            text = f"(-{_as_float(parts[0])})" if term.value == "-" else f"bitwise('^', {parts[0].text}, -1)"
-            return made(text, "float")
+            return made(*_arithmetic("*" if term.value == "-" else "^", parts[0], literal(-1, names)))
     result = parts[0]
     for sign, part in zip(term.value, parts[1:], strict=True):
         result = made(*_arithmetic(sign, result, part), result, part)
@@ -119,17 +117,26 @@ def _arithmetic(sign: str, left: Code, right: Code) -> tuple[str, Known]:
     if sign == "..":
         return f"join({left.text}, {right.text})", "text"
     if sign in "|^&":
-        return f"bitwise({sign!r}, {left.text}, {right.text})", "float"
-    if sign == "+":
-        if left.known in _NUMERIC and right.known in _NUMERIC:
-            return f"({_as_float(left)} + {right.text})", "float"
-        if right.known in _NUMERIC and right.literal is not None:
-            quick = f"value + {_as_float(right)} if type(value := {left.text}) in REALS"
-            return f"({quick} else add(value, {right.text}))", "float"
-        return f"add({left.text}, {right.text})", "float" if left.known in _NUMERIC else "any"
-    if sign == "/" and not (right.known in _NUMERIC and right.literal):
-        return f"divide({_as_float(left)}, {_as_float(right)})", "float"
-    return f"({_as_float(left)} {sign} {_as_number(right)})", "float"
+        return f"bitwise({sign!r}, {left.text}, {right.text})", "computed"
+    numbers = [code.known in _NUMERIC for code in (left, right)]
+    if sign == "+" and not any(numbers):
+        return f"add({left.text}, {right.text})", "any"
+    constant = numbers[1] and right.literal is not None
+    if sign == "/" and not (constant and right.literal):
+        return f"calculate('/', {_as_operand(left)}, {_as_operand(right)})", "computed"
+    if sign == "+" and not all(numbers):  # text is an error here, and is not converted
+        if not constant:
+            return f"add({left.text}, {right.text})", "computed"
+        quick = _calculation("+", "value", right.text, 0)
+        return f"({quick} if type(value := {left.text}) in REALS else add(value, {right.text}))", "computed"
+    return _calculation(sign, _as_operand(left), _as_operand(right), right.depth), "computed"
+
+
+def _calculation(sign: str, left: str, right: str, depth: int) -> str:
+    """`calculate`, with its usual case written out. `depth` is that of `right`, which must not overwrite the left."""
+    kept, limit = f"left{depth}", values.LARGEST_FLOAT_RESULT
+    small = f"{-limit:g} < (value := ({kept} := {left}) {sign} (right := {right})) < {limit:g}"
+    return f"(1.0 * value if {small} else calculate({sign!r}, {kept}, right))"
 
 
 def _comparison(signs: tuple[str, ...], parts: list[Code], names: Names) -> str:
@@ -149,7 +156,7 @@ def _comparison(signs: tuple[str, ...], parts: list[Code], names: Names) -> str:
     if type(right.literal) in (str, int, bool):
         exact = f"type(value := {left.text}) is {type(right.literal).__name__}"
         same = f"equal(value, {right.text})"
-        if type(right.literal) is int:  # arithmetic gives floats, so they are as likely as ints
+        if type(right.literal) is int and abs(right.literal) < values.LARGEST_FLOAT_RESULT:  # arithmetic gives floats
             same = f"abs(value - {right.text}) <= {values.EPSILON!r} if type(value) is float else {same}"
         same = f"(value == {right.text} if {exact} else {same})"
     return same if sign == "==" else f"(not {same})"

@@ -6,10 +6,12 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from bt_ai.errors import Error
+from bt_ai.script.values import number_in
 
 MAX_SCRIPT_LENGTH = 20_000
 MAX_SCRIPT_NESTING = 256
-WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+WORD = re.compile(r"[^\W\d][\w\u0300-\u036f\u0900-\u0eff]*")
+"""A name in any alphabet. The two ranges add accents and vowel signs, which `\\w` leaves out."""
 
 _GRAMMAR = r"""
 ?start: assign (";" assign)* ";"?          -> statements
@@ -37,7 +39,7 @@ MULTIPLY: /[*\/]/
 NOT: /[!~]/
 NUMBER: /0[xX][0-9a-fA-F]+|([0-9]+(\.(?!\.)[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?/
 TEXT: /'[^']*'|"[^"]*"/
-NAME: /@?[A-Za-z_][A-Za-z0-9_]*/
+NAME: /@?WORD/
 %ignore /\s+/
 """
 _HINTS = {
@@ -75,6 +77,8 @@ class Script(NamedTuple):
     writes: tuple[str, ...]
     creates: tuple[str, ...]
     """The names that it writes with `:=`."""
+    replaces: tuple[str, ...]
+    """The names that it writes with `=`."""
 
 
 def _nested(form: str, value: Any, parts: list[Term], levels: int = 1) -> Term:
@@ -112,11 +116,11 @@ class _Terms:
 
     def number(self, items: list[str]) -> Term:
         text = items[0]
-        if text[:2].lower() != "0x" and not (text.isdigit() and len(text) < 19):
-            return Term("literal", float(text))
+        if text[:2].lower() != "0x":
+            return Term("literal", number_in(text))
         if len(text) > 18:
             raise Error(f"the number {text[:30]} does not fit in 64 bits")
-        return Term("literal", int(text) if text.isdigit() else int(text, 16))
+        return Term("literal", int(text, 16))
 
     def text(self, items: list[str]) -> Term:
         return Term("literal", items[0][1:-1])
@@ -129,7 +133,7 @@ class _Terms:
 def _parser() -> Any:
     from lark import Lark  # takes longer than loading most trees, and many have no script
 
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Terms())
+    return Lark(_GRAMMAR.replace("WORD", WORD.pattern), parser="lalr", lexer="basic", transformer=_Terms())
 
 
 @lru_cache(maxsize=16_384)
@@ -158,5 +162,5 @@ def parse(text: str) -> Script:
     terms = list(term.walk())
     assignments = [inner.value for inner in terms if inner.form == "assignment"]
     reads = {inner.value for inner in terms if inner.form == "name"} | {n for n, how in assignments if how != ":="}
-    creates = {name for name, how in assignments if how == ":="}
-    return Script(text, term, tuple(sorted(reads)), tuple(sorted(dict(assignments))), tuple(sorted(creates)))
+    creates, replaces = (tuple(sorted({name for name, how in assignments if how == sign})) for sign in (":=", "="))
+    return Script(text, term, tuple(sorted(reads)), tuple(sorted(dict(assignments))), creates, replaces)

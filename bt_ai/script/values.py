@@ -2,21 +2,28 @@
 
 import math
 import operator
+import re
 from enum import Enum
 from functools import lru_cache
-from numbers import Real
+from numbers import Integral, Real
+from types import CoroutineType, GeneratorType
 from typing import Any
 
 from bt_ai.errors import Error
+from bt_ai.script.literals import FloatLiteral, IntLiteral, plain
 from bt_ai.snapshot import show, snapshot
 
 EPSILON = 2.0**-23
 """Numbers this close are equal: the precision of a C++ float."""
 MAX_TEXT_LENGTH = 65_536
-REALS = frozenset({float, int, bool})
+LARGEST_FLOAT_RESULT = 1e15
+"""Arithmetic gives floats, as in C++. From this size on it gives whole numbers as ints, which stay exact."""
+REALS = frozenset({float, int, bool, IntLiteral, FloatLiteral})
 BOOLEANS = {"0": False, "false": False, "False": False, "FALSE": False}
 BOOLEANS |= {"1": True, "true": True, "True": True, "TRUE": True}
 _ORDERS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_INTEGER = re.compile(r"\s*[+-]?[0-9]{1,308}\s*")
 _BITWISE = {"|": operator.or_, "^": operator.xor, "&": operator.and_}
 
 
@@ -25,23 +32,26 @@ def describe(value: Any) -> str:
 
 
 def _numeric(value: Any) -> float | None:
+    """The value as an int or a float, or None if it is no number."""
     try:
-        if type(value) in REALS:
-            return float(value)
-        if isinstance(value, str):
-            return _number_in(value)
+        if type(value) is float or type(value) is int:
+            return value
         if isinstance(value, Enum):
             return _numeric(value.value)
-        return float(value) if isinstance(value, Real) or type(value).__module__ == "numpy" else None
-    except (ValueError, TypeError, OverflowError):
+        if isinstance(value, str):
+            return BOOLEANS[value] + 0 if value in BOOLEANS else number_in(value)
+        if type(value).__module__ == "numpy":
+            value = value.item()
+        return int(value) if isinstance(value, Integral) else float(value) if isinstance(value, Real) else None
+    except (AttributeError, ValueError, TypeError, OverflowError):
         return None
 
 
 @lru_cache(maxsize=1024)
-def _number_in(text: str) -> float | None:
-    """Remembered, since finding that a word is no number costs an exception."""
+def number_in(text: str) -> float | None:
+    """The number that the text spells, or None. Python's own `1_000` is not among the spellings."""
     try:
-        return float(BOOLEANS.get(text, text))
+        return int(text) if _INTEGER.fullmatch(text) else None if "_" in text else float(text)
     except ValueError:
         return None
 
@@ -53,14 +63,14 @@ def number(value: Any) -> float:
 
 
 def whole(value: Any) -> int:
-    if type(value) is int:
-        return value
-    if not (result := number(value)).is_integer():
+    if type(result := number(value)) is float and not result.is_integer():
         raise Error(f"{describe(value)} is not a whole number")
     return int(result)
 
 
 def truth(value: Any) -> bool:
+    if isinstance(value, CoroutineType | GeneratorType):
+        raise Error(f"a {type(value).__name__} is neither true nor false", hint="return the value itself")
     if not isinstance(value, str | Enum):
         return bool(value)
     if (result := _numeric(value)) is None:
@@ -69,14 +79,16 @@ def truth(value: Any) -> bool:
 
 
 def equal(left: Any, right: Any) -> bool:
-    if type(left) is type(right) and type(left) in (str, float, bool):
+    if type(left) is type(right) and type(left) in (str, float, int):
         return left == right or (type(left) is float and abs(left - right) <= EPSILON)
     for member, other in ((left, right), (right, left)):
         if isinstance(member, Enum) and isinstance(other, str) and other in (member.name, member.value):
             return True
-    first, second = _numeric(left), _numeric(right)
-    if first is not None and second is not None:
-        return first == second or abs(first - second) <= EPSILON
+    if not (isinstance(left, str) and isinstance(right, str)):
+        first, second = _numeric(left), _numeric(right)
+        if first is not None and second is not None:
+            small = max(abs(first), abs(second)) < LARGEST_FLOAT_RESULT
+            return abs(first - second) <= EPSILON if small else first == second
     return bool(left == right)
 
 
@@ -94,7 +106,7 @@ def compare_all(signs: tuple[str, ...], *values: Any) -> bool:
 
 def add(left: Any, right: Any) -> float | str:
     if not isinstance(left, str) and not isinstance(right, str):
-        return number(left) + number(right)
+        return calculate("+", number(left), number(right))
     if not (isinstance(left, str) and isinstance(right, str)):
         raise Error(f"cannot add {describe(left)} and {describe(right)}", hint="join text and a number with ..")
     return join(left, right)
@@ -113,21 +125,39 @@ def text(value: Any) -> str:
     return value if isinstance(value, str) else show(snapshot(value))
 
 
-def divide(left: float, right: float) -> float:
-    if right:
-        return left / right
-    return math.copysign(math.inf, left) * math.copysign(1, right) if left and not math.isnan(left) else math.nan
+def calculate(sign: str, left: float, right: float) -> float:
+    """`+`, `-`, `*` or `/`, exact where both operands and the result are whole numbers."""
+    if sign == "/" and not right:
+        return math.nan if not left or left != left else (math.inf if left > 0 else -math.inf) * math.copysign(1, right)
+    result = _ARITHMETIC[sign](left, right)
+    if abs(result) < LARGEST_FLOAT_RESULT:
+        return float(result)
+    if not (_is_exact(left) and _is_exact(right)) or (sign == "/" and int(left) % int(right)):
+        return float(result)
+    return _whole_result(int(left) // int(right) if sign == "/" else _ARITHMETIC[sign](int(left), int(right)))
+
+
+def _is_exact(operand: float) -> bool:
+    return isinstance(operand, int) or (operand.is_integer() and abs(operand) < LARGEST_FLOAT_RESULT)
+
+
+def _whole_result(result: int) -> float:
+    """Beyond the range of a float it is infinite, so that a script cannot build numbers without bound."""
+    if result.bit_length() > 1024:
+        return math.inf if result > 0 else -math.inf
+    return float(result) if abs(result) < LARGEST_FLOAT_RESULT else result
 
 
 def bitwise(sign: str, left: Any, right: Any) -> float:
     operands = whole(left), whole(right)
     if max(map(abs, operands)) >= 2**64:
         raise Error(f"{sign} needs numbers that fit in 64 bits")
-    return float(_BITWISE[sign](*operands))
+    return _whole_result(_BITWISE[sign](*operands))
 
 
 def kept(name: str, old: Any, new: Any) -> Any:
     """`new` in the type of the entry that it replaces. Only numbers and text have a type to keep."""
+    old, new = plain(old), plain(new)
     if isinstance(old, str):
         if type(new) in REALS:
             raise Error(f"'{name}' holds text, and cannot take {describe(new)}", hint="write '' .. before a number")
@@ -137,7 +167,8 @@ def kept(name: str, old: Any, new: Any) -> Any:
     if (value := _numeric(new)) is None:
         raise Error(f"'{name}' holds a number, and cannot take {describe(new)}")
     if type(old) is float:
-        return value
-    if not value.is_integer():
-        raise Error(f"'{name}' holds a whole number, and cannot take {show(value)}", hint=f"start it as {old:d}.0")
-    return bool(value) if type(old) is bool and value in (0, 1) else new if type(new) is int else int(value)
+        return float(value) if abs(value) <= 2**53 else value
+    if type(value) is float and not value.is_integer():
+        hint = f"start it as {old:d}.0" if abs(old) < LARGEST_FLOAT_RESULT else ""
+        raise Error(f"'{name}' holds a whole number, and cannot take {show(value)}", hint=hint)
+    return bool(value) if type(old) is bool and value in (0, 1) else int(value)

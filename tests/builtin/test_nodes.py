@@ -1,11 +1,13 @@
 """What the oracles cannot show: timers, keys, version 3 and the nodes for games."""
 
-from collections import Counter
+from collections import Counter, deque
+from enum import Enum
 
+import numpy as np
 import pytest
 
 import bt_ai
-from tests.spies import ENGINES, Actor, build, do, run, start, wrap
+from tests.spies import ENGINES, Actor, build, do, run, spies, start, wrap
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
 
@@ -16,6 +18,7 @@ pytestmark = pytest.mark.parametrize("engine", ENGINES)
         ('<Sleep msec="0"/>', "SS"),
         ('<Sleep msec="200"/>', "RRSRRS"),
         (wrap('Delay delay_msec="200"', do("a", "RS")), "RRRSRRS"),
+        (wrap('Delay delay_msec="0"', do("a")), "RSRS"),
         (wrap('Timeout msec="200"', do("a", "R")), "RRFRRF"),
         (wrap('Timeout msec="0"', do("a", "R")), "RRRR"),
         (wrap('Timeout duration="0.2"', do("a", "R")), "RRFRRF"),
@@ -50,12 +53,117 @@ def test_try_catch_can_tick_its_last_child_once_on_a_halt(engine, flag, story):
     assert brain.agent.story == story
 
 
-def test_a_shared_queue_is_used_up_and_a_literal_one_fills_again(engine):
-    note = '<Note value="{item}"/>'
-    shared = start(wrap('LoopInt queue="{q}" value="{item}"', note), engine, blackboard={"q": "1;2"})
-    literal = start(wrap('LoopInt queue="1;2" value="{item}"', note), engine)
-    assert (run(shared, 5), shared.agent.log, shared.blackboard["q"]) == ("RRSSS", [1, 2], [])
-    assert (run(literal, 5), literal.agent.log) == ("RRSRR", [1, 2, 1, 2])
+LOOP = wrap('LoopInt queue="{q}" value="{item}"', '<Note value="{item}"/>')
+
+
+@pytest.mark.parametrize("route", [[1, 2], (1, 2), "1;2", np.array([1, 2]), range(1, 3)], ids=repr)
+def test_a_loop_starts_afresh_and_leaves_the_games_list_alone(engine, route):
+    before = repr(route)
+    for brain in [start(LOOP, engine, blackboard={"q": route}) for _ in range(2)]:
+        assert (run(brain, 5), brain.agent.log, repr(brain.blackboard["q"])) == ("RRSRR", [1, 2, 1, 2], before)
+        brain.halt()
+        assert (run(brain), brain.agent.log[4:]) == ("R", [1])
+
+
+@pytest.mark.parametrize("body", [LOOP.replace("{q}", "1;2"), '<SubTree ID="s" q="1;2"/>'])
+def test_a_literal_queue_fills_again(engine, body):
+    brain = start(body, engine, s=LOOP)
+    assert (run(brain, 5), brain.agent.log) == ("RRSRR", [1, 2, 1, 2])
+
+
+def test_a_deque_is_used_up_by_all_who_share_it_and_can_be_filled_meanwhile(engine):
+    jobs = deque([1, 2, 3])
+    first, second = (start(LOOP, engine, blackboard={"q": jobs}) for _ in range(2))
+    assert (run(first), run(second, 3), jobs) == ("R", "RRS", deque())
+    jobs.append(4)
+    assert (run(first, 2), first.agent.log, second.agent.log) == ("RS", [1, 4], [2, 3])
+
+
+class Pose(Enum):
+    SIT = 1
+    STAND = 2
+
+
+@pytest.mark.parametrize(
+    ("value", "cases", "chosen"),
+    [
+        (2, ("SIT", "STAND"), "b"),
+        (2.0, ("SIT", "STAND"), "b"),
+        (Pose.STAND, ("SIT", "STAND"), "b"),
+        (Pose.STAND, ("1", "2"), "b"),
+        ("STAND", ("1", "2"), "b"),
+        (Enum("Other", {"STAND": "up"}).STAND, ("SIT", "STAND"), "b"),
+        ("11_2", ("1_12", "11_2"), "b"),
+        (112, ("1_12", "11_2"), "c"),
+        (2**53 + 1, (str(2**53), str(2**53 + 1)), "b"),
+        (str(2**53 + 1), (str(2**53), str(2**53 + 1)), "b"),
+        (np.float32(0.1), ("1", "0.1"), "b"),
+        (2, ("{unset}", "{two}"), "b"),
+        (None, ("{unset}", "2"), "c"),
+        (True, ("true", "1"), "b"),
+        (1, ("true", "false"), "c"),
+        ("1", ("true", "1"), "b"),
+        (False, ("true", "false"), "b"),
+    ],
+    ids=repr,
+)
+def test_a_switch_matches_as_text_as_a_number_or_as_an_enums_member(engine, value, cases, chosen):
+    nodes = bt_ai.Nodes(spies)
+    nodes.enum(Pose)
+    body = wrap('Switch2 variable="{{v}}" case_1="{}" case_2="{}"'.format(*cases), *map(do, "abc"))
+    brain = start(body, engine, nodes, {"v": value, "two": 2})
+    run(brain, 2)
+    assert brain.agent.ticks == {chosen: 2}
+
+
+@pytest.mark.parametrize(
+    ("opening", "expected"), [("RetryUntilSuccessful num_attempts", "RRF"), ("Repeat num_cycles", "S")]
+)
+def test_only_a_retry_reads_its_count_again_after_the_child(engine, opening, expected):
+    child = do("a", expected[-1], '_post="n = 3"')
+    assert run(start(wrap(f'{opening}="{{n}}"', child), engine, blackboard={"n": 1}), len(expected)) == expected
+
+
+@pytest.mark.parametrize("call", ['k="{k}"', '_autoremap="true"'])
+@pytest.mark.parametrize(("key", "stays"), [("k", True), ("{@name}", True), ("@k", False)])
+def test_a_subtree_unsets_a_callers_key_only_by_naming_the_top_blackboard(engine, call, key, stays):
+    board = {"k": 1, "name": "k"}
+    brain = start(f'<SubTree ID="s" {call}/>', engine, blackboard=board, s=f'<UnsetBlackboard key="{key}"/>')
+    assert (run(brain), "k" in brain.blackboard) == ("S", stays)
+
+
+def test_set_blackboard_names_the_key_that_cannot_take_the_value(engine):
+    with pytest.raises(bt_ai.TickError, match="'ammo' holds a number, and cannot take 'lots'"):
+        run(start('<SetBlackboard value="lots" output_key="ammo"/>', engine, blackboard={"ammo": 1}))
+
+
+timed = bt_ai.Nodes(spies)
+
+
+@timed.action
+def walk(actor, context: bt_ai.Context, who: str = "a"):
+    actor.ticks[who] += context.dt
+    return bt_ai.Status.RUNNING
+
+
+@pytest.mark.parametrize("inner", ["<Walk/>", wrap('Throttle msec="400"', "<Walk/>")])
+def test_below_a_throttle_dt_is_the_time_since_the_childs_last_tick(engine, inner):
+    brain = start(wrap("Parallel", wrap('Throttle msec="250"', inner), '<Walk who="b"/>'), engine, timed)
+    run(brain, 600, 1 / 60)
+    assert (9.3 < brain.agent.ticks["a"] <= 10.001, brain.agent.ticks["b"]) == (True, pytest.approx(10))
+
+
+def test_time_in_which_a_throttle_was_not_reached_is_not_made_up_for(engine):
+    brain = start(wrap('Throttle msec="250" _while="on"', "<Walk/>"), engine, timed)
+    for brain.blackboard["on"], ticks in ((True, 1), (False, 100), (True, 1)):
+        run(brain, ticks)
+    assert brain.agent.ticks["a"] == pytest.approx(0.2)
+
+
+def test_the_ticks_that_a_throttle_leaves_out_do_not_reset_a_limit(engine):
+    brain = start(wrap('Throttle msec="250"', wrap('Limit count="2" reset="on_leave"', do("a"))), engine)
+    run(brain, 30)
+    assert brain.agent.ticks["a"] == 2
 
 
 @pytest.mark.parametrize(

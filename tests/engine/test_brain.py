@@ -2,7 +2,9 @@ import gc
 import math
 import traceback
 import weakref
+from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import bt_ai
@@ -232,3 +234,40 @@ def test_a_tree_that_nobody_holds_is_freed(engine):
     del brain
     gc.collect()
     assert tree() is None
+
+
+@pytest.mark.parametrize("dt", [np.float32(1 / 64), np.array(1 / 64), Fraction(1, 64)], ids=repr)
+def test_the_clock_is_a_python_float_whatever_dt_is(engine, dt):
+    brain = start('<Sleep msec="1000"/>', engine)
+    brain.tick(np.float32(1_000_000))
+    brain.halt()
+    assert (run(brain, 65, dt), type(brain.time), type(brain.dt)) == ("R" * 64 + "S", float, float)
+
+
+def test_a_subclass_of_blackboard_is_shared(engine):
+    class Radio(bt_ai.Blackboard): ...
+
+    brain = start('<Script code="said := 1"/>', engine, blackboard=(radio := Radio()))
+    assert (run(brain), brain.blackboard is radio, radio["said"]) == ("S", True, 1)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda brain: brain.force("Do", Status.SUCCESS),
+        lambda brain: brain.force(0.5, Status.SUCCESS),
+        lambda brain: brain.force(-1, Status.SUCCESS),
+        lambda brain: brain.force(0, "SUCCESS"),
+        lambda brain: brain.force(0, np.array([1, 2])),
+        lambda brain: brain.tick("0.1"),
+        lambda brain: brain.tick(None),
+        lambda brain: brain.reload("other.xml"),
+        lambda brain: brain.tree.spawn(None, blackboard=["hp"]),
+    ],
+)
+def test_a_wrong_argument_is_an_error_that_leaves_the_brain_as_it_was(engine, mistake):
+    brain = start(do("a", "R"), engine)
+    run(brain)
+    with pytest.raises(bt_ai.Error):
+        mistake(brain)
+    assert (run(brain), brain.agent.story) == ("R", "a+ aR aR")

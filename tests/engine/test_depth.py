@@ -30,7 +30,7 @@ def nest(kind, levels):
 @pytest.mark.parametrize("kind", PARENTS)
 def test_a_tree_of_the_greatest_depth_runs_and_halts(kind, engine):
     brain = start(nest(kind, 256), engine, blackboard=random_trees.blackboard())
-    run(brain)
+    run(brain, 256 if kind == "Delay" else 1)  # each Delay waits for one tick
     brain.halt()
     assert brain.agent.story.endswith("deep+ deepR deep-")
 

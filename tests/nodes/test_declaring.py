@@ -1,3 +1,6 @@
+import functools
+import gc
+
 import pytest
 from py_trees.behaviours import Success
 
@@ -68,3 +71,64 @@ def test_a_users_node_wins_over_a_built_in_one():
     nodes = bt_ai.Nodes()
     nodes.action(lambda _: False, name="Sleep")
     assert run(start("<Sleep/>", nodes=nodes)) == "F"
+
+
+async def _waits(_) -> bool: ...
+
+
+async def _streams(_):
+    yield
+
+
+def _yields(_):
+    yield
+
+
+class _WaitsWhenCalled:
+    async def __call__(self, _): ...
+
+
+@pytest.mark.parametrize("code", [_waits, _streams, _yields, functools.partial(_waits), _WaitsWhenCalled()])
+def test_a_sense_that_would_not_give_its_value_at_once_is_refused(code):
+    with pytest.raises(bt_ai.Error, match="cannot be async or a generator"):
+        bt_ai.Nodes().sense(code, name="sees")
+
+
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
+def test_a_wrapper_that_hands_on_a_coroutine_is_not_taken_for_true():
+    nodes = bt_ai.Nodes()
+    nodes.sense(functools.wraps(_waits)(lambda agent: _waits(agent)), name="sees")
+    with pytest.raises(bt_ai.TickError, match="coroutine is neither true nor false"):
+        run(start('<ScriptCondition code="sees"/>', nodes=nodes))
+    gc.collect()
+
+
+def test_a_clean_up_that_nothing_would_await_is_refused():
+    class Walk:
+        def tick(self, _): ...
+
+        async def halt(self): ...
+
+    with pytest.raises(bt_ai.Error, match=r"Walk\.halt cannot be async"):
+        bt_ai.Nodes().action(Walk)
+
+
+def test_a_wrapper_runs_as_a_generator_if_it_or_what_it_wraps_is_one():
+    def done(_, times: int = 1) -> bool:
+        return times == 2
+
+    @functools.wraps(done)
+    def after_a_tick(*arguments):
+        yield
+        return done(*arguments)
+
+    nodes = bt_ai.Nodes()
+    nodes.action(after_a_tick)
+    nodes.action(functools.wraps(after_a_tick)(lambda *arguments: after_a_tick(*arguments)), name="Logged")
+    assert [run(start(f'<{tag} times="2"/>', nodes=nodes), 2) for tag in ("Done", "Logged")] == ["RS", "RS"]
+
+
+@pytest.mark.parametrize("results", [[], ["RUNNING"], bt_ai.Status.RUNNING, [bt_ai.SKIPPED]])
+def test_declared_results_must_be_a_list_of_statuses(results):
+    with pytest.raises(bt_ai.Error, match="cannot have the results"):
+        bt_ai.Nodes().action(lambda _: True, name="Wait", results=results)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bt_ai
-from tests.spies import do, run, spies, start
+from tests.spies import ENGINES, do, run, spies, start
 
 nodes = bt_ai.Nodes(spies)
 
@@ -170,3 +170,43 @@ def test_each_assignment_counts_as_a_write_even_of_the_same_value(watched):
 
 def test_a_float_equals_a_whole_number_within_the_precision_of_a_cpp_float():
     assert value("x == 3 && y != 3 && x == z", x=3 + 1e-9, y=3.001, z=3.0)
+
+
+@pytest.mark.parametrize("name", ["größe", "速度", "गति", "cafe\u0301"])
+def test_a_name_may_be_in_any_alphabet(name):
+    assert after(f"{name} := 2; @{name} += 1").values() == {name: 3}
+    own = bt_ai.Nodes()
+    own.sense(lambda _: 3, name=name)
+    assert run(start(f'<ScriptCondition code="{name} == 3"/>', nodes=own)) == "S"
+
+
+def test_a_plain_assignment_creates_a_key_that_a_port_is_connected_to():
+    repeat = f'<Repeat num_cycles="{{k}}">{do("a")}</Repeat>'
+    assert run(start('<Sequence><Script code="n = 2"/><SubTree ID="s" k="{n}"/></Sequence>', s=repeat), 2) == "RS"
+
+
+def test_a_key_that_a_port_takes_as_a_float_can_hold_fractions():
+    brain = start('<Sequence><Script code="n = 1; n /= 4"/><Sleep msec="{n}"/></Sequence>')
+    assert (run(brain), brain.blackboard["n"]) == ("R", 0.25)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("watched", [False, True])
+def test_a_port_for_a_script_can_take_the_script_from_a_key(engine, watched):
+    body = '<Script code="{step}"/><ScriptCondition code="{go}"/><SubTree ID="s" cond="@n &lt; 3"/>'
+    guarded = f'<Precondition if="{{cond}}">{do("a")}</Precondition>'
+    brain = start(f"<Sequence>{body}</Sequence>", engine, blackboard={"step": "n += 1", "go": True, "n": 0}, s=guarded)
+    brain.watch(watched)
+    assert run(brain, 3) == "SSF"
+    brain.blackboard.update(step="n = 0", go="n == 1")
+    assert (run(brain), brain.blackboard["n"], brain.agent.story) == ("F", 0, "a+ aS a+ aS")
+    for script, complaint in {"n +": "ends too early", "nn > 1": "'nn' has no value"}.items():
+        brain.blackboard["step"] = script
+        with pytest.raises(bt_ai.TickError, match=complaint):
+            run(brain)
+
+
+def test_a_mistake_in_a_script_that_a_subtree_is_given_is_refused_at_load():
+    with pytest.raises(bt_ai.Error, match="write &&") as caught:
+        start('<SubTree ID="s" cond="a and b"/>', s='<ScriptCondition code="{cond}"/>')
+    assert type(caught.value) is bt_ai.Error
