@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bt_ai.cli.options import NodeFiles
-from bt_ai.cli.output import progress
+from bt_ai.cli.output import echo, progress
 from bt_ai.errors import Error, Place
 from bt_ai.files import name_as_text
 
@@ -55,4 +55,4 @@ def why(
 ) -> None:
     """Explain why a node did or did not run."""
     with opened(recording, unit, tick, nodes) as debugger:
-        print(debugger.why(name_as_text(node)))
+        echo(debugger.why(name_as_text(node)))

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from bt_ai.cli.exporting import spare_trees
-from bt_ai.cli.options import Engine, NodeFiles
+from bt_ai.cli.options import Engine, Force, NodeFiles
+from bt_ai.cli.output import echo
 from bt_ai.errors import Error, Place
 
 
@@ -23,29 +23,39 @@ def test(
     ] = None,
     engine: Engine = "compiled",
     nodes: NodeFiles = None,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="A test hangs if one tick takes this long.")] = 30,
+    force: Force = False,
 ) -> None:
     """Play the scenarios that state expectations. The exit status is 1 unless all pass."""
+    from bt_ai import outputs
     from bt_ai.files import common_folder, write_bytes
     from bt_ai.trials.junit import junit_xml
-    from bt_ai.trials.testing import RECORDING_ENDING, run_test
+    from bt_ai.trials.runner import SuiteRunner
+    from bt_ai.trials.testing import RECORDING_ENDING
 
     if junit:
-        spare_trees(junit)
-    tests, verdicts = _find(sources or [Path()]), []
-    top = common_folder(tests) if recordings else ""
+        outputs.require_output(junit, outputs.JUNIT, force)
+    found, verdicts = _find(sources or [Path()]), []
+    tests: dict[Path, Path | None] = dict.fromkeys(found.values())
+    if recordings:
+        top = common_folder(found)
+        for real, path in found.items():
+            tests[path] = kept = recordings / real.relative_to(top).with_name(real.stem + RECORDING_ENDING)
+            outputs.require_replaceable(kept, outputs.RECORDING, force)
+    runner = SuiteRunner(tests, nodes or (), engine, timeout, force)
     try:
-        for real, path in tests.items():
-            kept = recordings and recordings / real.relative_to(top).with_name(real.stem + RECORDING_ENDING)
-            verdicts.append(verdict := run_test(path, nodes or (), engine, kept))
-            print(f"{verdict.status if verdict.status == 'passed' else verdict.status.upper():6}  {path}", flush=True)
+        for path in tests:
+            verdicts.append(verdict := runner.run(path))
+            echo(f"{verdict.status if verdict.status == 'passed' else verdict.status.upper():6}  {path}", flush=True)
             if verdict.report:
-                print(indent(verdict.report, "    "), flush=True)
+                echo(indent(verdict.report, "    "), flush=True)
     finally:
+        runner.close()
         counts = Counter(verdict.status for verdict in verdicts)
         tally = {"passed": counts["passed"], "failed": counts["failed"], "could not be judged": counts["error"]}
         tally["not played"] = len(tests) - len(verdicts)
-        print(", ".join(f"{count} {word}" for word, count in tally.items() if count) + ".")
-        if junit:
+        echo(", ".join(f"{count} {word}" for word, count in tally.items() if count) + ".")
+        if junit and verdicts:
             write_bytes(junit, junit_xml(verdicts))
     raise typer.Exit(int(counts["passed"] < len(tests)))
 

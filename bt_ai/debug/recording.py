@@ -18,6 +18,7 @@ from msgspec import Raw, msgpack, structs
 from bt_ai import files
 from bt_ai.debug.packing import encode, pack, unpack
 from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, NodeKey, Reload, StoredTree, Thought
+from bt_ai.debug.stored_paths import StoredPaths, without_folders
 from bt_ai.errors import Error, Place
 
 T = TypeVar("T")
@@ -66,21 +67,29 @@ class Recording:
         self._spans: dict[str, dict[str, list[int]]] = {}
         self._committed = time.monotonic()
         self._writable = False
+        self._paths: StoredPaths | None = None
+        """None where the file has full paths: a scratch file, or one of format 1."""
         self._release = weakref.finalize(self, _release, connection, scratch)
 
     @classmethod
     def create(cls, header: Header, path: files.PathLike | None = None) -> "Recording":
         """Without a path it lives in a scratch file until it is closed."""
-        scratch = None if path else Path(tempfile.mkdtemp(prefix="bt-ai-"))
-        target = Path(path) if path else Path(str(scratch)) / "run.btrec"
-        if target.is_file() and target.stat().st_size and not is_recording(target):
-            raise Error("this file is not a recording, so it is not replaced by one", Place(str(target)))
-        with files.replacing(target) as new, closing(sqlite3.connect(new)) as connection, connection:
-            connection.executescript(_SCHEMA)
-            connection.execute("INSERT INTO header VALUES (1, ?)", (pack(header),))
-        target.with_name(f"{target.name}-journal").unlink(missing_ok=True)
+        if path and Path(path).is_file() and Path(path).stat().st_size and not is_recording(Path(path)):
+            raise Error("this file is not a recording, so it is not replaced by one", Place(str(path)))
+        paths, scratch = StoredPaths(Path(path), header.scenario_path) if path else None, None
+        try:
+            scratch = None if path else Path(tempfile.mkdtemp(prefix="bt-ai-"))
+            target = Path(path) if path else Path(str(scratch)) / "run.btrec"
+            with _new_database(target) as connection:
+                connection.executescript(_SCHEMA)
+                connection.execute("INSERT INTO header VALUES (1, ?)", (_packed_header(header, paths),))
+        except (Error, OSError) as error:
+            if scratch:
+                shutil.rmtree(scratch, ignore_errors=True)
+            raise error if isinstance(error, Error) else files.explain(error) from None
         recording = cls(target, sqlite3.connect(target, check_same_thread=False), scratch)
-        recording._connection.execute("PRAGMA synchronous = OFF")  # the journal still guards against a kill
+        recording._rows("PRAGMA synchronous = OFF")  # the journal still guards against a kill
+        recording._paths = paths
         recording.header, recording._writable = header, True
         return recording
 
@@ -101,6 +110,9 @@ class Recording:
             recording.header = unpack(recording._rows("SELECT data FROM header")[0][0], Header)
             if version < 1 or not 0 < recording.header.rate < math.inf:
                 raise ValueError("its header makes no sense")
+            if version > 1:
+                recording._paths = paths = StoredPaths.read(path, recording.header.scenario_path)
+                recording.header = recording.header.relocated(paths.scenario, paths.expand)
         return recording
 
     def copy(self, upto: int | None = None) -> "Recording":
@@ -108,10 +120,18 @@ class Recording:
         self.commit()
         other = Recording.create(unpack(pack(self.header), Header))
         with self._reading():
-            self._connection.backup(other._connection)
+            self._copy_into(other._connection, None)
         if upto is not None and upto < self.header.last_tick:
             other._cut_after(upto)
         return other
+
+    def _copy_into(self, connection: sqlite3.Connection, paths: StoredPaths | None) -> None:
+        self._connection.backup(connection)
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        for (number,) in self._rows("SELECT id FROM trees"):
+            connection.execute(
+                "UPDATE trees SET data = ? WHERE id = ?", (_packed_tree(self.tree(number), paths), number)
+            )
 
     def _cut_after(self, tick: int) -> None:
         number, kept = tick // CHUNK_TICKS, tick % CHUNK_TICKS + 1
@@ -130,9 +150,10 @@ class Recording:
         if Path(path).exists() and Path(path).samefile(self.path):
             return
         header = structs.replace(self.header, opens_at=opens_at or self.header.opens_at)
-        with files.replacing(path) as new, self._reading(), closing(sqlite3.connect(new)) as connection:
-            self._connection.backup(connection)
-            connection.execute("UPDATE header SET data = ?", (pack(header),))
+        paths = StoredPaths(Path(path), header.scenario_path)
+        with _new_database(Path(path)) as connection:
+            self._copy_into(connection, paths)
+            connection.execute("UPDATE header SET data = ?", (_packed_header(header, paths),))
             if header.scenario:  # an attached game changes its trees without interventions
                 used = {agent.first_tree for agent in header.agents}
                 used |= {change.tree for change in header.interventions if isinstance(change, Reload)}
@@ -159,6 +180,7 @@ class Recording:
             with self._reading():
                 tree = unpack(self._rows("SELECT data FROM trees WHERE id = ?", number)[0][0], StoredTree)
                 tree.outline.validate()
+                tree = tree.relocated(self._paths.expand) if self._paths else tree
                 self._trees[number] = tree.renamed(files.name_on_disk)
         return self._trees[number]
 
@@ -182,11 +204,14 @@ class Recording:
     def add_tree(self, tree: StoredTree, number: int | None = None) -> int:
         if number is None:
             number = int(self._rows("SELECT coalesce(max(id) + 1, 0) FROM trees")[0][0])
-        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, pack(tree.renamed(files.name_as_text)))
+        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, _packed_tree(tree, self._paths))
         self._trees[number] = tree
         return number
 
     def add_thought(self, agent: str, tick: int, thought: Thought, lanes: Iterable[str]) -> None:
+        if thought.error:
+            named = {source.file for tree in self._trees.values() for source in tree.sources}
+            thought = structs.replace(thought, error=without_folders(thought.error, named - {""}))
         self._chunk_to_write(f"agent {agent}", tick // CHUNK_TICKS)[tick % CHUNK_TICKS] = Raw(encode(thought))
         if agent not in self._spans and agent not in self.header.followed:
             self.header.followed.append(agent)
@@ -217,7 +242,7 @@ class Recording:
             for stream in list(self._unwritten):
                 self._write_chunk(stream)
             self._write_spans()
-            self._rows("UPDATE header SET data = ?", pack(self.header))
+            self._rows("UPDATE header SET data = ?", _packed_header(self.header, self._paths))
             with self._reading():
                 self._connection.commit()
             self._committed = time.monotonic()
@@ -278,9 +303,37 @@ class Recording:
             raise self._damaged(error) from None
 
     def _damaged(self, cause: Exception) -> Error:
+        if getattr(cause, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            self._writable = False  # SQLite has gone back to the last commit, which a later one would contradict
+            return _disk_error(cause, self.path)
         if self._writable or "locked" in str(cause):
             return Error(f"cannot use the recording: {cause}", Place(str(self.path)))
         return Error(f"the recording is damaged ({cause})", Place(str(self.path)), "record the match again")
+
+
+@contextmanager
+def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
+    """It takes the place of `path` only if the block succeeds."""
+    try:
+        with files.replacing(path) as new, closing(sqlite3.connect(new)) as connection, connection:
+            connection.execute("PRAGMA journal_mode = OFF")
+            yield connection
+    except sqlite3.Error as error:
+        raise _disk_error(error, path) from None
+    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+
+
+def _disk_error(cause: Exception, path: Path) -> Error:
+    return Error(f"cannot write the recording: {cause}", Place(str(path)), "see whether the disk is full")
+
+
+def _packed_header(header: Header, paths: StoredPaths | None) -> bytes:
+    return pack(header.relocated(paths.stored_scenario, paths.shorten) if paths else header)
+
+
+def _packed_tree(tree: StoredTree, paths: StoredPaths | None) -> bytes:
+    tree = tree.renamed(files.name_as_text)
+    return pack(tree.relocated(paths.shorten) if paths else tree)
 
 
 def is_recording(path: Path) -> bool:

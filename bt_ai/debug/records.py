@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bt_ai.match.interventions import Command as Command
 from bt_ai.match.interventions import Force as Force
@@ -77,6 +77,12 @@ class StoredTree(Struct):
         sources = [Source(rename(source.file), source.text, source.ids) for source in self.sources]
         return StoredTree(self.outline, sources, self.senses)
 
+    def relocated(self, move: Callable[[str], str]) -> "StoredTree":
+        """`renamed`, for the files that its outline names too."""
+        moved = {file: move(file) for file in {node.file for node in self.outline.nodes}}
+        nodes = [structs.replace(node, file=moved[node.file]) for node in self.outline.nodes]
+        return structs.replace(self.renamed(move), outline=structs.replace(self.outline, nodes=nodes))
+
 
 class Reload(Timed):
     first_tree: int
@@ -95,6 +101,14 @@ class Agent(Struct, array_like=True):
     team: str = ""
     color: str = ""
     first_tree: int = -1
+
+
+class Provenance(Struct):
+    maths: int
+    """A checksum of results of the maths library."""
+    versions: dict[str, str]
+    code: dict[str, int]
+    """A checksum of each of the project's Python modules."""
 
 
 class Header(Struct):
@@ -121,7 +135,11 @@ class Header(Struct):
     opens_at: tuple[int, str, NodeKey] | None = None
     """The tick, agent and node to show first."""
     short_end: bool = False
-    """As for `Match`. Format 1 does not have it."""
+    """As for `Match`. Format 1 has neither this nor `provenance`."""
+    provenance: Provenance | None = None
+
+    def relocated(self, scenario_path: str, move: Callable[[str], str]) -> "Header":
+        return structs.replace(self, scenario_path=scenario_path, node_files=[*map(move, self.node_files)])
 
     def dead_since(self, agent: str, tick: int) -> int | None:
         turns = [turn for turn in self.deaths.get(agent, ()) if turn <= tick]

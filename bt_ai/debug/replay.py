@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from bt_ai.debug import stored_trees
+from bt_ai.debug.provenance import cause_of_difference
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import CHUNK_TICKS
 from bt_ai.debug.run import Run
@@ -42,10 +43,7 @@ def simulate_again(
             moment = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
             if run.match.tick != tick or (moment and moment.fingerprint != run.fingerprint()):
                 message = f"simulating again does not give the recorded match: they differ by tick {tick}"
-                hint = (
-                    "the nodes or the world have changed since, or use something other than context.random for chance"
-                )
-                raise Error(message, Place(header.scenario_path), hint)
+                raise Error(message, Place(header.scenario_path), cause_of_difference(header.provenance, scenario))
             yield tick / (upto + 1)
     except BaseException:
         run.match.close()

@@ -8,6 +8,7 @@ from bt_ai.debug import stored_trees
 from bt_ai.debug.look import Look
 from bt_ai.debug.observer import Lanes, Observer, read_senses
 from bt_ai.debug.packing import encode
+from bt_ai.debug.provenance import provenance_of
 from bt_ai.debug.recording import Mark, Recording
 from bt_ai.debug.records import (
     ALL_FOLLOWED_UP_TO,
@@ -65,6 +66,7 @@ class Run:
         header.node_files = [files.name_as_text(str(file.resolve())) for file in scenario.extra_nodes]
         header.seed, header.ticks, header.engine = match.seed, match.ticks, match.engine
         header.short_end, header.interventions = match.short_end, list(match.given)
+        header.provenance = provenance_of(scenario)
         run = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
         for tree in numbers:
             run.recording.add_tree(stored_trees.store(tree))

@@ -118,7 +118,7 @@ class Match:
         if (brain := self.brains.get(unit)) is None:
             return set()
         used = {key for node in brain.tree.outline.nodes for key in node.keys.values()}
-        return used.union(brain.values()) - self.scenario.nodes.senses.keys()
+        return used.union(key for key in brain.values() if isinstance(key, str)) - self.scenario.nodes.senses.keys()
 
     @property
     def over(self) -> bool:

@@ -124,6 +124,8 @@ class ProjectModules:
             spec.loader.exec_module(module)
         except BaseException:
             del sys.modules[name]
+            for failed in [key for key, file in self.compiled.items() if file.module not in sys.modules]:
+                del self.compiled[failed]  # so that it is read again once it has been mended
             raise
         return module
 
@@ -131,7 +133,8 @@ class ProjectModules:
         top = name.partition(".")[0]
         if not self._entered or (package_path and _folder_of(sys.modules.get(top)) not in self._folders):
             return None
-        spec = PathFinder.find_spec(name, package_path or [*self._new_path_entries(), *self._folders])
+        added = [entry for entry in self._new_path_entries() if entry not in self._folders]
+        spec = PathFinder.find_spec(name, package_path or [*added, *self._folders])
         if spec is None or not spec.origin or type(spec.loader) is not SourceFileLoader or _is_installed(top):
             return None
         spec.loader = _Loader(name, spec.origin, self.compiled)

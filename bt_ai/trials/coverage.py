@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from bt_ai import files
 from bt_ai.debug.debugger import Debugger
+from bt_ai.debug.stored_paths import StoredPaths
 from bt_ai.errors import Error, Place, choices
 from bt_ai.match.scenario import Consent
 from bt_ai.outline import Outline
@@ -45,6 +46,10 @@ class Coverage(Struct):
             coverage._validate()
             if version == 1:
                 coverage.job.given = coverage.job.short_end = False
+                coverage.format = FORMAT_VERSION
+            else:
+                paths = StoredPaths.read(path, coverage.job.path)
+                coverage.job = coverage.job.relocated(paths.scenario, paths.expand)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             hint = f"make one with bt-ai batch --coverage FILE{ENDING}"
             raise Error(f"this is not a bt-ai coverage file ({error})", Place(str(path)), hint) from None
@@ -60,7 +65,9 @@ class Coverage(Struct):
             raise ValueError("its units do not fit its trees")
 
     def save(self, path: Path) -> None:
-        files.write_bytes(path, json.encode(self))
+        paths = StoredPaths(path, self.job.path)
+        job = self.job.relocated(paths.stored_scenario, paths.shorten)
+        files.write_bytes(path, json.encode(structs.replace(self, job=job)))
 
     def add(self, outcome: Outcome) -> None:
         self.matches += outcome.fault is None

@@ -1,11 +1,11 @@
 """What a worker is given, and what it gives back. It is all plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bt_ai.debug import stored_trees
 from bt_ai.debug.records import StoredTree
@@ -47,9 +47,29 @@ class Outcome(Struct):
     fault: Fault | None = None
     usage: dict[int, dict[int, Usage]] = {}
     """By tree and node, where the job asks for coverage."""
+    verdict: bytes = b""
+    """For a test of a `Suite`: its pickled `Verdict`."""
 
 
-class Job(Struct):
+class Suite(Struct, tag=True):
+    """Scenario tests, as a worker's job. A fixture's seed is the number of a test. Paths are bytes."""
+
+    tests: list[tuple[bytes, bytes | None]]
+    """Each with the path for the recording of its failure."""
+    nodes: list[bytes]
+    engine: str
+    force: bool
+    working_folder: bytes
+    import_path: list[bytes]
+    scratch_folder: bytes
+    """The parent removes it, since a worker that hangs cannot."""
+    stall_seconds: float
+
+    def __post_init__(self) -> None:
+        _require_timeout(self.stall_seconds)
+
+
+class Job(Struct, tag=True):
     """It holds the scenario and the trees as they were when it was made, so an edit cannot change half of a batch."""
 
     scenario: str
@@ -71,8 +91,7 @@ class Job(Struct):
     """Both as for `Match`."""
 
     def __post_init__(self) -> None:
-        if not 0 < self.stall_seconds <= _LONGEST_STALL:
-            raise Error(f"the timeout must be over 0 and at most {_LONGEST_STALL:,.0f} seconds")
+        _require_timeout(self.stall_seconds)
 
     @classmethod
     def of(
@@ -103,6 +122,17 @@ class Job(Struct):
             coverage,
         )
 
+    def relocated(self, path: str, move: Callable[[str], str]) -> "Job":
+        """With `path` for the scenario, and other names for all other files."""
+        return structs.replace(
+            self,
+            path=path,
+            world_file=move(self.world_file),
+            nodes=[*map(move, self.nodes)],
+            extra_nodes=[*map(move, self.extra_nodes)],
+            trees=[tree.relocated(move) for tree in self.trees],
+        )
+
     @property
     def name(self) -> str:
         return Path(self.path).stem
@@ -110,6 +140,11 @@ class Job(Struct):
     @property
     def python_files(self) -> list[Path]:
         return [_on_disk(file) for file in (self.world_file, *self.nodes, *self.extra_nodes) if file]
+
+
+def _require_timeout(seconds: float) -> None:
+    if not 0 < seconds <= _LONGEST_STALL:
+        raise Error(f"the timeout must be over 0 and at most {_LONGEST_STALL:,.0f} seconds")
 
 
 def _as_text(path: Path) -> str:

@@ -15,7 +15,7 @@ from bt_ai.engine.sketching import TimedLog, idle_gap, last_logs, sketch, time_n
 from bt_ai.engine.tree import Tree
 from bt_ai.match.match import Match
 from bt_ai.outline import Outline
-from bt_ai.trace import FAILED, RESUME, STILL_RUNNING, STRIDE, SUCCEEDED
+from bt_ai.trace import FAILED, HALTED, HALTING, RESUME, STILL_RUNNING, STRIDE, SUCCEEDED
 from bt_ai.trials.usage import Example, Usage
 
 RAPID_SECONDS = 0.25
@@ -77,8 +77,14 @@ class Routes(dict[tuple[Any, ...], Route]):
 
 
 def _steps(log: list[Any]) -> list[int | None]:
-    """A brain with a forced node is watched, so its log also has values, which are no part of a route."""
-    return [entry if type(entry) is int else None for entry in log]
+    """A brain with a forced node is watched, so its log also has values and halts, which are no part of a route."""
+    steps, halting = list[int | None](), 0
+    for entry in log:
+        happening = entry % STRIDE if type(entry) is int else None
+        halting += happening == HALTING
+        steps.append(None if halting or happening is None else entry)
+        halting -= happening == HALTED
+    return steps
 
 
 class _Tally:

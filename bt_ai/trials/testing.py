@@ -2,12 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from bt_ai import files
+from bt_ai import files, outputs
 from bt_ai.debug.look import Look
 from bt_ai.debug.recording import Recording, is_recording
 from bt_ai.debug.run import Run
@@ -39,19 +39,25 @@ def run_test(
     engine: str = "compiled",
     recording: Path | None = None,
     opener: Opener = Document.open,
+    force: bool = False,
+    hooks: tuple[Callable[[], None], Callable[[], None]] = (lambda: None, lambda: None),
 ) -> Verdict:
-    """A failure is recorded at `recording`, by default beside the test. A pass removes the last failure's recording."""
-    path, began = Path(source), time.perf_counter()
+    """A failure is recorded at `recording`, by default beside the test. A pass removes the last failure's recording.
+
+    `force` lets it replace a file that is no recording. `hooks` are called before each tick, and after the last.
+    """
+    path, began, (before_tick, after_ticks) = Path(source), time.perf_counter(), hooks
     try:
         scenario = Scenario.open(path, nodes)
         target = recording or scenario.path.with_name(scenario.path.stem + RECORDING_ENDING)
         with closing(Match(scenario, engine=engine, opener=opener)) as match:
             run = Run.start(match)
             with run.recording:
-                breaches = judge(run)
+                breaches = judge(run, before_tick)
+                after_ticks()
                 lines = [line for breach in breaches for line in _explain(run.recording, breach)]
                 if breaches:
-                    lines.append(_keep(run.recording, breaches[0], target))
+                    lines.append(_keep(run.recording, breaches[0], target, force))
         if not breaches and is_recording(target) and os.access(target.parent, os.W_OK):
             target.unlink()
     except (Exception, SystemExit) as error:  # the user's own code runs here, and one test must not end the rest
@@ -62,11 +68,12 @@ def run_test(
     )
 
 
-def judge(run: Run) -> list[Breach]:
+def judge(run: Run, before_tick: Callable[[], None]) -> list[Breach]:
     """Play until every expectation is settled, or a node raises. The earliest breach comes first."""
     claims = waiting = claims_of(run)
     faults: list[Breach] = []
     while waiting and not faults:
+        before_tick()
         run.step()
         for name, error in run.errors.items():
             if name not in run.looks:
@@ -100,10 +107,11 @@ def _explain(recording: Recording, breach: Breach) -> list[str]:
     return lines
 
 
-def _keep(recording: Recording, breach: Breach, target: Path) -> str:
+def _keep(recording: Recording, breach: Breach, target: Path, force: bool) -> str:
     look = _look_at(recording, breach)
     node = look.outline.nodes[breach.node].key if look and breach.node is not None else ()
     try:
+        outputs.require_replaceable(target, outputs.RECORDING, force)
         files.make_folder(target.parent)
         recording.save(target, (look.tick, look.agent, node) if look else (breach.tick, breach.unit, ()))
     except Error as error:

@@ -1,4 +1,4 @@
-"""The process that plays matches. It reads a job and then fixtures, and answers each with a line of JSON.
+"""The process that plays matches and tests. It reads a job and then fixtures, and answers each with a line of JSON.
 
 If it hangs or crashes, `faulthandler` writes where in place of the answer. That works even inside a C function.
 """
@@ -6,10 +6,13 @@ If it hangs or crashes, `faulthandler` writes where in place of the answer. That
 import faulthandler
 import gc
 import os
+import pickle
 import sys
+import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import closing
+from pathlib import Path
 from typing import BinaryIO
 
 from msgspec import json
@@ -17,8 +20,9 @@ from msgspec import json
 from bt_ai.document.element import printable
 from bt_ai.errors import Error
 from bt_ai.tracebacks import explain_exception
-from bt_ai.trials.job import Fault, Fixture, Job, Outcome, Stage
+from bt_ai.trials.job import Fault, Fixture, Job, Outcome, Stage, Suite
 from bt_ai.trials.meter import Meter, Routes
+from bt_ai.trials.testing import run_test
 
 _LOADING_SECONDS = 60.0
 """Loading may take this long, however little time a tick is given."""
@@ -26,24 +30,57 @@ _COLLECT_AFTER = 50_000
 """Allocations. At Python's default a crowd's logs, which live for one tick, would be scanned several times in it."""
 
 
+class Watchdog:
+    """Ends the process if a tick, or the work around the ticks, takes too long."""
+
+    def __init__(self, stall_seconds: float, answers: BinaryIO) -> None:
+        self._seconds, self._answers, self._due = stall_seconds, answers, 0.0
+
+    def loading(self) -> None:
+        self._due = 0.0
+        faulthandler.dump_traceback_later(max(self._seconds, _LOADING_SECONDS), exit=True, file=self._answers)
+
+    def tick(self) -> None:
+        if (now := time.monotonic()) >= self._due:  # setting the timer costs more than a tick
+            grace = self._seconds / 20
+            self._due = now + grace
+            faulthandler.dump_traceback_later(self._seconds + grace, exit=True, file=self._answers)
+
+
+class SuitePlayer:
+    def __init__(self, suite: Suite, watchdog: Watchdog) -> None:
+        self._suite, self._watchdog = suite, watchdog
+        sys.path[:] = map(os.fsdecode, suite.import_path)
+        tempfile.tempdir = os.fsdecode(suite.scratch_folder)
+
+    def play(self, fixture: Fixture) -> Outcome:
+        suite, watchdog = self._suite, self._watchdog
+        test, recording = (Path(os.fsdecode(name)) if name else None for name in suite.tests[fixture.seed])
+        assert test is not None
+        os.chdir(suite.working_folder)
+        watchdog.loading()
+        nodes = [Path(os.fsdecode(name)) for name in suite.nodes]
+        hooks = watchdog.tick, watchdog.loading
+        verdict = run_test(test, nodes, suite.engine, recording, force=suite.force, hooks=hooks)
+        return Outcome(*fixture, verdict=pickle.dumps(verdict))
+
+
 class Player:
-    def __init__(self, job: Job, answers: BinaryIO) -> None:
-        self._job, self._answers = job, answers
-        self._allow(max(job.stall_seconds, _LOADING_SECONDS))
+    def __init__(self, job: Job, watchdog: Watchdog) -> None:
+        self._job, self._watchdog = job, watchdog
+        watchdog.loading()
         self._stage = Stage(job)
         self._routes = [Routes(tree) for tree in self._stage.trees] if job.coverage else []
 
     def play(self, fixture: Fixture) -> Outcome:
         job, match = self._job, None
-        self._allow(max(job.stall_seconds, _LOADING_SECONDS))
+        self._watchdog.loading()
         try:
             with closing(match := self._stage.match(fixture)), match.sandbox:
                 meter = Meter(match, dict(zip(self._stage.trees, self._routes, strict=True))) if job.coverage else None
-                step, grace, due = (meter or match).step, job.stall_seconds / 20, 0.0
+                step, before_tick = (meter or match).step, self._watchdog.tick
                 while not match.over:
-                    if (now := time.monotonic()) >= due:  # setting the watchdog costs more than a tick
-                        due = now + grace
-                        self._allow(job.stall_seconds + grace)
+                    before_tick()
                     step()
                 result = match.result()
             scores = {team: float(score) for team, score in result.scores.items()}
@@ -54,15 +91,12 @@ class Player:
         usage = {self._stage.trees.index(tree): nodes for tree, nodes in meter.finish().items()} if meter else {}
         return Outcome(*fixture, result.ticks, result.winner, scores, result.digest, usage=usage)
 
-    def _allow(self, seconds: float) -> None:
-        faulthandler.dump_traceback_later(seconds, exit=True, file=self._answers)
-
 
 def _fault(error: BaseException, tick: int | None = None) -> Fault:
     return Fault("raised", printable(explain_exception(error)), tick)
 
 
-def serve(job: Job, requests: Iterable[bytes], answers: BinaryIO) -> None:
+def serve(job: Job | Suite, requests: Iterable[bytes], answers: BinaryIO) -> None:
     """The first answer is null, or else the fault that keeps the job from being played at all."""
 
     def answer(value: object) -> None:
@@ -72,7 +106,8 @@ def serve(job: Job, requests: Iterable[bytes], answers: BinaryIO) -> None:
         answers.flush()
 
     try:
-        player = Player(job, answers)
+        watchdog = Watchdog(job.stall_seconds, answers)
+        player = Player(job, watchdog) if isinstance(job, Job) else SuitePlayer(job, watchdog)
     except (Exception, SystemExit) as error:
         answer(_fault(error))
         return
@@ -90,7 +125,7 @@ def main() -> None:
     faulthandler.enable(answers, all_threads=False)
     if line := requests.readline():
         try:
-            serve(json.decode(line, type=Job), requests, answers)
+            serve(json.decode(line, type=Job | Suite), requests, answers)
         except BrokenPipeError:  # the parent was killed
             os._exit(1)
 

@@ -2,7 +2,10 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import pytest
+
 import bt_ai
+from bt_ai.trials.discovery import is_clearly_a_test
 
 PASSING, FAILING = '[[expect]]\nruns = "walk"', '[[expect]]\nruns = "walk"\nwithin = 3'
 
@@ -71,3 +74,41 @@ def test_neither_the_pytest_plugin_nor_the_command_line_loads_the_engine():
     code = "import sys, bt_ai.trials.pytest_plugin, bt_ai.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"py_trees", "numpy", "msgspec", "distributed"}.intersection(loaded)
+
+
+@pytest.mark.parametrize(("how", "words"), [("hang", "hung: a tick did not end"), ("die", "exit status 7")])
+def test_a_test_that_hangs_or_dies_fails_and_the_others_run(race, write, cli, monkeypatch, tmp_path, how, words):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    monkeypatch.setattr("tempfile.tempdir", None)
+    write("bad.xml", f'<Trouble seed="1" how="{how}"/>')
+    write("a.toml", race('[[expect]]\nalways = "x < 1"', name="a.toml").read_text().replace("hare.xml", "bad.xml"))
+    race(PASSING, name="b.toml")
+    status, out, _ = cli("test", "--timeout", 1, "--junit", "results.xml")
+    assert status == 1 and "1 passed, 1 failed" in out and words in out
+    assert words in ElementTree.parse("results.xml").find(".//failure").get("message")
+    assert not list(scratch.iterdir())
+
+
+def test_the_outputs_replace_other_files_only_by_force(race, write, cli):
+    test, notes = race(FAILING, name="bad.toml"), write("kept/bad.failed.btrec", "my notes")
+    text = test.read_text()
+    assert "--force" in cli("test", "--junit", test).err and test.read_text() == text
+    assert "--force" in cli("test", "--recordings", "kept").err and notes.read_text() == "my notes"
+    assert "To see it" in cli("test", "--recordings", "kept", "--force").out
+
+
+@pytest.mark.parametrize(
+    ("text", "taken"),
+    [
+        ('unit = ["kg"]', False),
+        ('[[unit]]\nname = "kg"', False),
+        ('world = "earth"\n[[unit]]\nname = "kg"\n[[expect]]\nfails = true', False),
+        ('[unit]\nname = "kg"\n[expected]\nvalue = 3', False),
+        ('\ufeffworld = "tanks"\r\n[[unit]]\r\n', True),
+        ('world = "game.py:Game"\n[[units]]\n[[expect]]\nruns = "a', True),
+        ('wrld = "tanks"\nunit = [\n  {tree = "hero.xml"}]\n[[expect]]\nruns = "a"', True),
+    ],
+)
+def test_pytest_takes_only_what_is_clearly_a_scenario(write, text, taken):
+    assert is_clearly_a_test(write("test_config.toml", text)) == taken
