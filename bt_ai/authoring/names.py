@@ -8,10 +8,12 @@ from bt_ai.document.disabling import SET_ASIDE
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
-from bt_ai.plan.binding import key_in
+from bt_ai.plan.attributes import AUTOREMAPS
+from bt_ai.plan.binding import key_in, with_defaults
 from bt_ai.plan.plan import PlanNode
+from bt_ai.script.syntax import WORD
 
-_SCRIPT_WORD = re.compile(r"""'[^']*'|"[^"]*"|0[xX]\w+|[0-9][0-9.]*(?:[eE][+-]?[0-9]+)?|(@?[^\W\d]\w*)""")
+_SCRIPT_WORD = re.compile(rf"""'[^']*'|"[^"]*"|0[xX]\w+|[0-9][0-9.]*(?:[eE][+-]?[0-9]+)?|(@?{WORD.pattern})""")
 SCRIPT_ATTRIBUTES = (*CONDITIONS, *SET_ASIDE.values())
 
 
@@ -38,7 +40,7 @@ def own_nodes(node: PlanNode) -> Iterable[PlanNode]:
 def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
     """The attributes that change if each name that the node uses is passed through `rename`."""
     changes = {}
-    for attribute, text in node.element.attributes.items():
+    for attribute, text in with_defaults(node.type, node.element.attributes).items():
         port, new = node.type.ports.get(attribute), text
         if attribute in SCRIPT_ATTRIBUTES or attribute in node.scripts or (port and port.form == "script"):
             new = _SCRIPT_WORD.sub(
@@ -48,7 +50,7 @@ def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
             continue
         elif key := key_in(text, attribute):
             new = text if (renamed := rename(key)) == key else f"{{{renamed}}}"
-        elif port and port.form in ("key", "entry"):
+        elif port and (port.form in ("key", "entry") or (port.form == "out" and attribute in node.bindings)):
             new = rename(text.strip())
         if new != text:
             changes[attribute] = new
@@ -63,8 +65,7 @@ def names_in(nodes: Iterable[PlanNode]) -> list[str]:
 
 
 def autoremaps(element: Element) -> bool:
-    flags = ("_autoremap", "__autoremap", "__shared_blackboard")
-    return is_call(element) and any(element.get(flag).strip().lower() in ("true", "1") for flag in flags)
+    return is_call(element) and any(element.get(flag).strip().lower() in ("true", "1") for flag in AUTOREMAPS)
 
 
 def apply(document: Document, element: Element, changes: Mapping[str, str]) -> None:

@@ -1,6 +1,6 @@
 """Making a subtree out of nodes, and nodes out of a subtree. Neither changes what the tree does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from bt_ai.authoring import links, names, portability, structure
@@ -9,13 +9,15 @@ from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.nodes.conversion import value_text
+from bt_ai.nodes.ports import REQUIRED
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.binding import key_in
+from bt_ai.plan.binding import key_in, with_defaults
 from bt_ai.plan.cpp_names import is_port_name
 from bt_ai.plan.library import Definition
 from bt_ai.plan.models import model_entries
 from bt_ai.plan.plan import Plan, PlanNode
-from bt_ai.plan.scope import Address
+from bt_ai.plan.scope import Address, Constant, Indirect
+from bt_ai.script.literals import WrittenLiteral
 
 
 def free_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> str:
@@ -84,7 +86,12 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     ports = {key: f"{{{key}}}" for key in keys if is_port_name(key)}
     if hidden := [key for key in keys if key.startswith("_")]:
         raise Error(f"the key '{hidden[0]}' cannot be passed to a subtree", hint="rename it without the underscore")
-    if len(ports) < len(keys) or any(names.autoremaps(node.element) for node in inner):
+    unsets = [(node, port, address) for node in inner for port, address in _own_keys(node)]
+    for node, port, address in unsets:
+        if not address.top:
+            key = node.element.get(port)
+            raise Error(f"{node.name} could not remove '{key}' from inside another subtree", node.place)
+    if len(ports) < len(keys) or any(names.autoremaps(node.element) or _is_indirect(node) for node in inner):
         ports["_autoremap"] = "true"
     with workspace.edit(f"Extract {name}", document):
         holder = tree = _add_tree(document, name)
@@ -96,11 +103,25 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
             document.set(nodes[0].element, rating, None)
         for node in nodes:
             document.move(node.element, holder)
+        for node, port, address in unsets:
+            document.set(node.element, port, f"@{address.key}")
         for key in (key for key in ports if key != "_autoremap"):
             links.declare_port(
                 document, links.model_of(document, "SubTree", name), key, "inout" if key in written else "input"
             )
     return call
+
+
+def _own_keys(node: PlanNode) -> Iterator[tuple[str, Address]]:
+    """The ports that reach a key only because it is on their own tree's blackboard, each with that key."""
+    for port, binding in node.bindings.items():
+        if node.type.ports[port].own_blackboard and isinstance(binding, Address) and "@" not in node.element.get(port):
+            yield port, binding
+
+
+def _is_indirect(node: PlanNode) -> bool:
+    """Whether the node takes a key's name or a script from a key, so that the file does not show which keys it uses."""
+    return any(isinstance(binding, Indirect) for binding in node.bindings.values())
 
 
 def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
@@ -111,6 +132,11 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
     inner, scope = list(names.own_nodes(top)), top.scope
     if any(names.autoremaps(node.element) for node in inner) and (scope.given or not scope.autoremap):
         raise Error("a subtree inside it shares this subtree's blackboard", hint="inline that one first")
+    for node in inner:
+        if _is_indirect(node) and (scope.given or not scope.autoremap):
+            raise Error(f"the file does not show which keys {node.name} uses, so they cannot be renamed", node.place)
+        if Constant(REQUIRED) in node.bindings.values():
+            raise Error(f"{node.name} has no effect in the subtree, but would have one here", node.place, "delete it")
     taken = set(names.names_in(node for node in plan.nodes if node.calls == call.calls))
     taken |= {address.key.rpartition("/")[2] for address in plan.initial} | plan.declared.senses.keys()
     written = {source for node in plan.nodes for _, _, source, writes in node.accesses() if writes}
@@ -169,7 +195,8 @@ def _substituted(node: PlanNode, renames: dict[str, str], literals: dict[str, ob
 
     changes = names.rewritten(node, in_script)
     for attribute in changes:
-        key = key_in(node.element.get(attribute), attribute)
+        key = key_in(with_defaults(node.type, node.element.attributes)[attribute], attribute)
         if key in literals and attribute not in node.scripts:
-            changes[attribute] = value_text(literals[key])
+            value = literals[key]
+            changes[attribute] = value.spelling.text if isinstance(value, WrittenLiteral) else value_text(value)
     return changes

@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from bt_ai.authoring import names
+from bt_ai.document.dialect import KEY
 from bt_ai.errors import Error, suggest
 from bt_ai.nodes.conversion import bare, from_literal
 from bt_ai.nodes.ports import Port
+from bt_ai.plan.attributes import AUTOREMAPS
 from bt_ai.plan.binding import bind, bind_script, clash, key_in
-from bt_ai.plan.builder import AUTOREMAPS
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.script.syntax import WORD, parse
 
@@ -99,13 +100,14 @@ def validate(plan: Plan, node: PlanNode, port: Port, text: str) -> None:
         return
     if port.name == "ID" and text not in (trees := completions(plan, node, port)):
         raise Error(f"unknown subtree '{text}'", hint=suggest(text, trees))
-    if port.form == "script":
+    is_script = port.form == "script" and not (port.name in node.type.ports and KEY.fullmatch(text))
+    if is_script:
         bind_script(text, node.scope)
     elif port.name in node.type.ports or (port.name != "ID" and port.type is not Any and not port.writes):
-        bind(node.type, port, text, node.scope)
+        bind(node.type, port, text, node.scope, node.document.dialect)
     elif node.type.style != "missing" and node.type.kind != "subtree" and port.name[0] != "_" and port.name != "memory":
         raise Error(f"{node.type.tag} has no such port", hint="empty it to remove it")
-    if port.form == "script":
+    if is_script:
         used = [name for name in parse(text).reads if name not in parse(text).writes]
     else:
         used = [] if port.writes else [key_in(text, port.name) or ""]

@@ -24,6 +24,7 @@ from bt_ai.plan.builder import build_plan
 from bt_ai.plan.describe import outline_of
 from bt_ai.plan.library import Opener
 from bt_ai.plan.plan import Plan
+from bt_ai.plan.repeats import fold_repeats
 from bt_ai.plan.sources import open_library
 from bt_ai.script.source import DEEPEST
 from bt_ai.script.syntax import Script
@@ -58,7 +59,7 @@ class Tree:
             for node in plan.nodes
             if node.type.style == "declared"
         }
-        raise_errors([*plan.problems, *without_code])
+        raise_errors(fold_repeats([*plan.problems, *without_code]))
         _allow_recursion(plan)
         self.plan, self.engine, self.base = plan, engine, ENGINES[engine]
         self.slots = Slots(plan, inlining=engine == "compiled")

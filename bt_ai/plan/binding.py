@@ -47,8 +47,13 @@ def subtree_literal(text: str, kind: Any = Any, syntax: Syntax = "cpp") -> Any:
     return with_spelling(value, Spelling(text, syntax, typed))
 
 
-def default_text(node: NodeType, port: Port) -> str | None:
-    """A port's default, where that is read as an attribute would be: a `{key}`, or a script."""
+def with_defaults(node: NodeType, attributes: dict[str, str]) -> dict[str, str]:
+    """An element's attributes, and for each port that they leave out, a default that is a `{key}` or a script."""
+    defaults = {name: text for name, port in node.ports.items() if (text := _default_text(node, port))}
+    return attributes | {name: attributes.get(name) or defaults[name] for name in defaults} if defaults else attributes
+
+
+def _default_text(node: NodeType, port: Port) -> str | None:
     if not isinstance(port.default, str) or node.style == "declared":
         return None
     is_key = _DEFAULT_KEY.fullmatch(port.default) and not (node.style == "behaviour" and port.form == "value")

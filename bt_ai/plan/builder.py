@@ -11,9 +11,8 @@ from bt_ai.nodes.conversion import type_text
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.attributes import AUTOREMAPS as AUTOREMAPS
 from bt_ai.plan.attributes import why_ignored
-from bt_ai.plan.binding import bind, bind_script, clash, default_text, key_in, left_blank, literal_for, syntax_of
+from bt_ai.plan.binding import bind, bind_script, clash, key_in, left_blank, literal_for, syntax_of, with_defaults
 from bt_ai.plan.calls import ScopeBuilder
 from bt_ai.plan.extent import require_within_limits
 from bt_ai.plan.library import Definition, Library
@@ -69,8 +68,7 @@ class _Builder:
         if parent:
             parent.children.append(node)
         self._count_children(node)
-        defaults = {name: text for name, port in node_type.ports.items() if (text := default_text(node_type, port))}
-        for name, text in (attributes | {name: attributes.get(name) or defaults[name] for name in defaults}).items():
+        for name, text in with_defaults(node_type, attributes).items():
             try:
                 self._attribute(node, name, text)
             except Error as error:

@@ -58,7 +58,7 @@ def move_to(unit: Soldier, context: Context, x: float, y: float) -> Status:
     raise Error(f"cannot walk to ({x}, {y})", hint="give finite coordinates")
 
 
-@nodes.action(label="Go home")
+@nodes.action(label="Go home", results=[SUCCESS, RUNNING])
 def go_home(unit: Soldier, context: Context) -> Status:
     """Walks back to its post, and slips between friends who are in the way. It succeeds when it is there.
 
@@ -77,13 +77,13 @@ def go_home(unit: Soldier, context: Context) -> Status:
     return RUNNING
 
 
-@nodes.action(label="Stand")
+@nodes.action(label="Stand", results=[RUNNING])
 def stand(unit: Soldier) -> Status:
     """Stays where it is, for as long as it is ticked."""
     return RUNNING
 
 
-@nodes.action(label="Attack the nearest", may_run=False)
+@nodes.action(label="Attack the nearest", results=[SUCCESS, FAILURE])
 def attack_nearest(unit: Soldier) -> Status:
     """Shoots at the nearest enemy that is in range and behind no wall, without moving. It fails if there is none, and
     while the unit reloads."""
@@ -105,14 +105,14 @@ def _engage(unit: Soldier, enemy: Soldier, context: Context) -> Status:
     return RUNNING
 
 
-@nodes.action(label="Engage the nearest enemy")
+@nodes.action(label="Engage the nearest enemy", results=[FAILURE, RUNNING])
 def engage_nearest(unit: Soldier, context: Context) -> Status:
     """Closes on the nearest enemy, however far, and shoots once it can. It fails when none is left."""
     enemy = unit.field.nearest_enemy(unit)
     return FAILURE if enemy is None else _engage(unit, enemy, context)
 
 
-@nodes.action(label="Engage the alarm's target")
+@nodes.action(label="Engage the alarm's target", results=[FAILURE, RUNNING])
 def engage_target(unit: Soldier, context: Context) -> Status:
     """Closes on the target of its alarm, and shoots once it can. It fails without an alarm or a live target."""
     if (alarm := unit.alarm) is None or alarm.target.health <= 0:
@@ -133,7 +133,7 @@ def follow_order(unit: Soldier, context: Context) -> Status:
     return status
 
 
-@nodes.action(label="Step out of range")
+@nodes.action(label="Step out of range", results=[FAILURE, RUNNING])
 def step_out_of_range(unit: Soldier, context: Context) -> Status:
     """Walks to a near spot that the guns which it cannot reach do not cover, and waits there. Fails if none is."""
     if not (unit.stats.speed and (guns := guns_out_of_reach(unit))):

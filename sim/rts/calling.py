@@ -26,7 +26,7 @@ def notices_enemy(unit: Soldier, context: Context) -> bool:
     return enemy is not None
 
 
-@nodes.action(label="Raise an alarm", may_run=False)
+@nodes.action(label="Raise an alarm", results=[SUCCESS, FAILURE])
 def raise_alarm(unit: Soldier, context: Context) -> Status:
     """Starts an alarm on the enemy that it notices, with itself as first caller. Nobody hears of it until it calls.
 
@@ -44,7 +44,7 @@ def raise_alarm(unit: Soldier, context: Context) -> Status:
     return SUCCESS
 
 
-@nodes.action(label="Call for help", may_run=False)
+@nodes.action(label="Call for help", results=[SUCCESS, FAILURE])
 def call_for_help(unit: Soldier, context: Context) -> Status:
     """Tells the friends within its help radius of its alarm. They hear it in the next tick. It fails without one."""
     if unit.alarm is None:
@@ -54,7 +54,7 @@ def call_for_help(unit: Soldier, context: Context) -> Status:
     return SUCCESS
 
 
-@nodes.action(label="Answer the call", may_run=False)
+@nodes.action(label="Answer the call", results=[SUCCESS, FAILURE])
 def answer_call(unit: Soldier, context: Context) -> Status:
     """Joins the alarm that it hears of. It fails if it hears none, or is in an alarm already."""
     if (call := unit.call) is None or unit.alarm is not None:
@@ -65,7 +65,7 @@ def answer_call(unit: Soldier, context: Context) -> Status:
     return SUCCESS
 
 
-@nodes.action(label="Refuse: {reason}", may_run=False)
+@nodes.action(label="Refuse: {reason}", results=[FAILURE])
 def refuse_call(unit: Soldier, reason: str) -> Status:
     """Notes why it does not answer, for the world view and the timeline. It always fails, as the call came to nothing.
 
@@ -77,14 +77,14 @@ def refuse_call(unit: Soldier, reason: str) -> Status:
     return FAILURE
 
 
-@nodes.action(label="Leave the alarm", may_run=False)
+@nodes.action(label="Leave the alarm", results=[SUCCESS])
 def leave_alarm(unit: Soldier) -> Status:
     """Leaves its alarm, and succeeds."""
     unit.leave_alarm()
     return SUCCESS
 
 
-@nodes.action(label="Give up: {cause}", may_run=False)
+@nodes.action(label="Give up: {cause}", results=[SUCCESS, FAILURE])
 def give_up(unit: Soldier, cause: Cause) -> Status:
     """Leaves its alarm, and ignores the target until it can be reached. It fails without an alarm.
 
@@ -98,7 +98,7 @@ def give_up(unit: Soldier, cause: Cause) -> Status:
     return SUCCESS
 
 
-@nodes.action(label="Give up with the group", may_run=False)
+@nodes.action(label="Give up with the group", results=[SUCCESS, FAILURE])
 def give_up_with_group(unit: Soldier) -> Status:
     """Gives up for the same cause as the others did. It fails unless its alarm has been called off."""
     return give_up(unit, unit.alarm.called_off) if unit.alarm and unit.alarm.called_off else FAILURE

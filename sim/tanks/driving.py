@@ -22,7 +22,7 @@ _REVERSE_BEYOND = radians(105)
 """Reverse is the slower gear, so it has to save more than half of the turn."""
 
 
-@nodes.action(label="Drive {left}, {right}")
+@nodes.action(label="Drive {left}, {right}", results=[RUNNING])
 def drive(tank: Tank, left: float = 0.0, right: float = 0.0) -> Status:
     """Power the tracks. It runs for as long as it is ticked.
 
@@ -34,13 +34,13 @@ def drive(tank: Tank, left: float = 0.0, right: float = 0.0) -> Status:
     return RUNNING
 
 
-@nodes.action
+@nodes.action(results=[RUNNING])
 def wait(tank: Tank) -> Status:
     """Give no command. It runs for as long as it is ticked."""
     return RUNNING
 
 
-@nodes.action(label="Drive to {goal}, {gear}")
+@nodes.action(label="Drive to {goal}, {gear}", results=[SUCCESS, RUNNING])
 def drive_to(
     tank: Tank,
     context: Context,
@@ -77,7 +77,7 @@ def drive_to(
     return RUNNING
 
 
-@nodes.action(label="Turn to {goal}")
+@nodes.action(label="Turn to {goal}", results=[SUCCESS, RUNNING])
 def turn_to(tank: Tank, goal: Spot, within: float = 8.0) -> Status:
     """Turn the hull on the spot. It succeeds once the hull has settled facing the goal.
 
@@ -100,14 +100,14 @@ def point(tank: Tank, x: float, y: float, spot: Out[Spot]) -> bool:
     return True
 
 
-@nodes.action(label="Note this spot")
+@nodes.action(label="Note this spot", results=[SUCCESS])
 def here(tank: Tank, spot: Out[Spot]) -> Status:
     """Make a goal out of where the tank is now."""
     spot.set(Spot(f"({tank.x:.0f}, {tank.y:.0f})", tank.x, tank.y))
     return SUCCESS
 
 
-@nodes.action(label="Find the nearest corner")
+@nodes.action(label="Find the nearest corner", results=[SUCCESS])
 def nearest_corner(
     tank: Tank, context: Context, corner: Out[Spot], gap: float = 10.0, spacing: float = 150.0
 ) -> Status:

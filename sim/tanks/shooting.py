@@ -54,7 +54,7 @@ def nearest_open_enemy(tank: Tank, context: Context, enemy: Out[Tank], distance:
     return False
 
 
-@nodes.action(label="Aim ahead of {target}")
+@nodes.action(label="Aim ahead of {target}", results=[SUCCESS, FAILURE])
 def aim_at(tank: Tank, context: Context, target: Tank, shell: Ammunition = "regular") -> Status:
     """Give the turret this tick's turn towards where the shell would meet the target. It fails if that is out of range.
 
@@ -104,7 +104,7 @@ def shot_would_hit(
     return on_target and not cover
 
 
-@nodes.action(label="Fire {shell}")
+@nodes.action(label="Fire {shell}", results=[RUNNING])
 def fire(tank: Tank, shell: Ammunition = "regular") -> Status:
     """Fire whenever the gun is loaded. It runs for as long as it is ticked.
 
@@ -115,7 +115,7 @@ def fire(tank: Tank, shell: Ammunition = "regular") -> Status:
     return RUNNING
 
 
-@nodes.action(label="Turn turret {degrees}°")
+@nodes.action(label="Turn turret {degrees}°", results=[RUNNING])
 def turn_turret(tank: Tank, degrees: float) -> Status:
     """Turn the turret on the hull. It runs for as long as it is ticked.
 

@@ -4,7 +4,7 @@ import pytest
 
 import bt_ai
 from bt_ai.authoring import declaring, links, renaming, structure, subtrees
-from tests.spies import Actor, spies
+from tests.spies import Actor, file_text, spies
 
 COUNTING = """
 <Sequence name="top">
@@ -141,3 +141,32 @@ def test_search_finds_all_the_words_in_files_that_are_not_open(project, write):
     write("deep/part.xml", PART)
     found = links.search(project(COUNTING).workspace, "SCRIPT spare")
     assert [(document.path.name, element.get("name")) for document, element in found] == [("part.xml", "add")]
+
+
+def test_an_extracted_unset_still_removes_the_key(project):
+    gone = '<Inverter><WasEntryUpdated entry="k"/></Inverter><Script code="result := 1"/>'
+    tree = project(f'<Sequence><Script code="k := 1"/><UnsetBlackboard name="unset" key="k"/>{gone}</Sequence>')
+    before = outcome(tree)
+    subtrees.extract(tree.workspace, tree.plan, [tree["unset"]], "part")
+    assert outcome(tree) == before == (bt_ai.Status.SUCCESS, "", 1)
+
+
+def test_an_extracted_script_from_a_key_still_reaches_its_keys(project):
+    tree = project('<Sequence><Script code="c := \'result := 5\'"/><Script name="run" code="{c}"/></Sequence>')
+    subtrees.extract(tree.workspace, tree.plan, [tree["run"]], "part")
+    assert outcome(tree)[2] == 5
+
+
+def test_an_inlined_literal_keeps_its_spelling(project):
+    tree = project(file_text('<SubTree ID="s" v="2.10"/>', s='<Do name="say" who="{v}" _post="@result := v"/>'))
+    before = outcome(tree)
+    subtrees.inline(tree.workspace, tree.plan, tree["s"])
+    assert outcome(tree) == before == (bt_ai.Status.SUCCESS, "2.10+ 2.10S", 2.1)
+
+
+@pytest.mark.parametrize("inner", ['<UnsetBlackboard key="k"/>', '<Script code="{k}"/>'])
+def test_a_subtree_that_would_act_differently_once_inlined_is_refused(project, inner):
+    tree = project(file_text('<SubTree ID="s" k="{n}"/>', s=inner))
+    with pytest.raises(bt_ai.Error, match=r"no effect in the subtree|which keys"):
+        subtrees.inline(tree.workspace, tree.plan, tree["s"])
+    assert tree.document.text == tree.original

@@ -143,9 +143,9 @@ def sequence(*nodes):
         (sequence("<Wait/>", "<Grip/>"), "", ["unknown node Wait", "unknown node Grip"]),
         (sequence('<Script code="speed := 1; x := speed"/>', "<Grip/>"), "", ["unknown node Grip"]),
         (sequence("<Wait/>", YES), model("Wait"), []),
-        (sequence('<Wait s="1"/>', '<Drive left="1" right="1"/>', "<Fire/>"), model("Wait", 'name="s"'), []),
-        (sequence('<Drive left="1" right="1"/>', "<Nope/>"), "", ["unknown node Nope"]),
-        (sequence("<Fire/>", '<Wait s="1"/>'), "", ["Wait has no port 's'"]),
+        (sequence('<Wait s="1"/>', '<Here spot="{here}"/>', "<Fire/>"), model("Wait", 'name="s"'), []),
+        (sequence("<Nope/>", '<Drive left="1" right="1"/>'), "", ["unknown node Nope"]),
+        ("<Race><Fire/><Wait s='1'/></Race>", "", ["Wait has no port 's'"]),
         ('<Drive lfet="1" right="1"/>', "", ["Drive has no port 'lfet'"]),
     ],
 )

@@ -90,3 +90,9 @@ def test_written_models_read_back_with_the_same_ports():
 def test_a_game_node_still_runs_in_a_file_that_describes_it_for_groot():
     described = Document.parse(write_models([BUILTIN["Limit"]])).root.children[0].source()
     assert run(start(wrap('Limit count="1"', do("a")), rest=described), 2) == "SF"
+
+
+def test_load_reports_an_unknown_node_once_with_its_count():
+    with pytest.raises(bt_ai.Error) as caught:
+        start(wrap("Sequence", "<Kick/><Kick/><Kick/>"))
+    assert [problem.message for problem in caught.value.problems] == ["unknown node Kick (3 uses)"]

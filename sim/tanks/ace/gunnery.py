@@ -63,7 +63,7 @@ def best_target(tank: Tank, context: Context, target: Out[Tank], finishing: floa
     return True
 
 
-@nodes.action(label="Weigh a shot at {target}")
+@nodes.action(label="Weigh a shot at {target}", results=[SUCCESS])
 def weigh_shot(
     tank: Tank,
     context: Context,
@@ -114,7 +114,7 @@ class Mark(Spot):
         self.tick, self.velocity = target.arena.tick, complex(target.vx, target.vy)
 
 
-@nodes.action(label="Lay the gun on {mark}")
+@nodes.action(label="Lay the gun on {mark}", results=[SUCCESS])
 def lay_gun(tank: Tank, context: Context, mark: Spot) -> Status:
     """Give the turret this tick's turn towards a point."""
     point = place(mark)

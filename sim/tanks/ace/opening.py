@@ -51,7 +51,7 @@ def corners_filling(tank: Tank, context: Context, speed: float = 0.5, within: fl
     return True
 
 
-@nodes.action(label="Find the quieter long wall")
+@nodes.action(label="Find the quieter long wall", results=[SUCCESS])
 def quiet_wall(
     tank: Tank, context: Context, post: Out[Spot], room: Out[float], gap: float = 120.0, toil: float = 5.0
 ) -> Status:

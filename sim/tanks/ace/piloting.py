@@ -48,7 +48,7 @@ def course_holds(tank: Tank, context: Context, course: In[Course], ticks: int = 
     return True
 
 
-@nodes.action(label="Draft track plans")
+@nodes.action(label="Draft track plans", results=[SUCCESS])
 def draft_courses(tank: Tank, context: Context, course: In[Course], options: Out[Options]) -> Status:
     """Work out where each of some 130 track plans leads in the next 72 ticks, with walls and hulls in the way.
 
@@ -64,7 +64,7 @@ def draft_courses(tank: Tank, context: Context, course: In[Course], options: Out
     return SUCCESS
 
 
-@nodes.action(label="Take the cheapest plan")
+@nodes.action(label="Take the cheapest plan", results=[SUCCESS])
 def choose_course(tank: Tank, context: Context, options: Options, course: Out[Course]) -> Status:
     """Make a course of the plan that has been charged least."""
     chosen = options.cheapest()
@@ -75,7 +75,7 @@ def choose_course(tank: Tank, context: Context, options: Options, course: Out[Co
     return SUCCESS
 
 
-@nodes.action(label="Follow the course")
+@nodes.action(label="Follow the course", results=[RUNNING])
 def follow_course(tank: Tank, context: Context, course: Course) -> Status:
     """Power the tracks as the course says. It runs for as long as it is ticked."""
     left, right = course.tracks(tank.arena.tick)

@@ -38,7 +38,7 @@ _SHADES = ((8, 4.0), (16, 8.0), (28, 13.0))
 """The danger from which a cell is marked in the picture, and the radius of the mark."""
 
 
-@nodes.action(label="Find the best post")
+@nodes.action(label="Find the best post", results=[SUCCESS])
 def best_post(
     tank: Tank,
     context: Context,

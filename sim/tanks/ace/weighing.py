@@ -40,7 +40,7 @@ _DODGING_ROOM = 70.0
 _WAYPOINT_LEAD = 250.0
 
 
-@nodes.action(label="Charge for hits")
+@nodes.action(label="Charge for hits", results=[SUCCESS])
 def avoid_shells(tank: Tank, context: Context, options: Options, weight: float = 1.0, margin: float = 8.0) -> Status:
     """Charge each plan for what all the shells in the air would do to it.
 
@@ -68,7 +68,7 @@ def avoid_shells(tank: Tank, context: Context, options: Options, weight: float =
     return SUCCESS
 
 
-@nodes.action(label="Charge for bumps")
+@nodes.action(label="Charge for bumps", results=[SUCCESS])
 def avoid_bumps(tank: Tank, context: Context, options: Options, weight: float = 10.0) -> Status:
     """Charge each plan for running into walls, obstacles and hulls.
 
@@ -82,7 +82,7 @@ def avoid_bumps(tank: Tank, context: Context, options: Options, weight: float = 
     return SUCCESS
 
 
-@nodes.action(label="Charge for exposure")
+@nodes.action(label="Charge for exposure", results=[SUCCESS])
 def avoid_guns(tank: Tank, context: Context, options: Options, weight: float = 1.0, walls: float = 5.0) -> Status:
     """Charge each plan for the shots that it invites, by the guns that are loaded and laid on the tank.
 
@@ -114,7 +114,7 @@ def avoid_guns(tank: Tank, context: Context, options: Options, weight: float = 1
     return SUCCESS
 
 
-@nodes.action(label="Charge for the way to {goal}")
+@nodes.action(label="Charge for the way to {goal}", results=[SUCCESS])
 def head_for(tank: Tank, context: Context, options: Options, goal: Spot, weight: float = 0.1) -> Status:
     """Charge each plan for the time that it leaves to a goal. A bonus is reached when the hull touches it.
 
@@ -139,7 +139,7 @@ def head_for(tank: Tank, context: Context, options: Options, goal: Spot, weight:
     return SUCCESS
 
 
-@nodes.action(label="Charge for the gun's lag behind {target}")
+@nodes.action(label="Charge for the gun's lag behind {target}", results=[SUCCESS])
 def help_turret(tank: Tank, context: Context, options: Options, target: Tank, weight: float = 10.0) -> Status:
     """Charge each plan for how far the loaded gun would still point off a target, so that the hull helps to turn it.
 
@@ -161,7 +161,7 @@ def help_turret(tank: Tank, context: Context, options: Options, target: Tank, we
     return SUCCESS
 
 
-@nodes.action(label="Credit a shot at {target}")
+@nodes.action(label="Credit a shot at {target}", results=[SUCCESS])
 def seek_shot(tank: Tank, context: Context, options: Options, target: Tank, weight: float = 0.5) -> Status:
     """Credit each plan for the shot that it offers once the gun is loaded, so that the tank steps in to fire.
 
