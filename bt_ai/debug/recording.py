@@ -8,7 +8,7 @@ import time
 import weakref
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +16,8 @@ import msgspec
 from msgspec import Raw, msgpack, structs
 
 from bt_ai import files
+from bt_ai.debug.database import SCHEMA, disk_error, new_database, packed_header, packed_tree
+from bt_ai.debug.database import is_recording as is_recording
 from bt_ai.debug.packing import encode, pack, unpack
 from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, NodeKey, Reload, StoredTree, Thought
 from bt_ai.debug.stored_paths import StoredPaths, without_folders
@@ -24,19 +26,9 @@ from bt_ai.errors import Error, Place
 T = TypeVar("T")
 CACHE_BYTES = 64 * 2**20
 """However long a run is, no more than this of its past is held in memory."""
-_APPLICATION_ID = int.from_bytes(b"btai")
 _COMMIT_SECONDS = 0.5
 _WORLD = ""
 _NOTHING = Raw(msgpack.encode(None))
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE header (id INTEGER PRIMARY KEY, data BLOB);
-CREATE TABLE trees (id INTEGER PRIMARY KEY, data BLOB);
-CREATE TABLE chunks (stream TEXT, number INTEGER, data BLOB, PRIMARY KEY (stream, number));
-CREATE TABLE spans (agent TEXT, first INTEGER, lane TEXT, last INTEGER, PRIMARY KEY (agent, first, lane)) WITHOUT ROWID;
-CREATE TABLE marks (tick INTEGER, agent TEXT, kind TEXT, text TEXT, PRIMARY KEY (tick, agent, text)) WITHOUT ROWID;
-"""
 
 
 class Span(NamedTuple):
@@ -80,9 +72,9 @@ class Recording:
         try:
             scratch = None if path else Path(tempfile.mkdtemp(prefix="bt-ai-"))
             target = Path(path) if path else Path(str(scratch)) / "run.btrec"
-            with _new_database(target) as connection:
-                connection.executescript(_SCHEMA)
-                connection.execute("INSERT INTO header VALUES (1, ?)", (_packed_header(header, paths),))
+            with new_database(target) as connection:
+                connection.executescript(SCHEMA)
+                connection.execute("INSERT INTO header VALUES (1, ?)", (packed_header(header, paths),))
         except (Error, OSError) as error:
             if scratch:
                 shutil.rmtree(scratch, ignore_errors=True)
@@ -130,7 +122,7 @@ class Recording:
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         for (number,) in self._rows("SELECT id FROM trees"):
             connection.execute(
-                "UPDATE trees SET data = ? WHERE id = ?", (_packed_tree(self.tree(number), paths), number)
+                "UPDATE trees SET data = ? WHERE id = ?", (packed_tree(self.tree(number), paths), number)
             )
 
     def _cut_after(self, tick: int) -> None:
@@ -151,9 +143,9 @@ class Recording:
             return
         header = structs.replace(self.header, opens_at=opens_at or self.header.opens_at)
         paths = StoredPaths(Path(path), header.scenario_path)
-        with _new_database(Path(path)) as connection:
+        with new_database(Path(path)) as connection:
             self._copy_into(connection, paths)
-            connection.execute("UPDATE header SET data = ?", (_packed_header(header, paths),))
+            connection.execute("UPDATE header SET data = ?", (packed_header(header, paths),))
             if header.scenario:  # an attached game changes its trees without interventions
                 used = {agent.first_tree for agent in header.agents}
                 used |= {change.tree for change in header.interventions if isinstance(change, Reload)}
@@ -204,7 +196,7 @@ class Recording:
     def add_tree(self, tree: StoredTree, number: int | None = None) -> int:
         if number is None:
             number = int(self._rows("SELECT coalesce(max(id) + 1, 0) FROM trees")[0][0])
-        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, _packed_tree(tree, self._paths))
+        self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, packed_tree(tree, self._paths))
         self._trees[number] = tree
         return number
 
@@ -242,7 +234,7 @@ class Recording:
             for stream in list(self._unwritten):
                 self._write_chunk(stream)
             self._write_spans()
-            self._rows("UPDATE header SET data = ?", _packed_header(self.header, self._paths))
+            self._rows("UPDATE header SET data = ?", packed_header(self.header, self._paths))
             with self._reading():
                 self._connection.commit()
             self._committed = time.monotonic()
@@ -305,44 +297,10 @@ class Recording:
     def _damaged(self, cause: Exception) -> Error:
         if getattr(cause, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             self._writable = False  # SQLite has gone back to the last commit, which a later one would contradict
-            return _disk_error(cause, self.path)
+            return disk_error(cause, self.path)
         if self._writable or "locked" in str(cause):
             return Error(f"cannot use the recording: {cause}", Place(str(self.path)))
         return Error(f"the recording is damaged ({cause})", Place(str(self.path)), "record the match again")
-
-
-@contextmanager
-def _new_database(path: Path) -> Iterator[sqlite3.Connection]:
-    """It takes the place of `path` only if the block succeeds."""
-    try:
-        with files.replacing(path) as new, closing(sqlite3.connect(new)) as connection, connection:
-            connection.execute("PRAGMA journal_mode = OFF")
-            yield connection
-    except sqlite3.Error as error:
-        raise _disk_error(error, path) from None
-    path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
-
-
-def _disk_error(cause: Exception, path: Path) -> Error:
-    return Error(f"cannot write the recording: {cause}", Place(str(path)), "see whether the disk is full")
-
-
-def _packed_header(header: Header, paths: StoredPaths | None) -> bytes:
-    return pack(header.relocated(paths.stored_scenario, paths.shorten) if paths else header)
-
-
-def _packed_tree(tree: StoredTree, paths: StoredPaths | None) -> bytes:
-    tree = tree.renamed(files.name_as_text)
-    return pack(tree.relocated(paths.shorten) if paths else tree)
-
-
-def is_recording(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            start = file.read(72)
-    except (OSError, ValueError):
-        return False
-    return start.startswith(b"SQLite format 3\0") and start[68:] == _APPLICATION_ID.to_bytes(4)
 
 
 def _release(connection: sqlite3.Connection, scratch: Path | None) -> None:

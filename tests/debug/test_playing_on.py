@@ -92,11 +92,12 @@ def test_an_order_moves_a_soldier_and_is_refused_by_tanks(debug):
         debug().order(1, 1)
 
 
-def test_an_order_that_the_world_refuses_is_logged(debug):
-    debugger = debug("rts-lure")
-    debugger.order(float("nan"), 0)
+def test_an_order_that_the_world_refuses_is_logged(debug, write):
+    text = 'world = "rts"\n[[unit]]\nname = "post"\nposition = [5, 5]'
+    debugger = debug(write("post.toml", text))
+    debugger.order(3, 3)
     assert debugger.step() is None
-    assert "there is no point" in debugger.log[-1].text
+    assert "post has no tree to obey with" in debugger.log[-1].text
 
 
 def test_in_a_crowd_only_the_chosen_agent_pays_and_another_is_got_by_simulating_again(debug, crowd):
