@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import Any, NamedTuple, cast
 
 from msgspec import Raw
@@ -19,6 +19,7 @@ from bt_ai.debug.look import Look
 from bt_ai.debug.packing import encode
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import NOTICE, REFUSED, Source
+from bt_ai.engine.random_state import random_state_restored
 from bt_ai.errors import Error
 from bt_ai.match.world import Event
 from bt_ai.shapes import NOWHERE, UNIT, Frame
@@ -173,7 +174,8 @@ class Session:
     def _record(self, tap: Tap, brain: Any, error: Exception | None) -> bool:
         """Tell whether a breakpoint stops the game."""
         tick, number = self._sent + 1, self._shelf.number(brain.tree)
-        thought = tap.observer.observe_brain(tick, number, brain, self._senses)
+        with random_state_restored() if self._senses else nullcontext():
+            thought = tap.observer.observe_brain(tick, number, brain, self._senses)
         thought.error = "" if error is None else str(error) if isinstance(error, Error) else error_text(error)
         look = Look(cast(Recording, self._shelf), tap.name, tick, thought, tap.observer.held)
         hits = find_hits(self._points, tick, {tap.name: look}, self._events_of(tap.name))
@@ -213,7 +215,8 @@ class Session:
         return (stopped and self._pace.seen < tick) or (self._pace.until is not None and tick >= self._pace.until)
 
     def _send_round(self, seconds: float, urgent: bool) -> None:
-        tick, frame = self._sent + 1, self._frame()
+        with nullcontext() if self._stage.frame is None else random_state_restored():
+            tick, frame = self._sent + 1, self._frame()
         if self._missed:
             self._events.append(Event(NOTICE, (), f"the studio fell behind, and missed {self._missed:,} ticks"))
         thoughts = {}

@@ -11,12 +11,13 @@ from py_trees.behaviour import Behaviour
 
 from bt_ai import files
 from bt_ai.bridge.portrait import Portrait, walk
+from bt_ai.bridge.saving import losses
 from bt_ai.bridge.watching import Watchable
 from bt_ai.bridge.writer import compile_tree
 from bt_ai.document.document import Document
 from bt_ai.engine import census
 from bt_ai.engine.brain import require_seconds
-from bt_ai.errors import Error, TickError
+from bt_ai.errors import Error, Place, TickError
 from bt_ai.outline import Outline
 from bt_ai.snapshot import error_text
 from bt_ai.status import RUNNING, Status
@@ -40,31 +41,36 @@ def from_py_trees(root: Behaviour | trees.BehaviourTree) -> "AdoptedTree":
 class AdoptedTree:
     def __init__(self, root: Behaviour, owner: trees.BehaviourTree | None = None) -> None:
         self.root, self._owner = root, owner
-        self._spawned = False
+        self._brain: AdoptedBrain | None = None
 
     def spawn(
         self, agent: Any, name: str | None = None, seed: int | None = None, blackboard: Mapping[str, Any] | None = None
     ) -> "AdoptedBrain":
         """`blackboard` is written into py_trees' own. Behaviours get neither `agent` nor `seed`."""
-        if self._spawned:
+        if self._brain is not None:
             hint = "build a py_trees tree for each agent, or save it as a file and load that"
             raise Error("a py_trees tree keeps its state in its own objects, so it spawns once", hint=hint)
-        self._spawned = True
-        brain = AdoptedBrain(self.root, agent, self.root.name if name is None else name, self._owner)
+        brain = self._brain = AdoptedBrain(self.root, agent, self.root.name if name is None else name, self._owner)
         brain.blackboard.update(blackboard or {})
         return brain
 
     @property
     def document(self) -> Document:
-        return Portrait(self.root).document
+        """The tree as a file, without whatever `save` would refuse."""
+        return Portrait(self.root, exact=True).document
 
     @property
     def outline(self) -> Outline:
         return Portrait(self.root).outline
 
     def save(self, path: files.PathLike) -> None:
-        """Write the tree as a tree file."""
-        self.document.save(path)
+        """Write a tree file that behaves as the tree does, or raise an `Error` that names all that it would lose."""
+        portrait = Portrait(self.root, exact=True)
+        ticked = any(each.status is not Status.INVALID for each in portrait.behaviours)
+        if problems := losses(portrait, ticked or (self._brain is not None and self._brain.ticks > 0)):
+            hint = "document.save(path) writes the rest, for you to complete"
+            raise Error("the file would not behave as this tree does", Place(str(path)), hint, problems)
+        portrait.document.save(path)
 
     def export(self, path: files.PathLike) -> None:
         """Draw the tree as PNG, SVG, PDF or DOT, by the path's ending."""

@@ -38,6 +38,14 @@ def host(brain: "Brain", nodes: Sequence[PlanNode]) -> list["HostedBehaviour"]:
     return hosted
 
 
+def construct(kind: type[Behaviour], name: str, agent: Any, arguments: dict[str, Any]) -> Behaviour:
+    """Call a constructor, with the name and the agent if it takes them."""
+    accepted = inspect.signature(kind).parameters
+    if "name" in accepted or any(p.kind in (p.VAR_KEYWORD, p.VAR_POSITIONAL) for p in accepted.values()):
+        arguments = {**arguments, "name": name}
+    return kind(**arguments, **({"agent": agent} if "agent" in accepted else {}))
+
+
 def _port_key(node: PlanNode, port: str) -> str:
     return f"/ports/{node.index}/{port}"
 
@@ -113,17 +121,12 @@ class HostedBehaviour:
 
     def _construct(self) -> Behaviour:
         node = self._node
-        accepted = inspect.signature(node.type.code).parameters
         arguments = {
             node.type.ports[name].parameter: connect(self._brain, node, node.type.ports[name], binding).get()
             for name, binding in node.bindings.items()
             if isinstance(binding, Constant) and node.type.ports[name].form == "value"
         }
-        if "name" in accepted or any(p.kind in (p.VAR_KEYWORD, p.VAR_POSITIONAL) for p in accepted.values()):
-            arguments["name"] = node.name
-        if "agent" in accepted:
-            arguments["agent"] = self._brain.agent
-        behaviour: Behaviour = node.type.code(**arguments)
+        behaviour = construct(node.type.code, node.name, self._brain.agent, arguments)
         if isinstance(behaviour, PortsMixin):
             ports = [name for name, port in node.type.ports.items() if port.form != "value"]
             behaviour.setup_ports({name: _port_key(node, name) for name in ports})

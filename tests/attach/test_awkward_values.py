@@ -215,6 +215,17 @@ def test_a_faulty_frame_or_position_is_a_notice_and_the_game_goes_on(folder, fra
     assert words in notices[0].text if words else not notices
 
 
+def test_a_frame_or_a_watched_sense_that_draws_random_numbers_leaves_the_games_stream_alone(folder):
+    noisy, noises = bt_ai.Nodes(spies), []
+    noisy.sense(lambda _: noises.append(random.random()), name="noise")
+    brain, state = build(do("a", "R"), nodes=noisy).spawn(Actor(), "odd"), random.getstate()
+    play_attached(
+        brain.tick, 3, lambda debugger: debugger.add_watch("noise"), frame=lambda: Frame((random.random(), 1), [])
+    )
+    brain.close()
+    assert noises and random.getstate() == state
+
+
 def test_a_brain_can_be_closed_and_dropped_while_a_studio_lists_it(folder, monkeypatch):
     unraisable, brains = [], [build(do("a", "R")).spawn(Actor(), "odd")]
     monkeypatch.setattr(sys, "unraisablehook", unraisable.append)

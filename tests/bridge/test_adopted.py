@@ -169,10 +169,10 @@ def test_each_demo_of_py_trees_runs_tick_for_tick_as_it_does_there(name, way):
 
 
 @pytest.mark.parametrize("name", DEMOS)
-def test_each_demo_saves_as_a_file_without_errors_and_draws_every_node(name, tmp_path):
+def test_each_demo_gives_a_document_without_errors_and_draws_every_node(name, tmp_path):
     root = demo_tree(name)
     tree = bt_ai.from_py_trees(root)
-    tree.save(tmp_path / "demo.xml")
+    tree.document.save(tmp_path / "demo.xml")
     tree.export(tmp_path / "demo.dot")
     errors = [problem for problem in bt_ai.check(tmp_path / "demo.xml") if problem.severity == "error"]
     assert [problem for problem in errors if name != "eternal_guard"] == []
