@@ -313,8 +313,8 @@ class Debugger:
     def order(self, x: float, y: float) -> None:
         if not self.course.takes_orders:
             raise Error("the units of this world take no orders")
-        if not all(isinstance(each, Real) and abs(each) < 1e300 for each in (x, y)):
-            raise Error(f"an order needs two finite numbers, and not {x!r} and {y!r}")
+        require(x, Real, "x", "a number")
+        require(y, Real, "y", "a number")
         self.course.pending.append(Command(self.agent, float(x), float(y)))
 
     def reload(self) -> bool:

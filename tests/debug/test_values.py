@@ -142,7 +142,7 @@ def test_a_wrong_argument_is_an_error_and_changes_nothing(debug, call):
     assert not (debugger.course.pending or debugger.breakpoints or debugger.watches or debugger.play(2))
 
 
-@pytest.mark.parametrize("x", ["3", None, float("nan"), float("inf")])
-def test_an_order_needs_finite_numbers(debug, x):
-    with pytest.raises(bt_ai.Error, match="finite numbers"):
+@pytest.mark.parametrize("x", ["3", None, (1, 2)])
+def test_an_order_needs_numbers(debug, x):
+    with pytest.raises(bt_ai.Error, match="must be a number"):
         debug("rts-chain").order(x, 1)
