@@ -23,11 +23,15 @@ _MOST_DEPTH = 8
 
 
 @lru_cache(maxsize=1024)
-def parameters(kind: Any) -> dict[str, inspect.Parameter]:
-    """Those of its constructor, without the name and the children."""
-    found = list(inspect.signature(kind.__init__).parameters.values())[1:]
-    named = (each for each in found if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD))
-    return {each.name: each for each in named if each.name not in _GIVEN_BY_THE_TREE}
+def parameters(kind: type) -> list[str]:
+    """Those of its constructor, and of a base's that `**kwargs` leads to, without the name and the children."""
+    names: list[str] = []
+    for constructor in (vars(base)["__init__"] for base in kind.__mro__ if "__init__" in vars(base)):
+        found = list(inspect.signature(constructor).parameters.values())[1:]
+        names += [each.name for each in found if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+        if all(each.kind is not each.VAR_KEYWORD for each in found):
+            break
+    return [name for name in dict.fromkeys(names) if name not in _GIVEN_BY_THE_TREE]
 
 
 def argument_attributes(behaviour: Behaviour) -> dict[str, str]:

@@ -157,6 +157,11 @@ def test_a_snapshot_comes_back_from_a_recording_as_it_was():
         assert same(copy, restore(msgpack.decode(encode(copy)))) or "\\ud" in ascii(show(copy))
 
 
+def test_a_snapshot_of_a_subclass_of_a_number_or_of_text_is_plain():
+    values = [type("Sub", (kind,), {})(3) for kind in (int, float, str)]
+    assert [(type(copy), copy) for copy in map(snapshot, values)] == [(int, 3), (float, 3.0), (str, "3")]
+
+
 def test_a_snapshot_shows_stored_data_and_a_tree_gets_the_objects_own_text():
     class Unit:
         def __init__(self):

@@ -129,6 +129,7 @@ def test_an_argument_that_is_kept_under_another_name_comes_back_exactly(tmp_path
     "make",
     [
         lambda: Typed("typed", [0.1 + 0.2, 2.5], Gait.RUN),
+        lambda: Passing("hands its options on", speed=5),
         lambda: Sleep("has the name of a built-in node", 2),
         lambda: behaviours.Periodic("periodic", 2),
         lambda: behaviours.SuccessEveryN("every", 3),
@@ -197,7 +198,6 @@ def leaf():
         (lambda: Keep("a", (1, 2)), ["'speed'"]),
         (lambda: Doubling("a", 2), ["'speed'"]),
         (lambda: Forgetting("a", 5), ["'seed'", "'limit'"]),
-        (lambda: Passing("a", speed=5), ["'_speed'"]),
         (lambda: changed(Keep("a"), ticks=7), ["'ticks'"]),
         (lambda: changed(Keep("a"), update=lambda: Status.FAILURE), ["'update'"]),
         (lambda: ticked(Countdown("a", 5)), ["'left'"]),
