@@ -84,3 +84,21 @@ def test_the_studio_stops_even_while_a_node_never_returns(stop):
 
 def test_a_batch_under_nohup_goes_on_after_a_hangup(stop):
     assert stop("batch", "SIGHUP", "SIGTERM", ignored="SIGHUP") == (143, [])
+
+
+def test_a_batch_whose_terminal_closes_still_writes_what_has_finished(write):
+    write("game.py", NODES)
+    write("main.xml", "<Announce/>")
+    write("duel.toml", SCENARIO)
+    terminal, line = os.openpty()
+    options = ["--nodes", "game.py", "--ticks", "2", "--seeds", "1-999999"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "bt_ai", *COMMANDS["batch"], *options], preexec_fn=lambda: os.login_tty(line)
+    ) as process:
+        os.close(line)
+        shown = b""
+        while shown.count(b"playing") < 3:
+            shown += os.read(terminal, 4096)
+        os.close(terminal)
+    assert process.returncode == 129
+    assert len(Path("m.csv").read_text().splitlines()) > 1 and Path("c.btcov").exists()
