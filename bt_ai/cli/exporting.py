@@ -119,17 +119,5 @@ def nodes(
         raise Error("cannot tell which kind of file to write", Place(str(output)), "end it in .xml or .md")
 
 
-def spare_trees(output: Path) -> None:
-    """So that a slip on the command line does not put other XML in a tree's place."""
-    from bt_ai.document.document import Document
-
-    try:
-        trees = output.is_file() and Document.open(output).trees
-    except Error:
-        return
-    if trees:
-        raise Error("this file holds trees, so it is not replaced", Place(str(output)), "name another")
-
-
 def _first_sentence(text: str) -> str:
     return text.split("\n")[0].split(". ")[0].removesuffix(".")

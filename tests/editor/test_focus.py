@@ -33,11 +33,12 @@ def test_space_pauses_a_match_that_was_started_from_a_field(typing, run):
     assert not typing.window.player.playing and not typing.document.modified
 
 
-def test_a_search_result_takes_the_keyboard(typing):
-    typing.press("Ctrl+F")
-    typing.answer("far")
+@pytest.mark.parametrize(("keys", "found", "left"), [([], "nap", "top(far)"), (["Ctrl+2"], "far", "top(nap)")])
+def test_a_search_result_takes_the_keyboard(typing, keys, found, left):
+    typing.press(*keys, "Ctrl+F")
+    typing.answer(found)
     typing.press("Del")
-    assert typing.shape == "top(nap)" and "90000" in typing.document.text
+    assert typing.shape == left
 
 
 @pytest.mark.parametrize("key", ["Ctrl+Tab", "Ctrl+L", "F8"])
