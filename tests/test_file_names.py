@@ -73,8 +73,8 @@ def test_unsaved_work_is_kept_and_can_be_saved_where_a_dialog_says(in_ascii):
         from bt_ai.editor import dialogs
 
         file = Path("cat.xml").resolve()
-        drafts.Drafts(Path()).keep({str(file): "кот"})
-        assert list(drafts.left_in(Path())) == [drafts.Draft(str(file), "кот")]
+        drafts.Drafts(Path()).keep([draft := drafts.Draft(str(file), "кот")])
+        assert [left for _, left in drafts.left_in(Path())] == [draft]
         application, QFileDialog.exec = QApplication(["bt-ai"]), lambda _: True
         assert dialogs.file_to_save("", file, "*.xml") == file
         assert dialogs.file_to_save("", file.with_name("who?.png"), "*.png") == file.with_name("who-.png")
