@@ -1,4 +1,4 @@
-from bt_ai.cli import main
+from bt_ai.cli import start
 
 if __name__ == "__main__":
-    main()
+    start()

@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from bt_ai import files
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.simulated_course import SimulatedCourse
-from bt_ai.engine.tree import load
+from bt_ai.engine.tree import compile_tree
 from bt_ai.errors import Error
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
@@ -45,9 +45,7 @@ class Debugging:
         """With the trees as they are in the window, saved or not."""
         workspace, trees = self._desk.workspace, {}
         if trial:
-            document = workspace.open(trial[1])
-            name = trial[2] if trial[2] in workspace.library(document).trees else None  # it may have been renamed
-            trees[trial[0]] = load(document, scenario.nodes, tree=name, opener=workspace.open)
+            trees[trial[0]] = compile_tree(workspace.library(workspace.open(trial[1])), trial[2], scenario.nodes)
         return Match(scenario, seed, trees=trees, opener=workspace.open)
 
     def play_scenario(

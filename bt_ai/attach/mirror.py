@@ -10,12 +10,12 @@ from bt_ai.debug.records import Source, StoredTree
 from bt_ai.document.document import Document
 from bt_ai.document.matching import carry_ids
 from bt_ai.document.reopener import Reopener
-from bt_ai.errors import Error, raise_errors
+from bt_ai.errors import Error
 from bt_ai.files import name_as_text, name_on_disk
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
-from bt_ai.plan.library import Library, Opener
+from bt_ai.plan.library import Opener
 from bt_ai.plan.models import read_models
 
 
@@ -26,7 +26,8 @@ class Mirror:
         """What the game has declared, without the code."""
         self.local: set[int] = set()
         """The trees whose files are all here."""
-        self._mains: dict[Path, None] = {}
+        self._mains: dict[Path, list[str]] = {}
+        """The files of each tree, by its main file."""
         self._in_game: dict[str, Source] = {}
         """By the file's name here: its name in the game, and the text that the game was last known to have."""
 
@@ -48,7 +49,7 @@ class Mirror:
         if not paths:
             return stored
         self.local.add(message.number)
-        self._mains[paths[stored.sources[0].file]] = None
+        self._mains[paths[stored.sources[0].file]] = [str(path) for path in paths.values()]
         self._in_game |= {paths[source.file].as_posix(): source for source in stored.sources}
         sources = [
             Source(paths[source.file].as_posix(), source.text, [identities.get(each, each) for each in source.ids])
@@ -63,9 +64,8 @@ class Mirror:
     def edited(self) -> list[Source]:
         """If any file differs from the game's, all of them, under the game's names."""
         sources: dict[str, Source] = {}
-        for path in self._mains:
-            library = Library(self.opener(path), self.opener)
-            raise_errors(library.problems)
+        for files in self._mains.values():
+            library = stored_trees.reopen(files, self.opener)
             sources |= {source.file: source for source in stored_trees.sources_of(library)}
         known = self._in_game
         if all(file in known and known[file].text == source.text for file, source in sources.items()):

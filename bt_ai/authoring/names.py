@@ -37,15 +37,17 @@ def own_nodes(node: PlanNode) -> Iterable[PlanNode]:
             yield from own_nodes(child)
 
 
+def rename_in_script(script: str, rename: Callable[[str], str]) -> str:
+    return _SCRIPT_WORD.sub(lambda word: word[0] if word[1] in (None, "true", "false") else rename(word[1]), script)
+
+
 def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
     """The attributes that change if each name that the node uses is passed through `rename`."""
     changes = {}
     for attribute, text in with_defaults(node.type, node.element.attributes).items():
         port, new = node.type.ports.get(attribute), text
         if attribute in SCRIPT_ATTRIBUTES or attribute in node.scripts or (port and port.form == "script"):
-            new = _SCRIPT_WORD.sub(
-                lambda word: rename(word[1]) if word[1] and word[1] not in ("true", "false") else word[0], text
-            )
+            new = rename_in_script(text, rename)
         elif attribute in ("ID", "name") or attribute.startswith("_"):
             continue
         elif key := key_in(text, attribute):

@@ -9,7 +9,6 @@ from pathlib import Path
 from bt_ai import files
 from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document
-from bt_ai.document.reader import decode_xml
 from bt_ai.errors import Error, Place
 from bt_ai.plan.cpp_names import tree_id
 from bt_ai.plan.library import Library
@@ -43,7 +42,6 @@ class Workspace:
         self.undone: list[Edit] = []
         self._moved: dict[Path, Document] = {}
         """New documents by the names that they had before they were saved, under which a match may be running them."""
-        self._stamps: dict[Document, tuple[int, int] | None] = {}
         self._unreadable: dict[Path, tuple[int, int] | None] = {}
         """The folder's other XML files, which are not tried again until they change."""
         self._listed: tuple[Path | None, set[Path]] = None, set()
@@ -57,9 +55,7 @@ class Workspace:
         if real in self._moved and not real.exists():
             return self._moved[real]
         if real not in self.documents and (real := files.find_tree(path).resolve()) not in self.documents:
-            stamp = _stamp(real)
             self.documents[real] = Document.open(real)
-            self._stamps[self.documents[real]] = stamp
         return self.documents[real]
 
     def create(self, text: str | None = None, path: Path | None = None) -> Document:
@@ -78,7 +74,6 @@ class Workspace:
         """Drop a document with its unsaved edits."""
         self.documents = {path: other for path, other in self.documents.items() if other is not document}
         self.new.discard(document)
-        self._stamps.pop(document, None)
         for history in (self.done, self.undone):
             for edit in history:
                 edit.documents = [other for other in edit.documents if other is not document]
@@ -180,33 +175,12 @@ class Workspace:
             self._moved[Path(document.file)] = document
         document.path, document.saved_text, self.documents[target] = target, document.text, document
         self.new.discard(document)
-        self._stamps[document] = _stamp(target)
-
-    def changed_on_disk(self) -> list[Document]:
-        """The documents whose files another program has written since this was last asked.
-
-        Where there are unsaved edits, a file that was only touched does not count.
-        """
-        changed = []
-        for document, stamp in self._stamps.items():
-            if (now := _stamp(Path(document.file))) not in (stamp, None):
-                self._stamps[document] = now
-                if not (document.modified and _holds_saved_text(document)):
-                    changed.append(document)
-        return changed
 
     def reload(self, document: Document) -> None:
         """Take the file's text as an edit, so that undoing brings back what was in the window."""
         with self._noting("Reload", document):
             if not document.reload() and document.modified:
                 document.replace_text(document.saved_text, "Reload")
-
-
-def _holds_saved_text(document: Document) -> bool:
-    try:
-        return decode_xml(files.read_bytes(Path(document.file)), document.file)[0] == document.saved_text
-    except Error:
-        return False
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -16,7 +16,7 @@ from bt_ai.bridge.watching import Watchable
 from bt_ai.bridge.writer import compile_tree
 from bt_ai.document.document import Document
 from bt_ai.engine import census
-from bt_ai.engine.brain import require_seconds
+from bt_ai.engine.arguments import require_seconds
 from bt_ai.errors import Error, Place, TickError
 from bt_ai.outline import Outline
 from bt_ai.snapshot import error_text
@@ -105,8 +105,8 @@ class AdoptedBrain(Watchable):
 
     def tick(self, dt: float) -> Status:
         """One pass from the root. py_trees' timers read the wall clock, and not `dt`."""
-        if not 0.0 <= dt < 1e300:
-            require_seconds(dt)
+        if type(dt) is not float or not 0.0 <= dt < 1e300:
+            dt = require_seconds(dt)
         self.dt = dt
         self.time += dt
         self.ticks += 1

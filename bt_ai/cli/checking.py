@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bt_ai.cli.options import AsJson, NodeFiles
-from bt_ai.cli.output import print_json
+from bt_ai.cli.output import echo, print_json
 
 
 def check(
@@ -32,7 +32,7 @@ def check(
         )
     else:
         for problem in problems:
-            print(problem)
+            echo(problem)
         counts = {"error": errors, "warning": len(problems) - errors}
         summary = " and ".join(f"{count} {word}{'s' * (count > 1)}" for word, count in counts.items() if count)
         print(f"{summary or 'No problems'} found.", file=sys.stderr)

@@ -122,7 +122,8 @@ class Explainer:
             return ", because the debugger forced it to"
         if guards := visit.noted(Happening.GUARD):
             rule = f"{condition_words(guards[0].key)} {node.conditions.get(guards[0].key, '')}"
-            return ", because it is disabled" if node.disabled else f', because of "{rule}"{self._values(visit)}'
+            disabled = node.disabled and guards[0].key == "_skipIf"
+            return ", because it is disabled" if disabled else f', because of "{rule}"{self._values(visit)}'
         if reasons := visit.noted(Happening.REASON):
             return f", because {'; '.join(reason.reason for reason in reasons)}"
         if visit.ticked:

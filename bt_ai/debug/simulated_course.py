@@ -1,7 +1,6 @@
 """The course of a match that can be simulated again, and so branched from its past."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 from msgspec import structs
 
@@ -14,7 +13,7 @@ from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, Reload
 from bt_ai.debug.run import Run
 from bt_ai.document.reopener import Reopener
-from bt_ai.engine.tree import Tree, load
+from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
 from bt_ai.match.world import World
@@ -157,9 +156,8 @@ class SimulatedCourse(Course):
         for first, agent in {agent.first_tree: agent.name for agent in header.agents if agent.first_tree >= 0}.items():
             stored = self.recording.tree(self.tree_number(agent, tick))
             if stored.sources[0].file:
-                document, name = self._opener(Path(stored.sources[0].file)), stored.outline.name
-                named = name if any(tree.get("ID") == name for tree in document.trees) else None
-                tree = load(document, self.scenario.nodes, header.engine, named, self._opener)
+                library = stored_trees.reopen([source.file for source in stored.sources], self._opener)
+                tree = compile_tree(library, stored.outline.name, self.scenario.nodes, header.engine)
                 if [source.text for source in stored.sources] != [each.text for each in tree.plan.library.documents]:
                     changes[first] = tree
         self.pending = [change for change in self.pending if not isinstance(change, Reload)]

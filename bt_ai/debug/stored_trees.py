@@ -1,15 +1,17 @@
 """Trees as a recording keeps them, and back again without the original files."""
 
 import os
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from bt_ai.debug.records import Source, StoredTree
 from bt_ai.document.document import Document
-from bt_ai.engine.tree import Tree
+from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.errors import Error, Place, raise_errors
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.builder import build_plan
-from bt_ai.plan.library import Library
+from bt_ai.plan.library import Library, Opener
+from bt_ai.plan.sources import Sources
 
 
 def sources_of(library: Library) -> list[Source]:
@@ -45,10 +47,20 @@ def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
             raise Error(f"'{name}' was not kept", place)
         return Path(guesses[0])
 
-    library = Library(documents[stored.sources[0].file], lambda path: documents[path.as_posix()], find)
+    sources = Sources(documents.values(), lambda path: documents[path.as_posix()], find)
+    library = sources.library(documents[stored.sources[0].file])
+    return compile_tree(library, stored.outline.name, nodes, engine)
+
+
+def reopen(files: Sequence[str], opener: Opener) -> Library:
+    """The library of the first file as it is now. It can still call the trees of the others, if those are there."""
+    documents = [opener(Path(files[0]))]
+    for file in files[1:]:
+        with suppress(Error):
+            documents.append(opener(Path(file)))
+    library = Sources(documents, opener).library(documents[0])
     raise_errors(library.problems)
-    name = stored.outline.name
-    return Tree(build_plan(library, library.main(name if name in library.trees else None), nodes), engine)
+    return library
 
 
 def _tidy(path: Path) -> str:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from bt_ai.blackboard import Blackboard
 from bt_ai.engine import census, lifecycle
+from bt_ai.engine.arguments import require_forceable, require_seconds
 from bt_ai.engine.behaviours import HostedBehaviour, host
 from bt_ai.engine.faults import blame
 from bt_ai.engine.hooks import Hook
-from bt_ai.engine.lifecycle import require_seconds as require_seconds
 from bt_ai.errors import Error, TickError
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.script.literals import plain
 from bt_ai.script.values import describe
-from bt_ai.status import FAILURE, SUCCESS, Status
+from bt_ai.status import Status
 from bt_ai.trace import Trace
 
 if TYPE_CHECKING:
@@ -199,9 +199,7 @@ class Brain(Context):
         if isinstance(node, bool) or not isinstance(node, Integral | int) or not 0 <= node < len(self._program.nodes):
             hint = f"give an index of tree.outline.nodes, from 0 to {len(self._program.nodes) - 1}"
             raise Error(f"only a node of the tree can be forced, and {describe(node)} is none", hint=hint)
-        if not (status is SUCCESS or status is FAILURE or status is None):
-            hint = "give Status.SUCCESS or Status.FAILURE, or None to release it"
-            raise Error(f"a node can be forced only to SUCCESS or FAILURE, and not to {describe(status)}", hint=hint)
+        require_forceable(status)
         node = int(node)
         self._require_between_ticks("forced")
         self.watch()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NoReturn
 from bt_ai.engine.handles import MissingKey
 from bt_ai.errors import Error, Place, TickError, suggest
 from bt_ai.plan.plan import PlanNode
+from bt_ai.snapshot import error_text
 
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
@@ -31,7 +32,7 @@ def blame(brain: "Brain", error: BaseException, node: PlanNode | None = None) ->
     if isinstance(error, Error):
         hint = _missing_key_hint(brain, error.key) if isinstance(error, MissingKey) else error.hint
         raise TickError(f"{where}: {error.message}", place, hint) from None
-    raise TickError(f"{where}: {type(error).__name__}: {error}", place) from error
+    raise TickError(f"{where}: {error_text(error)}", place) from error
 
 
 def _title(node: PlanNode) -> str:

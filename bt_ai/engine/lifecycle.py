@@ -54,16 +54,6 @@ class ChildHandle(Child):
         return value
 
 
-def require_seconds(dt: Any) -> float:
-    """A tick's `dt` as Python's own float. A clock in numpy's float32 would lose whole ticks within hours."""
-    try:
-        if not isinstance(dt, str | bytes) and 0 <= (result := float(dt)) < 1e300:
-            return result
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise Error(f"dt must be a number of seconds, 0 or more, and not {describe(dt)}")
-
-
 def children(brain: "Brain", index: int) -> Any:
     node = brain._program.nodes[index]
     handles = tuple([brain._child(child) for child in node.children])

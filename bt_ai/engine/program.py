@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from bt_ai.engine import lifecycle
+from bt_ai.engine.arguments import require_seconds
 from bt_ai.engine.compiler import Compiler
 from bt_ai.engine.expressions import Expressions
 from bt_ai.engine.handles import assign
@@ -21,10 +22,10 @@ from bt_ai.trace import HALTED, HALTING, STRIDE
 if TYPE_CHECKING:
     from bt_ai.engine.brain import Brain
 
-_SHARED = "children force halt handle instance require_seconds returned_running settle yielded"
+_SHARED = "children force halt handle instance returned_running settle yielded"
 _NAMES: dict[str, Any] = RUNTIME | {name: getattr(lifecycle, name) for name in _SHARED.split()}
 _NAMES |= {"SUCCESS": SUCCESS, "FAILURE": FAILURE, "RUNNING": RUNNING, "SKIPPED": SKIPPED}
-_NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign}
+_NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign, "require_seconds": require_seconds}
 
 
 def _compile_script(plan: Plan, slots: Slots, reads: bool, node: PlanNode, text: str) -> Callable[["Brain"], Any]:

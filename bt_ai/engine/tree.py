@@ -22,7 +22,7 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
 from bt_ai.plan.describe import outline_of
-from bt_ai.plan.library import Opener
+from bt_ai.plan.library import Library, Opener
 from bt_ai.plan.plan import Plan
 from bt_ai.plan.repeats import fold_repeats
 from bt_ai.plan.sources import open_library
@@ -48,6 +48,12 @@ def load(
     library = open_library(source, tree, opener)
     raise_errors(library.problems)
     return Tree(build_plan(library, library.main(tree), nodes or Nodes()), engine)
+
+
+def compile_tree(library: Library, name: str, nodes: Nodes, engine: str = "compiled") -> "Tree":
+    """The library's tree with that ID or, if it has been renamed since, the main one."""
+    raise_errors(library.problems)
+    return Tree(build_plan(library, library.main(name if name in library.trees else None), nodes), engine)
 
 
 class Tree:

@@ -24,5 +24,5 @@ def states_file(path: files.PathLike, match: "Match") -> Iterator[Callable[[], N
         writer = csv.writer(file)
         writer.writerow(["tick", "unit", "x", "y", *match.world.columns])
         yield lambda: writer.writerows(
-            (match.tick, name, *map(cell, row)) for name, row in zip(names, match.world.states(), strict=True)
+            (match.tick, name, *map(cell, row)) for name, row in zip(names, match.states(), strict=True)
         )

@@ -12,6 +12,10 @@ _TYPING_SLIP = 0.82
 """How alike two names must be before one is taken for a misspelling of the other."""
 
 
+_NEEDED_HANDLES = ("num_attempts",)
+"""The built-in nodes' `In` ports that cannot do without a value."""
+
+
 class _Read(NamedTuple):
     node: PlanNode
     attribute: str
@@ -25,7 +29,7 @@ def unknown_names(plan: Plan, given: Iterable[str] = ()) -> Iterator[Problem]:
     reads: dict[Address, _Read] = {}
     written = dict.fromkeys([*plan.initial, *(Address(key, "/" not in key) for key in given)])
     for node in plan.nodes:
-        for read, writes in _uses(node):
+        for read, writes in _uses(plan, node):
             if writes:
                 written[read.address] = None
             elif read.address not in reads or (reads[read.address].optional and not read.optional):
@@ -35,7 +39,7 @@ def unknown_names(plan: Plan, given: Iterable[str] = ()) -> Iterator[Problem]:
         yield from _Judge(plan, list(written), [key for key in written if key not in reads]).verdicts(missing)
 
 
-def _uses(node: PlanNode) -> Iterator[tuple[_Read, bool]]:
+def _uses(plan: Plan, node: PlanNode) -> Iterator[tuple[_Read, bool]]:
     """Each key that the node uses, and whether that can bring the key into being."""
     for attribute, name, source, writes in node.accesses():
         if not isinstance(source, Address):
@@ -43,10 +47,10 @@ def _uses(node: PlanNode) -> Iterator[tuple[_Read, bool]]:
         binding = node.scripts.get(attribute) or node.bindings[attribute]
         optional = False
         if isinstance(binding, Script):
-            writes = writes and name in binding.creates
+            writes = writes and (name in binding.creates or (name in binding.replaces and source in plan.port_types))
         elif node.type.group and not isinstance(binding, Indirect):
             form = node.type.ports[attribute].form
-            writes, optional = writes and form != "inout", form != "value"
+            writes, optional = writes and form != "inout", form != "value" and attribute not in _NEEDED_HANDLES
         yield _Read(node, attribute, source, optional), writes
 
 
@@ -71,7 +75,7 @@ def _open_scopes(plan: Plan) -> set[str]:
             while scope:
                 paths.add(scope.path)
                 scope = scope.parent if scope.autoremap else None
-            if node.type.kind == "subtree" or node.type.style == "missing":
+            if node.type.kind == "subtree" or node.type.style == "missing" or not foreign:
                 paths.update(_remapped_paths(node))
     return paths
 
@@ -104,7 +108,8 @@ class _Judge:
             place = node.document.place(node.element, attribute)
             path, name = _split(read.address)
             unknown, unwritten = f"unknown name '{name}'", f"'{name}' is read, but never written"
-            if isinstance(read.node.bindings.get(read.attribute), Indirect) and not self._foreign:
+            indirect = isinstance(read.node.bindings.get(read.attribute), Indirect)
+            if indirect and read.node.type.ports[read.attribute].form == "key" and not self._foreign:
                 hint = f'to write that key, leave the braces out: {read.attribute}="{name}"'
                 yield Problem(unwritten, place, hint, "warning" if read.address.top else "error")
             elif hint := self._speller.suggest(name, self._senses, _TYPING_SLIP):

@@ -11,7 +11,7 @@ from typing import Any
 
 from bt_ai.errors import Error
 from bt_ai.script.literals import FloatLiteral, IntLiteral, plain
-from bt_ai.snapshot import show, snapshot
+from bt_ai.snapshot import show, snapshot, text_of
 
 EPSILON = 2.0**-23
 """Numbers this close are equal: the precision of a C++ float."""
@@ -122,7 +122,7 @@ def join(left: Any, right: Any) -> str:
 def text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
-    return value if isinstance(value, str) else show(snapshot(value))
+    return value if isinstance(value, str) else text_of(value)
 
 
 def calculate(sign: str, left: float, right: float) -> float:

@@ -15,7 +15,7 @@ from pathlib import Path
 from msgspec import json
 
 from bt_ai.errors import Error
-from bt_ai.trials.job import Fault, Fixture, Job, Outcome
+from bt_ai.trials.job import Fault, Fixture, Job, Outcome, Suite
 
 # One thread each, since there is a worker for each core; and the same order of sets in all of them.
 _ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONHASHSEED"), "1")
@@ -63,7 +63,7 @@ class _Worker:
 class Crew:
     """Any number of threads may call `play`. Each gets a worker to itself, and one that is lost is replaced."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job | Suite) -> None:
         self._job, self._lock, self._closed = job, threading.Lock(), False
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()

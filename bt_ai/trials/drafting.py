@@ -8,6 +8,7 @@ import tomlkit
 from tomlkit.exceptions import ConvertError
 
 from bt_ai.authoring.links import include_name
+from bt_ai.authoring.names import rename_in_script
 from bt_ai.authoring.scenario_draft import ScenarioDraft
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.look import Look
@@ -20,6 +21,7 @@ from bt_ai.outline import Outline, OutlineNode
 from bt_ai.plan.library import Library
 from bt_ai.trace import STRIDE
 from bt_ai.trials.claims import results_that
+from bt_ai.trials.subjects import OWN_NAMES
 
 Table = dict[str, Any]
 
@@ -40,7 +42,10 @@ def save_as_test(debugger: Debugger, path: Path, selected: Sequence[NodeKey] = (
     document: Any = tomlkit.parse(scenario.file.text)
     document.update(seed=header.seed, ticks=header.ticks)
     _name_files(document, scenario, trees)
-    added = {"given": list(_givens(debugger, trees)), "expect": list(_expectations(debugger, selected))}
+    added = {
+        "given": list(_givens(debugger, trees)),
+        "expect": list(_expectations(debugger, selected, scenario.world_type.columns)),
+    }
     for key in added:
         document.pop(key, None)
     try:
@@ -101,14 +106,14 @@ def _givens(debugger: Debugger, trees: dict[str, StoredTree]) -> Iterator[Table]
                     yield table | (forced if change.status else {"release": name})
 
 
-def _expectations(debugger: Debugger, selected: Sequence[NodeKey]) -> Iterator[Table]:
+def _expectations(debugger: Debugger, selected: Sequence[NodeKey], columns: Sequence[str]) -> Iterator[Table]:
     header, moment = debugger.recording.header, {"unit": debugger.agent, "at": debugger.tick}
     if header.dead_since(debugger.agent, debugger.tick) is not None:
-        yield moment | {"always": "!alive"}
+        yield moment | {"always": "!state_alive"}
     elif header.outcome and debugger.tick == header.last_tick:
         assert debugger.moment is not None
         team = next(agent.team for agent in header.agents if agent.name == debugger.agent)
-        yield moment | {"always": f"alive && score == {debugger.moment.scores.get(team, 0)}"}
+        yield moment | {"always": f"state_alive && state_score == {debugger.moment.scores.get(team, 0)}"}
     else:
         look = debugger.require_look()
         keys = [*sorted(look.decision()), *selected] or [look.outline.nodes[0].key]
@@ -117,7 +122,15 @@ def _expectations(debugger: Debugger, selected: Sequence[NodeKey]) -> Iterator[T
         yield from (moment | {verb: name} for verb, name in claims)
         for script in debugger.watches:
             if isinstance(value := _value(debugger, script), bool):
+                script = _as_in_the_tree(script, {"x", "y", *OWN_NAMES, *columns} - {"tick"}, look)
                 yield moment | {"always": script if value else f"!({script})"}
+
+
+def _as_in_the_tree(script: str, state_names: set[str], look: Look) -> str:
+    """In a test, a key that is named like a part of the unit's state needs an `@`."""
+    return rename_in_script(
+        script, lambda name: f"@{name}" if name in state_names and name in look.blackboard() else name
+    )
 
 
 def _value(debugger: Debugger, script: str) -> Any:

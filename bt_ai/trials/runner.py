@@ -7,10 +7,9 @@ import tempfile
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import cast
 
 from bt_ai.trials.crew import Crew
-from bt_ai.trials.job import STALL_SECONDS, Fixture, Job, Suite
+from bt_ai.trials.job import STALL_SECONDS, Fixture, Suite
 from bt_ai.trials.testing import Verdict
 
 
@@ -37,7 +36,7 @@ class SuiteRunner:
             os.fsencode(self._scratch.name),
             stall_seconds,
         )
-        self._workers = Crew(cast(Job, suite))
+        self._workers = Crew(suite)
 
     def run(self, path: Path) -> Verdict:
         began = time.perf_counter()

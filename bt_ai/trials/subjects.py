@@ -17,7 +17,7 @@ from bt_ai.plan.scope import Address, Constant, Scope, Source
 from bt_ai.script.values import describe, equal
 from bt_ai.snapshot import error_text
 
-_OWN_NAMES = ("tick", "alive", "score", "travelled")
+OWN_NAMES = ("tick", "alive", "score", "travelled")
 _STATE_PREFIX = "state_"
 """`state_x` is always the unit's own x, as `@x` is always the tree's."""
 
@@ -36,17 +36,13 @@ class Subject:
 
     def __init__(self, run: Run, name: str) -> None:
         self._run, self._match = run, run.match
-        if not name and len(run.match.brains) != 1:
-            raise Error("this does not say which unit it is about", hint='add unit = "..."')
         agents = run.recording.header.agents
-        agent = require_agent(agents, name or next(iter(run.match.brains)))
+        agent = require_agent(agents, run.match.unit_named(name))
         self.name, self._team, self._seat = agent.name, agent.team, agents.index(agent)
         self._brain = run.match.brains.get(self.name)
         self._columns = ("x", "y", *run.match.world.columns)
-        self._state_names = {*_OWN_NAMES, *self._columns}
+        self._state_names = {*OWN_NAMES, *self._columns}
         self._scope = Scope(run.match.scenario.nodes)
-        used = self._brain.tree.outline.nodes if self._brain else []
-        self._used_keys = {key for node in used for key in node.keys.values()}
         self._position: tuple[float, ...] | None = None
         self._travelled = 0.0
         run.follow([self.name])
@@ -59,10 +55,7 @@ class Subject:
 
     def keys(self) -> set[str]:
         """The keys that it has, or that its tree uses, as traces name them."""
-        if self._brain is None:
-            return set()
-        keys = self._used_keys.union(key for key in self._brain.values() if isinstance(key, str))
-        return keys - self._match.scenario.nodes.senses.keys()
+        return self._match.keys_of(self.name)
 
     def check(self, script: Watch) -> None:
         """Refuse a script that reads nothing, or a name that means nothing or several things."""
@@ -117,12 +110,12 @@ class Subject:
 
     def _state(self) -> dict[str, Any]:
         match = self._match
-        state = dict(zip(self._columns, match.world.states()[self._seat], strict=True))
+        state = dict(zip(self._columns, match.states()[self._seat], strict=True))
         position = state["x"], state["y"]
         self._travelled += math.dist(position, self._position or position)
         self._position = position
-        own = match.tick, match.world.alive()[self._seat], match.world.scores().get(self._team, 0), self._travelled
-        return {**dict(zip(_OWN_NAMES, own, strict=True)), **state}
+        own = match.tick, match.world.alive()[self._seat], match.scores().get(self._team, 0), self._travelled
+        return {**dict(zip(OWN_NAMES, own, strict=True)), **state}
 
     def _sense(self, sense: Sense) -> Any:
         try:

@@ -1,5 +1,6 @@
 """The project's trees and scenarios, and the shipped ones."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from bt_ai import files
 from bt_ai.authoring.workspace import is_shipped
+from bt_ai.document.document import Document
 
 from .. import theme, widgets
 from .panel import Panel
@@ -38,7 +40,8 @@ class FilesPanel(Panel):
             return
         self._listed = listed
         self.table.clear()
-        mine = [(name or Path(d.file).stem, d.file, partial(studio.desk.show_tree, d, name)) for d, name in trees]
+        counts = Counter(name for _, name in trees)
+        mine = [(_label(d, name, counts[name]), d.file, partial(studio.desk.show_tree, d, name)) for d, name in trees]
         self._section(workspace.folder.name if workspace.folder else "My trees", sorted(mine, key=lambda row: row[:2]))
         self._section("My scenarios", [(path.stem, str(path), partial(studio.filing.open, path)) for path in scenarios])
         for title, names in {"Scenarios": files.shipped_scenarios(), "Shipped trees": files.shipped_trees()}.items():
@@ -56,3 +59,9 @@ class FilesPanel(Panel):
         if callable(action := widgets.data_of(entry)):
             self._studio.canvas.setFocus()
             self._studio.attempt(action)
+
+
+def _label(document: Document, tree: str, count: int) -> str:
+    """A tree's ID, with its file's name where `count` trees have that ID."""
+    stem = Path(document.file).stem
+    return f"{stem}: {tree}" if tree and count > 1 else tree or stem

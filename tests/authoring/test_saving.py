@@ -47,7 +47,6 @@ def test_a_reload_can_be_undone_to_get_the_unsaved_edits_back(project, write):
     tree = project('<Sleep msec="1"/>')
     structure.set_attribute(tree.workspace, tree["Sleep"], "msec", "2")
     write("main.xml", '<Sleep msec="333"/>')
-    assert (tree.workspace.changed_on_disk(), tree.workspace.changed_on_disk()) == ([tree.document], [])
     tree.workspace.reload(tree.document)
     assert (tree["Sleep"].element.get("msec"), tree.document.modified) == ("333", False)
     tree.workspace.undo()

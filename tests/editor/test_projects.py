@@ -57,3 +57,21 @@ def test_a_shipped_tree_is_read_only_until_one_makes_an_own_copy(author, answers
     me.press("Del", "Ctrl+S")
     assert (me.shape, me.problems()) == ("move and shoot(shoot)", [])
     assert bt_ai.Document.open(folder / "mine.xml").text == me.document.text
+
+
+def test_a_tree_that_calls_a_neighbour_without_an_include_runs_and_takes_edits(author, write, folder):
+    write("a_main.xml", '<SubTree ID="part"/>')
+    part = write("part.xml", '<Drive left="1" right="1"/>')
+    me = author(folder)
+    me.press("F5")
+    debugger = me.window.player.require()
+    me.window.player.pause()
+    assert [node.tag for node in debugger.look.outline.nodes] == ["SubTree", "Drive"]
+    document = me.window.desk.workspace.open(part)
+    document.set(document.trees[0].children[0], "left", "0.5")
+    assert debugger.reload()
+    debugger.play(40)
+    debugger.seek(35)
+    debugger.play_on()
+    debugger.step()
+    assert debugger.look.outline.nodes[1].ports["left"] == "0.5"

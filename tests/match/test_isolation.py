@@ -3,7 +3,9 @@
 import csv
 import importlib
 import json
+import os
 import random
+import subprocess
 import sys
 from pathlib import Path
 
@@ -159,3 +161,13 @@ def test_a_file_that_failed_to_import_is_read_again_once_it_is_mended(write):
     with pytest.raises(bt_ai.Error, match="ZeroDivisionError"):
         plugins.nodes_in([write("nodes.py", "1 / 0")])
     assert "Walk" in plugins.nodes_in([write("nodes.py", WALK)]).types
+
+
+def test_the_order_of_a_set_of_strings_is_the_same_in_every_run_and_in_a_batch(write, cli):
+    write_walk(write, world=LEAF.format("walker.pace = int(''.join(set('123456789'))[:5]) / 1e5"), tree="<Stride/>")
+    cli("batch", "walk.toml", "--seeds", "1", "--workers", "1", "--matches", "m.csv")
+    (row,) = csv.DictReader(Path("m.csv").read_text().splitlines())
+    for seed in ("2", "3"):
+        command = [sys.executable, "-m", "bt_ai", "run", "walk.toml", "--seed", "1", "--json"]
+        done = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True, check=True)
+        assert json.loads(done.stdout)["digest"] == row["digest"]

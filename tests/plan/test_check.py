@@ -184,3 +184,8 @@ def test_forty_trees_that_each_call_the_next_twice_are_refused_once_and_still_ch
     too_large, unknown = found('<SubTree ID="t0"/>', **trees)
     assert "limit of 100,000 nodes" in too_large
     assert "unknown node Nope" in unknown
+
+
+def test_a_key_that_a_plain_assignment_or_a_script_from_a_key_creates_is_known():
+    assert found('<SubTree ID="s"/>', s=row('<Script code="n = 2"/>', '<Sleep msec="{n}"/>')) == []
+    assert found('<SubTree ID="s" c="target := 1"/>', s=row('<Script code="{c}"/>', READ)) == []

@@ -57,3 +57,13 @@ def test_a_tree_that_differs_from_its_file_or_was_reloaded_brings_a_warning(race
 def test_every_node_of_a_tree_with_repeated_subtrees_gets_a_name_of_its_own():
     outline = bt_ai.load("tank/classic", bt_ai.Scenario.open("tanks-duel").nodes).outline
     assert all(outline.named(name_of(outline, node)) == [node] for node in outline.nodes)
+
+
+def test_a_watch_of_a_key_that_is_named_like_the_units_state_still_means_the_key(race, write):
+    scenario = race()
+    write("hare.xml", '<Script code="x := 900"/>')
+    with bt_ai.Debugger.start(scenario) as debugger:
+        debugger.add_watch("x > 800")
+        debugger.play(2)
+        save_as_test(debugger, path := Path("test_it.toml"))
+    assert "@x > 800" in path.read_text() and run_test(path).status == "passed"
