@@ -1,6 +1,7 @@
 """Finding worlds and nodes: the installed ones, and those in a user's Python files."""
 
 import math
+import warnings
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from importlib.metadata import entry_points
@@ -11,7 +12,7 @@ from typing import Any
 from bt_ai.errors import Error, Place, choices
 from bt_ai.files import name_on_disk
 from bt_ai.match.modules import ProjectModules
-from bt_ai.match.project import project_folder
+from bt_ai.match.project import project_folder, project_imports
 from bt_ai.match.world import World
 from bt_ai.nodes.registry import Nodes
 
@@ -73,7 +74,8 @@ def import_file(
         raise Error(f"there is no Python file '{path}'", place or Place(), near)
     own = modules or _by_project.setdefault(project_folder(folder or path.parent), ProjectModules())
     try:
-        with nullcontext() if modules else own:
+        with nullcontext() if modules else own, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Ports class tag")  # py_trees sees the classes of an earlier import
             return own.load(path.resolve())
     except SystemExit:
         hint = 'put what starts the program under if __name__ == "__main__":'
@@ -84,8 +86,15 @@ def import_file(
         raise Error(f"importing it raised {type(error).__name__}: {error}", Place(str(path))) from error
 
 
-def node_sets(own: Nodes) -> list[Nodes]:
-    """What a tree file might be written for: `own` alone, or with the nodes of one of the installed worlds."""
+def node_sets(own: Nodes, sources: Iterable[str] = ()) -> list[Nodes]:
+    """What a tree file might be written for: `own` alone, or with the nodes of one of the installed worlds.
+
+    If the `bt-ai.toml` of all the `sources` names one of those worlds, that settles it.
+    """
+    named = {project_imports(Path(source).parent if Path(source).suffix else Path(source)).world for source in sources}
+    if len(named) == 1 and named <= set(installed_worlds()):
+        with suppress(Error):
+            return [Nodes(find_world(named.pop()).nodes, own)]
     sets = [own]
     for name in installed_worlds():
         with suppress(Error):  # nodes that reuse a world's names are not meant for that world

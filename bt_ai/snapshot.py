@@ -11,10 +11,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, WrapperDescriptorType
 from typing import Any
+
+from bt_ai.class_caches import class_cache
+from bt_ai.literals import WrittenLiteral
 
 PLAIN = frozenset({bool, int, float, str, type(None)})
 MORE = "..."
@@ -76,11 +79,13 @@ def snapshot(value: Any, depth: int = 3) -> Any:
         return ObjectSnapshot(f"<{kind.__name__}>")
 
 
-@lru_cache(maxsize=1024)
+@class_cache
 def _copier(kind: Any) -> Callable[[Any, int], Any]:
     """It goes by the class, since even `isinstance` can run an object's code."""
     if kind in (EnumSnapshot, ObjectSnapshot):
         return lambda value, _: value
+    if issubclass(kind, WrittenLiteral):
+        return lambda literal, _: literal.plain
     if issubclass(kind, Enum):
         return _enum_member
     for base, exact in ((int, int.__int__), (float, float.__float__), (str, str.__str__)):

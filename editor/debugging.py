@@ -12,6 +12,7 @@ from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.simulated_course import SimulatedCourse
 from bt_ai.engine.tree import compile_tree
 from bt_ai.errors import Error
+from bt_ai.match.checking import require_no_errors
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
 
@@ -46,7 +47,9 @@ class Debugging:
         workspace, trees = self._desk.workspace, {}
         if trial:
             trees[trial[0]] = compile_tree(workspace.library(workspace.open(trial[1])), trial[2], scenario.nodes)
-        return Match(scenario, seed, trees=trees, opener=workspace.open)
+        match = Match(scenario, seed, trees=trees, opener=workspace.open)
+        require_no_errors(scenario.setup, match.world.members, trees)
+        return match
 
     def play_scenario(
         self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None, agent: str = ""

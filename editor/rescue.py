@@ -61,7 +61,8 @@ class Rescue:
             self._desk.after_edit()
             text = f"Unsaved work on {', '.join(back)} is back."
             if waiting:
-                text += f" Another window's work on {', '.join(waiting)} comes back at the next start."
+                text += f" Another window's work on {', '.join(waiting)} is kept."
+                text += " Save or discard this, and that comes back at the next start."
             self._studio.filing.poll()
             if self._studio.banner.isVisible():  # it asks about a file that has changed since
                 self._studio.tell(text)

@@ -8,6 +8,7 @@ from bt_ai.authoring.workspace import Workspace
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
+from bt_ai.literals import WrittenLiteral, plain
 from bt_ai.nodes.conversion import value_text
 from bt_ai.nodes.ports import REQUIRED
 from bt_ai.nodes.registry import Nodes
@@ -17,7 +18,6 @@ from bt_ai.plan.library import Definition
 from bt_ai.plan.models import model_entries
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Indirect
-from bt_ai.script.literals import WrittenLiteral
 
 
 def free_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> str:
@@ -183,15 +183,12 @@ def _substituted(node: PlanNode, renames: dict[str, str], literals: dict[str, ob
     def in_script(name: str) -> str:
         if name not in literals:
             return renames.get(name, name)
-        text = value_text(literals[name])
+        value = plain(literals[name])
+        text = value_text(value)
         quote = '"' if "'" in text else "'"
-        return (
-            f"{quote}{text}{quote}"
-            if isinstance(literals[name], str)
-            else f"({literals[name]!r})"
-            if text[0] == "-"
-            else repr(literals[name])
-        )
+        if isinstance(value, str):
+            return f"{quote}{text}{quote}"
+        return text if isinstance(value, bool) else f"({value!r})" if text[0] == "-" else repr(value)
 
     changes = names.rewritten(node, in_script)
     for attribute in changes:

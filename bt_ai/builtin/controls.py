@@ -7,11 +7,11 @@ from typing import Any
 
 from bt_ai.builtin.core import InOrder
 from bt_ai.errors import Error
+from bt_ai.literals import plain
 from bt_ai.nodes.context import Child
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import In, Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.script.literals import plain
 from bt_ai.script.values import equal, number_in
 from bt_ai.snapshot import PLAIN
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status

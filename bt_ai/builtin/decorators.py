@@ -189,12 +189,15 @@ def _declare_loop(tag: str, kind: Any) -> None:
 
         items: deque[Any] | None = None
         """What is left of a list, in a copy."""
+        version = 0
 
         def tick(
             self, child: Child, queue: In[Sequence[kind]], value: Out[kind], if_empty: Result = Result.SUCCESS
         ) -> Status:
             if not child.running:
-                if (items := self.items) is None:
+                waits_for_more = if_empty._value_ is RUNNING and not self.items and queue.version != self.version
+                if (items := self.items) is None or waits_for_more:
+                    self.items, self.version = None, queue.version
                     given = queue.get() if queue.version else ()
                     if isinstance(given, deque):
                         items = given

@@ -28,7 +28,7 @@ app.command()(own_game.attach)
 app.command()(own_game.new)
 
 
-_COMMANDS_THAT_PLAY_HERE = ("", "run", "studio", "compare", "why", "export")
+_COMMANDS_THAT_PLAY_HERE = ("", "run", "studio", "attach", "batch", "compare", "why", "export")
 """The others play no match, or play it in a worker process."""
 
 

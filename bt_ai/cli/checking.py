@@ -1,5 +1,6 @@
 """The command that finds mistakes in tree files: `check`."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -20,7 +21,9 @@ def check(
     from bt_ai.plan.check import check as find_problems
 
     own = plugins.nodes_in(nodes or ())
-    problems = find_problems(sources, own, cpp) and find_problems(sources, plugins.node_sets(own), cpp)
+    problems = find_problems(sources, own, cpp) and find_problems(
+        sources, plugins.node_sets(own, filter(os.path.exists, sources)), cpp
+    )
     errors = sum(problem.severity == "error" for problem in problems)
     if as_json:
         print_json(

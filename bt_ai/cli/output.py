@@ -28,9 +28,10 @@ def report(error: Error) -> None:
 
 
 def print_json(value: Any) -> None:
+    """JSON has no nan or infinity, so those are printed as null."""
     import msgspec
 
-    echo(json.dumps(msgspec.to_builtins(value)))
+    echo(json.dumps(json.loads(json.dumps(msgspec.to_builtins(value)), parse_constant=lambda _: None)))
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

@@ -77,15 +77,16 @@ def _add_drawing(thought: Thought, shapes: Any) -> None:
 
 
 def _snapshots(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Objects that look alike but are not equal are numbered, so that a script can tell them apart."""
+    """Distinct objects that look alike are numbered, so that a script can tell them apart."""
     copies, alike = {}, dict[str, list[int]]()
     for key, value in values.items():
         copy = value if type(value) in PLAIN else snapshot(value)
-        if type(copy) is ObjectSnapshot and getattr(type(value), "__eq__", None) is object.__eq__:
+        if type(copy) is ObjectSnapshot:
             if id(value) not in (identities := alike.setdefault(copy, [])):
                 identities.append(id(value))
             if number := identities.index(id(value)):
-                copy = ObjectSnapshot(f"{copy} #{number + 1}", copy.truth, copy.has_own_equality)
+                may_be_equal = getattr(type(value), "__eq__", None) is not object.__eq__
+                copy = ObjectSnapshot(f"{copy} #{number + 1}", copy.truth, may_be_equal)
         copies[key if type(key) is str else key_text(key)] = copy
     return copies
 

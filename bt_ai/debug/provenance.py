@@ -25,8 +25,10 @@ def cause_of_difference(recorded: Provenance | None, scenario: Scenario) -> str:
     now = provenance_of(scenario)
     own_code = not scenario.world_type.__module__.startswith("bt_ai.") or scenario.sandbox
     if recorded is None:
-        causes = "another version of bt-ai or its libraries, or a maths library that rounds differently"
-        return f"it was probably recorded with {'other nodes or another world, ' if own_code else ''}{causes}"
+        causes = "other versions of the libraries, or a maths library that rounds differently"
+        others = f"{'other nodes or another world, ' if own_code else ''}{causes}"
+        changed = "Loop, Delay, Throttle, Switch and UnsetBlackboard"
+        return f"it was recorded with bt-ai 0.1.0, in which {changed} could act differently, or with {others}"
     found = []
     if edited := [name for name, checksum in recorded.code.items() if now.code.get(name, checksum) != checksum]:
         found.append(f"the Python of {', '.join(edited)} has changed since it was recorded")

@@ -22,6 +22,7 @@ from bt_ai.debug.packing import encode, pack, unpack
 from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, NodeKey, Reload, StoredTree, Thought
 from bt_ai.debug.stored_paths import StoredPaths, without_folders
 from bt_ai.errors import Error, Place
+from bt_ai.match.project import PROJECT_FILE, project_folder
 
 T = TypeVar("T")
 CACHE_BYTES = 64 * 2**20
@@ -203,6 +204,7 @@ class Recording:
     def add_thought(self, agent: str, tick: int, thought: Thought, lanes: Iterable[str]) -> None:
         if thought.error:
             named = {source.file for tree in self._trees.values() for source in tree.sources}
+            named.add(str(project_folder(Path(self.header.scenario_path).parent) / PROJECT_FILE))
             thought = structs.replace(thought, error=without_folders(thought.error, named - {""}))
         self._chunk_to_write(f"agent {agent}", tick // CHUNK_TICKS)[tick % CHUNK_TICKS] = Raw(encode(thought))
         if agent not in self._spans and agent not in self.header.followed:

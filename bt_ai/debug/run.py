@@ -23,7 +23,6 @@ from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
 from bt_ai.match import interventions
-from bt_ai.match.interventions import force as force
 from bt_ai.match.match import Match
 from bt_ai.match.world import Event, team_colors
 from bt_ai.shapes import Frame

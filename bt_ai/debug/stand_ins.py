@@ -49,7 +49,10 @@ class _RecordedObject:
             return False
         if isinstance(other, _RecordedObject) and self.name == other.name and not self.name.endswith(MORE):
             return True
-        if self.copy.has_own_equality or (isinstance(other, _RecordedObject) and self.name == other.name):
+        undecided = isinstance(other, _RecordedObject) and (
+            self.name == other.name or getattr(other.copy, "has_own_equality", False)
+        )
+        if self.copy.has_own_equality or undecided:
             raise self._unknown(f"equals {show(snapshot(other))}")
         return False
 

@@ -14,9 +14,9 @@ from bt_ai.engine.behaviours import HostedBehaviour, host
 from bt_ai.engine.faults import blame
 from bt_ai.engine.hooks import Hook
 from bt_ai.errors import Error, TickError
+from bt_ai.literals import plain
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
-from bt_ai.script.literals import plain
 from bt_ai.script.values import describe
 from bt_ai.status import Status
 from bt_ai.trace import Trace

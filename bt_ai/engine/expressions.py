@@ -5,13 +5,13 @@ from typing import Any
 from bt_ai.engine.handles import port_converter
 from bt_ai.engine.listing import Listing
 from bt_ai.engine.slots import Slots
-from bt_ai.nodes.conversion import bare, converter
+from bt_ai.literals import WrittenLiteral, plain
+from bt_ai.nodes.conversion import bare
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import Port
 from bt_ai.plan.binding import literal_for
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Source
-from bt_ai.script.literals import WrittenLiteral
 from bt_ai.script.source import Code, Known, as_truth, assignment, literal, translate
 from bt_ai.script.syntax import Script
 from bt_ai.trace import READ
@@ -84,8 +84,8 @@ class Expressions:
         return f"{self._listing.constant(constant.copier, 'copy')}({value})" if constant.copier else value
 
     def _converted(self, port: Port, value: str) -> str:
-        if converter(port.type) is converter(Any):
-            return value
+        if bare(port.type) in (Any, object):
+            return f"{self._listing.constant(plain, 'plain')}({value})" if self._initial else value
         convert = self._listing.constant(port_converter(port), "convert")
         if not isinstance(bare(port.type), type) or bare(port.type) is not port.type:
             return f"{convert}({value})"

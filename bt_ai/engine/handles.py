@@ -1,20 +1,20 @@
 """An agent's ends of its ports: the objects behind `In`, `Out` and their kin, and what scripts write through."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from bt_ai.blackboard import Blackboard
+from bt_ai.class_caches import class_cache
 from bt_ai.errors import Error
+from bt_ai.literals import WrittenLiteral, plain
 from bt_ai.nodes.conversion import Unconverted, bare, converter, read_as
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import REQUIRED, Entry, Expression, Key, Port
 from bt_ai.plan.binding import literal_for
 from bt_ai.plan.plan import PlanNode
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect
-from bt_ai.script.literals import WrittenLiteral, plain
 from bt_ai.script.syntax import Script
-from bt_ai.script.values import REALS, kept, truth
+from bt_ai.script.values import LARGEST_FLOAT_RESULT, REALS, kept, truth
 from bt_ai.snapshot import snapshot
 from bt_ai.trace import READ, UNSET, WRITE
 
@@ -33,7 +33,9 @@ def assign(brain: "Brain", store: Blackboard, key: str, value: Any, create: bool
     entries, value = store.entries, plain(value)
     if key in entries:
         if (kind := type(entries[key])) is not type(value):
-            whole = kind is int and type(value) is float and value.is_integer()
+            whole = (
+                kind is int and type(value) is float and value.is_integer() and abs(entries[key]) < LARGEST_FLOAT_RESULT
+            )
             value = int(value) if whole else _in_type_of_entry(brain, store, key, value)
     elif not create and Address(key, store is brain._top) not in brain.tree.plan.port_types:
         raise Error(f"'{key.rpartition('/')[2]}' does not exist yet", hint="create it with := (or compare with ==)")
@@ -52,7 +54,7 @@ def _in_type_of_entry(brain: "Brain", store: Blackboard, key: str, value: Any) -
     return kept(key.rpartition("/")[2], old, value)
 
 
-@lru_cache(maxsize=4096)
+@class_cache
 def _named_converter(name: str, kind: Any) -> Callable[[Any], Any]:
     convert = converter(kind)
 
@@ -129,7 +131,7 @@ class _Stored(Key, Entry):
     def __init__(self, brain: "Brain", address: Address, port: Port) -> None:
         store = brain._top if address.top else brain._local
         self._brain, self._key, self._entries, self._writes = brain, address.key, store.entries, store.writes
-        self._convert = None if port.type is Any and not port.names_members else _reader(brain, port)
+        self._convert = plain if port.type is Any and not port.names_members else _reader(brain, port)
         self._literal = None
         if isinstance(literal := brain.tree.plan.initial.get(address), WrittenLiteral) and not port.names_members:
             self._literal = literal, _Fixed(literal_for(port, literal).value)
@@ -148,7 +150,7 @@ class _Stored(Key, Entry):
             self._brain._log.append((READ, self._key, snapshot(value)))
         if self._literal and value is self._literal[0]:
             return self._literal[1].get()
-        return self._convert(value) if self._convert else value
+        return self._convert(value)
 
     def set(self, value: Any) -> None:
         key = self._key

@@ -1,7 +1,8 @@
 """Gives each agent a py_trees blackboard of its own.
 
 py_trees keeps values, keys and clients in three global dicts. They are replaced by dicts that behave the same, except
-while a hosted Behaviour is being called: then they lead to its agent's tables. Other threads are not affected.
+while a hosted Behaviour or a match runs: then they lead to that agent's or that match's tables.
+Other threads are not affected.
 """
 
 from collections.abc import Iterable, MutableMapping
@@ -28,6 +29,20 @@ class _AgentKey(str):
     tables: Tables
 
 
+class _AgentRemappings(dict[str, str]):
+    """A client's table of keys, in which those that it registers later also lead to its agent."""
+
+    def __init__(self, remappings: dict[str, str], tables: Tables) -> None:
+        self._tables = tables
+        for name, target in remappings.items():
+            self[name] = target
+
+    def __setitem__(self, name: str, target: str) -> None:
+        key = _AgentKey(target)
+        key.tables = self._tables
+        super().__setitem__(name, key)
+
+
 class _RoutedDict(dict[Any, Any]):
     """Its own entries are the global ones."""
 
@@ -46,9 +61,7 @@ def _routed(name: str) -> Any:
     own = getattr(dict, name)
 
     def method(self: _RoutedDict, /, *arguments: Any, **options: Any) -> Any:
-        tables = active_tables.get()
-        if tables is None and arguments and type(arguments[0]) is _AgentKey:
-            tables = arguments[0].tables
+        tables = arguments[0].tables if arguments and type(arguments[0]) is _AgentKey else active_tables.get()
         if tables is None:
             return own(self, *arguments, **options)
         return getattr(tables[self.position], name)(*arguments, **options)
@@ -83,7 +96,6 @@ def call_with(tables: Tables, function: Any, /, *arguments: Any, **options: Any)
 def bind_clients(candidates: Iterable[Any], tables: Tables) -> None:
     """Make those that are clients of `tables` lead there wherever they are used."""
     for client in candidates:
-        if issubclass(type(client), Client) and client.unique_identifier in tables.clients:
-            for name, target in client.remappings.items():
-                key = client.remappings[name] = _AgentKey(target)
-                key.tables = tables
+        is_own = issubclass(type(client), Client) and client.unique_identifier in tables.clients
+        if is_own and type(client.remappings) is dict:
+            object.__setattr__(client, "remappings", _AgentRemappings(client.remappings, tables))

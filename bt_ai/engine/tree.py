@@ -74,6 +74,7 @@ class Tree:
         self.local_values = {address.key: value for address, value in plan.initial.items() if not address.top}
         self._programs: dict[tuple[bool, frozenset[int], bool], Program] = {}
         self._anonymous = 0
+        self._clean_up_failed = False
         self._reloader = Reloader(plan)
         self.reload_error: Error | None = None
         """Why the files as they are now could not be taken in."""
@@ -145,8 +146,7 @@ class Tree:
             for brain in brains:
                 prepared.append(made := brain._prepare(successor))
                 on_error.callback(made.discard)
-            for brain in brains:
-                brain.halt()
+            self._halt_all(brains)
             on_error.pop_all()
         old, errors = copy.copy(self), []
         self.__dict__ = {**vars(successor), "_anonymous": self._anonymous, "_reloader": self._reloader}
@@ -160,6 +160,17 @@ class Tree:
             with suppress(TickError):
                 self._change_over(undo, None)
             raise errors[0]
+
+    def _halt_all(self, brains: list[Brain]) -> None:
+        """A clean-up that always raises must not keep the brains on this tree for ever, so it stops one reload only."""
+        for brain in brains:
+            try:
+                brain.halt()
+            except TickError as error:
+                if not self._clean_up_failed:
+                    self._clean_up_failed = True
+                    raise
+                logging.getLogger("bt_ai").warning("%s\nThe new tree is loaded all the same.", error)
 
     @cached_property
     def outline(self) -> Outline:

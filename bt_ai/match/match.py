@@ -13,7 +13,7 @@ from msgspec import Struct, structs
 
 from bt_ai.document.document import Document
 from bt_ai.engine.brain import Brain
-from bt_ai.engine.tree import Tree, load
+from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
 from bt_ai.match import interventions
 from bt_ai.match.checking import require_no_errors
@@ -84,7 +84,7 @@ class Match:
 
     def _trees(self, chosen: Mapping[str, Tree | None], opener: Opener) -> dict[str, Tree | None]:
         scenario, members = self.scenario, self.world.members
-        load_tree = cache(lambda path: load(opener(path), scenario.nodes, self.engine, opener=opener))
+        load_tree = cache(lambda path: scenario.load_tree(path, self.engine, opener))
         tree_of = cache(lambda name: load_tree(scenario.tree_path(name)) if name else None)
         named = {member.name: tree_of(member.unit.tree) for member in members if member.name not in chosen}
         require_no_errors(scenario.setup, members, named)

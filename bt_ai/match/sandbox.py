@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from py_trees.blackboard import Blackboard
-
+from bt_ai.engine.py_trees_blackboard import Tables, active_tables, install_routing
 from bt_ai.match.modules import ProjectModules
 
 _lock = threading.RLock()
@@ -29,7 +28,7 @@ class Sandbox:
         self.taken = False
         """Whether it belongs to a match."""
         self._numpy: Any = numpy.random
-        self._state: tuple[Any, ...] = random.Random(0).getstate(), numpy.random.MT19937(0), {}, {}, {}
+        self._state: tuple[Any, ...] = random.Random(0).getstate(), numpy.random.MT19937(0), Tables({}, {}, {})
         self._spare_generator = numpy.random.MT19937(0)
 
     def seed(self, seed: int) -> None:
@@ -65,9 +64,11 @@ class Sandbox:
 
     def _swap(self) -> None:
         """Exchange the process's state for the one that is kept here."""
-        numpy, board = self._numpy, Blackboard
-        outer = random.getstate(), numpy.get_bit_generator(), board.storage, board.metadata, board.clients
-        stream, generator, board.storage, board.metadata, board.clients = self._state
+        numpy = self._numpy
+        outer = random.getstate(), numpy.get_bit_generator(), active_tables.get()
+        stream, generator, tables = self._state
+        install_routing()
+        active_tables.set(tables)
         random.setstate(stream)
         numpy.set_bit_generator(generator)
         self._state = outer

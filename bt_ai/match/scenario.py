@@ -10,15 +10,21 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from bt_ai import files, plugins
+from bt_ai.class_caches import forget_classes
+from bt_ai.document.document import Document
+from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.errors import Error
 from bt_ai.match.modules import ProjectModules
-from bt_ai.match.project import Imports, imports_of, project_imports
+from bt_ai.match.project import Imports, imports_of, project_folder, project_imports
 from bt_ai.match.sandbox import Sandbox
 from bt_ai.match.tables import TomlFile
 from bt_ai.match.world import Setup, SetupError, World
 from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.library import Opener
+from bt_ai.plan.sources import library_in_folder
 
 Consent = Callable[[list[Path]], bool]
+_CONSENT_HINT = "agree when the studio asks or, from Python, give consent=lambda files: True"
 _Code = tuple[str | Path, ...]
 """A world's name and the Python files that go with it."""
 _sandboxes: dict[_Code, Sandbox] = {}
@@ -39,7 +45,7 @@ class Scenario:
             raise file.error((), "the scenario names no world", f'add world = "..." at the top, one of {worlds}')
         python_files = [*self.imports.python_files, *self.extra_nodes]
         if consent and python_files and not consent(python_files):
-            raise file.error(("nodes",), "the scenario's Python files were not allowed to run")
+            raise file.error(("nodes",), "the scenario's Python files were not allowed to run", _CONSENT_HINT)
         self._code: _Code = (self.imports.world, *(path.resolve() for path in python_files))
         self._paths = [path.absolute() for path in (self.imports.world_folder, *self.imports.nodes, *self.extra_nodes)]
         self.sandbox: Sandbox | None = None
@@ -47,6 +53,8 @@ class Scenario:
         if python_files:
             known = _sandboxes.get(self._code)
             self.sandbox = known if known and not (known.taken or known.modules.is_outdated()) else Sandbox()
+            if self.sandbox is not known:
+                forget_classes()
         self._load(self.imports.world_folder, self.imports.nodes, self.extra_nodes)
         if self.sandbox:
             _sandboxes[self._code], _origins[self.nodes] = self.sandbox, self._code
@@ -65,6 +73,7 @@ class Scenario:
         """This scenario or, if its Python has already been played, a copy with the same code imported anew."""
         if self.sandbox is None or not self.sandbox.used:
             return self
+        forget_classes()
         other, (world_folder, *nodes), own = copy.copy(self), self._paths, len(self.imports.nodes)
         other.sandbox = Sandbox(ProjectModules(self.sandbox.modules.compiled))
         other._load(world_folder, nodes[:own], nodes[own:])
@@ -98,6 +107,11 @@ class Scenario:
         except Error as error:
             unit = next((index for index, unit in enumerate(self.setup.unit) if unit.tree == name), 0)
             raise self.file.error(("unit", unit, "tree"), error.message, error.hint) from None
+
+    def load_tree(self, path: Path, engine: str = "compiled", opener: Opener = Document.open) -> Tree:
+        """The main tree of a file. It can call the other trees of its project or, outside one, of its folder."""
+        library = library_in_folder(opener(path), project_folder(path.parent), opener)
+        return compile_tree(library, "", self.nodes, engine)
 
     def build_world(self, setup: Setup) -> World:
         """A world to look at. Building it does not disturb a match of this scenario."""

@@ -8,13 +8,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from bt_ai.class_caches import class_cache
 from bt_ai.errors import Error, choices
+from bt_ai.literals import Syntax, WrittenLiteral
 from bt_ai.script import values
-from bt_ai.script.literals import Syntax, WrittenLiteral
 from bt_ai.script.values import describe
 
 Converter = Callable[[Any], Any]
@@ -159,7 +159,7 @@ def read_as(value: Any, kind: Any) -> Any:
     return from_literal(value.spelling.text, kind, value.spelling.syntax)
 
 
-@lru_cache(maxsize=1024)
+@class_cache
 def converter(kind: Any) -> Converter:
     """A function that gives a value in type `kind`, or raises an `Error` that has no place yet."""
     origin, arguments = get_origin(kind), get_args(kind)

@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 from bt_ai.document.dialect import KEY, Dialect
 from bt_ai.errors import Error
+from bt_ai.literals import Spelling, Syntax, TextLiteral, with_spelling
 from bt_ai.nodes.conversion import NoLiteralForm, bare, from_literal, is_list, read_as, type_text
 from bt_ai.nodes.declaration import NodeType, Sense
 from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope
-from bt_ai.script.literals import Spelling, Syntax, TextLiteral, with_spelling
 from bt_ai.script.syntax import WORD, Script, parse
 
 _INTEGER = re.compile(r"[+-]?(0|[1-9][0-9]{0,300})")
@@ -42,7 +42,7 @@ def subtree_literal(text: str, kind: Any = Any, syntax: Syntax = "cpp") -> Any:
         value = text if kind is str else from_literal(text, kind, syntax)
     else:
         value = int(text) if _INTEGER.fullmatch(text) else float(text) if _REAL.fullmatch(text) else text
-    if type(value) is bool or (type(value) is str and syntax == "cpp" and text and not text.startswith("json:")):
+    if type(value) is str and syntax == "cpp" and text and not text.startswith("json:"):
         return value
     return with_spelling(value, Spelling(text, syntax, typed))
 

@@ -91,7 +91,7 @@ def _may_apply(nodes: Nodes, library: Library, elements: list[Element]) -> bool:
     read, written = (senses & names for names in _names(elements))
     if not (uses or read or written):
         return strangers < _MANY_STRANGERS
-    if len(misfits) > len(fitting):
+    if len(misfits) > len(fitting) or (misfits and len(fitting) == 1 and not (with_ports or read - written)):
         return False
     in_favour = 2 * len(fitting) + len(with_ports) + len(misspelt) + len(read - written)
     return len(fitting) >= _CONVINCING or in_favour > 2 * strangers + len(misfits) + len(written)

@@ -44,6 +44,16 @@ def open_library(source: files.PathLike | Document, tree: str | None = None, ope
     return library
 
 
+def library_in_folder(document: Document, folder: Path, opener: Opener = Document.open) -> Library:
+    """A file's library. The folder is searched only if the file calls a tree that it neither has nor includes."""
+    library = Library(document, opener)
+    calls = (call for tree in library.trees.values() for call in calls_in(tree.element))
+    if not library.complete or all(call.get("ID") in library.trees for call in calls):
+        return library
+    known = {each.path.resolve(): each for each in library.documents if each.path}
+    return Sources([document, folder], lambda path: known.get(path.resolve()) or opener(path)).library(document)
+
+
 def tree_files(folder: files.PathLike) -> Iterator[Path]:
     """The files below a folder that may hold trees. Hidden folders and installed packages are passed over."""
     for parent, names in files_below(folder):

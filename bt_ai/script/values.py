@@ -10,7 +10,7 @@ from types import CoroutineType, GeneratorType
 from typing import Any
 
 from bt_ai.errors import Error
-from bt_ai.script.literals import FloatLiteral, IntLiteral, plain
+from bt_ai.literals import FloatLiteral, IntLiteral, plain
 from bt_ai.snapshot import show, snapshot, text_of
 
 EPSILON = 2.0**-23
@@ -168,7 +168,8 @@ def kept(name: str, old: Any, new: Any) -> Any:
         raise Error(f"'{name}' holds a number, and cannot take {describe(new)}")
     if type(old) is float:
         return float(value) if abs(value) <= 2**53 else value
+    if abs(old) >= LARGEST_FLOAT_RESULT > abs(value):  # the entry may have been computed from floats
+        return value
     if type(value) is float and not value.is_integer():
-        hint = f"start it as {old:d}.0" if abs(old) < LARGEST_FLOAT_RESULT else ""
-        raise Error(f"'{name}' holds a whole number, and cannot take {show(value)}", hint=hint)
+        raise Error(f"'{name}' holds a whole number, and cannot take {show(value)}", hint=f"start it as {old:d}.0")
     return bool(value) if type(old) is bool and value in (0, 1) else int(value)

@@ -10,12 +10,13 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 from msgspec import json
 
 from bt_ai.errors import Error
-from bt_ai.trials.job import Fault, Fixture, Job, Outcome, Suite
+from bt_ai.trials.job import LOADING_SECONDS, Fault, Fixture, Job, Outcome, Suite
 
 # One thread each, since there is a worker for each core; and the same order of sets in all of them.
 _ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONHASHSEED"), "1")
@@ -100,7 +101,10 @@ class Crew:
         frames = [frame for frame in stack if not frame[0].startswith(_PLUMBING)][:_MOST_FRAMES]
         lines = [f'  File "{file}", line {line}, in {name}' for file, line, name in reversed(frames)]
         if last_words.startswith("Timeout"):
-            return Fault("hung", "\n".join([*lines, f"a tick did not end within {self._job.stall_seconds:g} s"]))
+            late = f"a tick did not end within {self._job.stall_seconds:g} s"
+            if last_words.startswith(f"Timeout ({timedelta(seconds=LOADING_SECONDS)})"):
+                late = f"the match did not start within {LOADING_SECONDS} s"
+            return Fault("hung", "\n".join([*lines, late]))
         cause = f"signal {-status}" if status < 0 else f"exit status {status}"
         return Fault("died", "\n".join([*lines, f"its worker ended with {cause}"]))
 

@@ -17,6 +17,8 @@ from bt_ai.match.scenario import Scenario
 from bt_ai.match.tables import TomlFile
 from bt_ai.trials.usage import Usage
 
+LOADING_SECONDS = 60
+"""Importing and building a match may take this long, however little time a tick is given."""
 STALL_SECONDS = 30.0
 _LONGEST_STALL = 1e6
 Lineup = Mapping[str, Tree]

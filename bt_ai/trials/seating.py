@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bt_ai import files
-from bt_ai.engine.tree import Tree, load
+from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, Place, choices
 from bt_ai.match.checking import require_no_errors
 from bt_ai.match.match import Match
@@ -38,7 +38,7 @@ class Seating:
         stall_seconds: float = STALL_SECONDS,
     ) -> None:
         self.names = files.name_as_text(old), files.name_as_text(new)
-        self._load = cache(lambda path: load(path, scenario.nodes))
+        self._load = cache(scenario.load_tree)
         self.old, self.new = self._tree(files.find_tree(old)), self._tree(files.find_tree(new))
         self._units: dict[str, dict[str, Tree | None]] = {}
         members = scenario.build_world(scenario.setup).members

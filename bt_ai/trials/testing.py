@@ -58,6 +58,7 @@ def run_test(
                 lines = [line for breach in breaches for line in _explain(run.recording, breach)]
                 if breaches:
                     lines.append(_keep(run.recording, breaches[0], target, force))
+            before_tick()  # closing the match runs the nodes' clean-up, which may hang too
         if not breaches and is_recording(target) and os.access(target.parent, os.W_OK):
             target.unlink()
     except (Exception, SystemExit) as error:  # the user's own code runs here, and one test must not end the rest

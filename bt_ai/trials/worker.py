@@ -20,12 +20,10 @@ from msgspec import json
 from bt_ai.document.element import printable
 from bt_ai.errors import Error
 from bt_ai.tracebacks import explain_exception
-from bt_ai.trials.job import Fault, Fixture, Job, Outcome, Stage, Suite
+from bt_ai.trials.job import LOADING_SECONDS, Fault, Fixture, Job, Outcome, Stage, Suite
 from bt_ai.trials.meter import Meter, Routes
 from bt_ai.trials.testing import run_test
 
-_LOADING_SECONDS = 60.0
-"""Loading may take this long, however little time a tick is given."""
 _COLLECT_AFTER = 50_000
 """Allocations. At Python's default a crowd's logs, which live for one tick, would be scanned several times in it."""
 
@@ -38,7 +36,7 @@ class Watchdog:
 
     def loading(self) -> None:
         self._due = 0.0
-        faulthandler.dump_traceback_later(max(self._seconds, _LOADING_SECONDS), exit=True, file=self._answers)
+        faulthandler.dump_traceback_later(max(self._seconds, LOADING_SECONDS), exit=True, file=self._answers)
 
     def tick(self) -> None:
         if (now := time.monotonic()) >= self._due:  # setting the timer costs more than a tick

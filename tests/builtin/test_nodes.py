@@ -79,6 +79,13 @@ def test_a_deque_is_used_up_by_all_who_share_it_and_can_be_filled_meanwhile(engi
     assert (run(first, 2), first.agent.log, second.agent.log) == ("RS", [1, 4], [2, 3])
 
 
+def test_a_loop_that_waits_when_it_is_empty_takes_the_next_list(engine):
+    brain = start(LOOP.replace("queue=", 'if_empty="RUNNING" queue='), engine, blackboard={"q": [1]})
+    run(brain, 4)
+    brain.blackboard["q"] = [7, 8]
+    assert (run(brain, 4), brain.agent.log) == ("RRRR", [1, 7, 8])
+
+
 class Pose(Enum):
     SIT = 1
     STAND = 2

@@ -66,3 +66,8 @@ def test_a_folder_is_drawn_with_the_subtrees_that_its_files_take_from_each_other
     pictures = {path.relative_to(folder).as_posix(): path.read_text(encoding="utf-8") for path in folder.rglob("*.dot")}
     assert pictures.keys() == {"all/main.dot", "all/parts/dock.dot", "one/main.dot", "main.dot"}
     assert all("charging" in text for text in pictures.values())
+
+
+def test_the_projects_world_settles_whose_nodes_a_small_tree_uses(cli, write):
+    write("bt-ai.toml", 'world = "tanks"')
+    assert "Drive has no port 'speed'" in cli("check", write("t.xml", '<Drive speed="1"/>')).out

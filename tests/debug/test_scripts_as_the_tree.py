@@ -1,5 +1,6 @@
 """The debugger and tests judge a script as the tree does: live, and in a recording."""
 
+import dataclasses
 import random
 
 import pytest
@@ -157,3 +158,13 @@ def test_a_test_takes_an_enum_member_before_a_key_as_the_tree_does(scenario):
     tree = '<Sequence><Fill/><ScriptCondition code="threat"/><SetBlackboard output_key="HIGH" value="0"/></Sequence>'
     verdict = judged(scenario, tree, "threat < HIGH && @HIGH == 0", python=LEAVES)
     assert (verdict.report, verdict.status) == ("", "passed")
+
+
+def test_two_records_that_look_alike_are_never_guessed_to_be_equal(debug):
+    debugger, unit = debug(), dataclasses.make_dataclass("Unit", ["name", "hp"])
+    board = debugger.course.run.match.brains[debugger.agent].blackboard
+    board.update(a=unit("orc", 10), b=unit("orc", 3), c=unit("elf", 3))
+    debugger.step()
+    assert (debugger.evaluate("a == a"), debugger.evaluate("a == c")) == (True, False)
+    with pytest.raises(bt_ai.Error, match="does not tell whether"):
+        debugger.evaluate("a == b")

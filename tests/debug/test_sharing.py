@@ -123,3 +123,11 @@ def test_a_disk_that_fills_up_is_reported_and_leaves_no_damaged_file(folder, roo
     for path in folder.iterdir():
         with bt_ai.Debugger.open(path) as debugger:
             assert all(map(debugger.recording.moment, range(debugger.recording.header.last_tick + 1)))
+
+
+def test_an_error_that_names_a_file_of_the_project_is_recorded_without_its_folder(write, cli, folder):
+    write("bt-ai.toml", "")
+    leaf = "\n@nodes.action\ndef read(walker):\n    open(__file__.replace('tests', 'data'))\n"
+    cli("test", write_walk(write, leaf, "<Read/>", '[[expect]]\nruns = "Read"', folder="tests"))
+    recorded = content("tests/walk.failed.btrec")
+    assert "data/walk.py" in recorded and folder.parent.name not in recorded

@@ -1,3 +1,5 @@
+import pytest
+
 import bt_ai
 from tests.authoring.test_subtrees import CALLER, PART
 
@@ -75,3 +77,10 @@ def test_a_tree_that_calls_a_neighbour_without_an_include_runs_and_takes_edits(a
     debugger.play_on()
     debugger.step()
     assert debugger.look.outline.nodes[1].ports["left"] == "0.5"
+
+
+def test_a_tree_with_an_error_that_only_the_checker_finds_is_not_tried(author, write):
+    me = author(write("hero.xml", '<Wait _skipIf="hul > 20"/>'))
+    with pytest.raises(bt_ai.Error, match="unknown name 'hul'"):
+        me.window.debugging.try_tree()
+    assert me.window.player.debugger is None

@@ -109,13 +109,12 @@ def test_a_behaviour_that_raises_for_one_agent_leaves_all_on_the_old_tree(write,
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_clean_up_that_raises_leaves_all_on_the_old_tree(write, engine):
+def test_a_clean_up_that_always_raises_leaves_all_on_the_old_tree_until_the_next_edit(write, engine):
     tree = bt_ai.load(write("main.xml", "<Hold/>"), fragile, engine)
     brains = three_brains(tree)
     write("main.xml", "<AlwaysFailure/>")
     assert not tree.reload()
     assert "a fault in finally" in str(tree.reload_error)
-    brains[1].agent.log.clear()
     assert [run(brain) for brain in brains] == ["R"] * 3
     write("main.xml", "<AlwaysSuccess/>")
     assert (tree.reload(), [run(brain) for brain in brains]) == (True, ["S"] * 3)

@@ -1,15 +1,18 @@
 """A scenario and a seed give one match, whatever the command and whatever the process has played before."""
 
 import csv
+import gc
 import importlib
 import json
 import os
 import random
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import numpy as np
+import py_trees
 import pytest
 
 import bt_ai
@@ -171,3 +174,45 @@ def test_the_order_of_a_set_of_strings_is_the_same_in_every_run_and_in_a_batch(w
         command = [sys.executable, "-m", "bt_ai", "run", "walk.toml", "--seed", "1", "--json"]
         done = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True, check=True)
         assert json.loads(done.stdout)["digest"] == row["digest"]
+
+
+LISTENER = """
+import py_trees
+
+@nodes.action
+class Listen(py_trees.behaviour.Behaviour):
+    def __init__(self, name, agent):
+        super().__init__(name)
+        self.board = self.attach_blackboard_client()
+        agent.hear = lambda noise: self.board.set("heard", noise)
+
+    def initialise(self):
+        self.board.register_key("heard", py_trees.common.Access.WRITE)
+
+    def update(self):
+        return bt_ai.Status.RUNNING
+"""
+
+
+def test_a_behaviours_callback_reaches_its_agent_between_steps(write):
+    match = bt_ai.Match(bt_ai.Scenario.open(write_walk(write, LISTENER, "<Listen/>")))
+    match.step()
+    match.world.members[0].agent.hear(5)
+    assert (match.brains["ann"].blackboard["heard"], py_trees.blackboard.Blackboard.exists("heard")) == (5, False)
+
+
+def test_the_modules_of_finished_matches_are_freed(write):
+    code = "\nimport typing\nclass Spot(typing.NamedTuple):\n    x: float\n    def near(self): ...\n"
+    code += "@nodes.action\ndef go(walker, to: Spot, at: bt_ai.Out[Spot]):\n    return True\n"
+    scenario, classes = bt_ai.Scenario.open(write_walk(write, code, '<Go to="1" at="{at}"/>')), weakref.WeakSet()
+    for _ in range(8):
+        (match := bt_ai.Match(scenario)).run()
+        classes.add(type(match.world))
+    gc.collect()
+    assert len(classes) <= 3
+
+
+def test_a_scenarios_tree_calls_its_neighbour_without_an_include(write, cli):
+    write("part.xml", '<Walk pace="2"/>')
+    scenario = write_walk(write, tree='<SubTree ID="part"/>')
+    assert cli("run", scenario, "--record", "a.btrec").status == cli("batch", scenario, "--seeds", "1").status == 0

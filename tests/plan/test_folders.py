@@ -145,7 +145,8 @@ def sequence(*nodes):
         (sequence("<Wait/>", YES), model("Wait"), []),
         (sequence('<Wait s="1"/>', '<Here spot="{here}"/>', "<Fire/>"), model("Wait", 'name="s"'), []),
         (sequence("<Nope/>", '<Drive left="1" right="1"/>'), "", ["unknown node Nope"]),
-        ("<Race><Fire/><Wait s='1'/></Race>", "", ["Wait has no port 's'"]),
+        ("<Race><Fire shell='regular'/><Wait s='1'/></Race>", "", ["Wait has no port 's'"]),
+        ("<Race><Wait/><Drive speed='1'/></Race>", "", ["unknown node Wait", "unknown node Drive"]),
         ('<Drive lfet="1" right="1"/>', "", ["Drive has no port 'lfet'"]),
     ],
 )

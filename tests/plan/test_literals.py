@@ -230,3 +230,18 @@ def test_version_3_names_an_outputs_key_without_braces():
 def test_both_mistakes_in_a_behaviours_argument_get_the_same_advice(value):
     with pytest.raises(bt_ai.Error, match="INPUT_PORTS and connect a key, or give it a value in a subclass"):
         build(f'<Constructed v="{value}"/>', nodes=readers(Random, False))
+
+
+@pytest.mark.parametrize(("declared", "text"), [("bool", "1"), ("bool", "TRUE"), ("double", "04"), ("int", "4.0")])
+@pytest.mark.parametrize("kind", [str, list[str], list[int], bool, float])
+def test_a_declared_type_does_not_change_what_a_typed_port_gets(declared, text, kind):
+    nodes, parts = readers(kind, False), {"rest": model("s", v=f'type="{declared}"'), "s": '<Value v="{v}"/>'}
+    direct = received(f'<Value v="{text}"/>', "compiled", nodes, False)
+    assert received(f'<SubTree ID="s" v="{text}"/>', "compiled", nodes, False, **parts) == direct
+
+
+def test_a_port_without_a_type_gets_an_ordinary_value_from_a_copy():
+    inner = wrap("Sequence", '<SetBlackboard value="{v}" output_key="w"/><Note value="{w}"/>')
+    brain = start('<SubTree ID="s" v="true"/>', rest=model("s", v='type="bool"'), s=inner)
+    run(brain)
+    assert brain.agent.log[0] is True

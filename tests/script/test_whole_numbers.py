@@ -60,3 +60,8 @@ def test_a_sense_that_gives_numpys_numbers_does_not_overflow():
 
 def test_digits_with_an_underscore_are_text():
     assert not value("id == 112", id="11_2")
+
+
+@pytest.mark.parametrize("code", ["x := 1e9 * 1e9; x = 0.5", "x := 0.0; x = 1e9 * 1e9; x = 2.0; x /= 4"])
+def test_a_key_that_held_a_large_product_of_floats_still_takes_fractions(code):
+    assert after(code).blackboard["x"] == 0.5

@@ -18,7 +18,7 @@ class Spelling(NamedTuple):
 
 
 class WrittenLiteral:
-    """The base of the three classes below. `plain` is the value as an ordinary `int`, `float` or `str`."""
+    """The base of the three classes below. `plain` is the value as an ordinary `bool`, `int`, `float` or `str`."""
 
     spelling: Spelling
     plain: Any
@@ -33,7 +33,7 @@ class FloatLiteral(WrittenLiteral, float): ...
 class TextLiteral(WrittenLiteral, str): ...
 
 
-_CLASSES: dict[type, Any] = {int: IntLiteral, float: FloatLiteral, str: TextLiteral}
+_CLASSES: dict[type, Any] = {bool: IntLiteral, int: IntLiteral, float: FloatLiteral, str: TextLiteral}
 
 
 def with_spelling(value: float | str, spelling: Spelling) -> Any:
