@@ -107,7 +107,11 @@ class Expressions:
         return Code(text, known)
 
     def read(self, name: str) -> Code:
-        return self._source(self._node.scope.find_in_script(name))
+        code = self._source(source := self._node.scope.find_in_script(name))
+        if isinstance(source, Address) and isinstance(given := self._initial.get(source), WrittenLiteral):
+            ordinary = literal(given.plain, self).text  # the short cuts that follow test for Python's own types
+            return Code(f"({ordinary} if (value := {code.text}) is {self.constant(given)} else value)")
+        return code
 
     def assign(self, name: str, value: str, create: bool) -> str:
         address = self._address(name)

@@ -11,7 +11,7 @@ from typing import Any
 
 from bt_ai.errors import Error
 from bt_ai.literals import FloatLiteral, IntLiteral, plain
-from bt_ai.snapshot import show, snapshot, text_of
+from bt_ai.snapshot import PLAIN, show, snapshot, text_of
 
 EPSILON = 2.0**-23
 """Numbers this close are equal: the precision of a C++ float."""
@@ -36,7 +36,7 @@ def _numeric(value: Any) -> float | None:
     try:
         if type(value) is float or type(value) is int:
             return value
-        if isinstance(value, Enum):
+        if type(value) is not str and isinstance(value, Enum):
             return _numeric(value.value)
         if isinstance(value, str):
             return BOOLEANS[value] + 0 if value in BOOLEANS else number_in(value)
@@ -81,13 +81,13 @@ def truth(value: Any) -> bool:
 def equal(left: Any, right: Any) -> bool:
     if type(left) is type(right) and type(left) in (str, float, int):
         return left == right or (type(left) is float and abs(left - right) <= EPSILON)
-    for member, other in ((left, right), (right, left)):
+    for member, other in () if type(left) in PLAIN and type(right) in PLAIN else ((left, right), (right, left)):
         if isinstance(member, Enum) and isinstance(other, str) and other in (member.name, member.value):
             return True
     if not (isinstance(left, str) and isinstance(right, str)):
         first, second = _numeric(left), _numeric(right)
         if first is not None and second is not None:
-            small = max(abs(first), abs(second)) < LARGEST_FLOAT_RESULT
+            small = abs(first) < LARGEST_FLOAT_RESULT > abs(second)
             return abs(first - second) <= EPSILON if small else first == second
     return bool(left == right)
 
