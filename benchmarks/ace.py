@@ -7,9 +7,9 @@ from itertools import cycle
 
 import bt_ai
 from benchmarks.timing import Row, best_of, duration, report
-from bt_ai.trials.batch import ThisMachine, play
-from bt_ai.trials.job import Fixture, Stage
-from bt_ai.trials.seating import Seating
+from bt_ai.batches.executor import LocalExecutor, play
+from bt_ai.batches.job import MatchSpec, Stage
+from bt_ai.comparison.lineups import Lineups
 
 CROWD = "tanks-6x1"
 PERCENT_TO_WIN = {CROWD: 200 / 3, "tanks-duel": 95, "tanks-2x3": 95}
@@ -23,7 +23,7 @@ def measure() -> list[Row]:
     stage, ticks = Stage(seating.job), dict[str, int]()
 
     def play_round(version: str) -> None:
-        fixtures = (Fixture(seed, getattr(seat, version)) for seed, seat in enumerate(seating.seats, FIRST_SEED))
+        fixtures = (MatchSpec(seed, getattr(seat, version)) for seed, seat in enumerate(seating.seats, FIRST_SEED))
         ticks[version] = sum(stage.match(fixture).run().ticks for fixture in fixtures)
 
     old, new = best_of({version: partial(play_round, version) for version in ("old", "new")}, rounds=2).values()
@@ -39,7 +39,7 @@ def wins(scenario: str, matches: int, first_seed: int = FIRST_SEED) -> list[Row]
     seating = _seating(scenario)
     seats = dict(zip(range(first_seed, first_seed + matches), cycle(seating.seats)))
     won: Counter[str] = Counter()
-    for outcome in play(ThisMachine(seating.job), (Fixture(seed, seat.new) for seed, seat in seats.items())):
+    for outcome in play(LocalExecutor(seating.job), (MatchSpec(seed, seat.new) for seed, seat in seats.items())):
         if outcome.fault:
             raise bt_ai.Error(f"{scenario}, seed {outcome.seed}: {outcome.fault.text}")
         won[seats[outcome.seed].team] += outcome.winner == seats[outcome.seed].team
@@ -51,8 +51,8 @@ def wins(scenario: str, matches: int, first_seed: int = FIRST_SEED) -> list[Row]
     ]
 
 
-def _seating(scenario: str) -> Seating:
-    return Seating(bt_ai.Scenario.open(scenario), "tank/classic", "tank/ace")
+def _seating(scenario: str) -> Lineups:
+    return Lineups(bt_ai.Scenario.open(scenario), "tank/classic", "tank/ace")
 
 
 def _note(new: float, old: float) -> str:

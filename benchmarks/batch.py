@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import Row, duration
-from bt_ai.trials.batch import cores
+from bt_ai.batches.executor import cores
 
 SCENARIO = "tanks-6x1"
 _MEMORY = """

@@ -17,7 +17,7 @@ from benchmarks.timing import Row, best_of, duration
 from bt_ai.authoring import structure
 from bt_ai.editor.canvas import card
 from bt_ai.editor.window import Studio
-from bt_ai.script.syntax import parse
+from bt_ai.script.parser import parse
 
 SMALL, LARGE = 1_000, 10_000
 Work = Callable[[], object]

@@ -13,7 +13,7 @@ from py_trees.ports import BehaviourWithPorts, PortInformation
 import bt_ai
 from benchmarks.timing import Row, best_of, duration
 from bt_ai import Status
-from bt_ai.script.syntax import parse
+from bt_ai.script.parser import parse
 
 nodes = bt_ai.Nodes()
 

@@ -14,11 +14,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bt_ai.attach.course import connect as connect
     from bt_ai.attach.listener import listen as listen
+    from bt_ai.attach.remote_target import connect as connect
     from bt_ai.blackboard import Blackboard as Blackboard
-    from bt_ai.bridge.adopted import from_py_trees as from_py_trees
-    from bt_ai.bridge.behaviour import BrainBehaviour as BrainBehaviour
+    from bt_ai.checker.check import check as check
     from bt_ai.debug.breakpoints import Breakpoint as Breakpoint
     from bt_ai.debug.debugger import Debugger as Debugger
     from bt_ai.document.document import Document as Document
@@ -37,17 +36,18 @@ if TYPE_CHECKING:
     from bt_ai.nodes.ports import InOut as InOut
     from bt_ai.nodes.ports import Out as Out
     from bt_ai.nodes.registry import Nodes as Nodes
-    from bt_ai.plan.check import check as check
+    from bt_ai.py_trees_bridge.brain_behaviour import BrainBehaviour as BrainBehaviour
+    from bt_ai.py_trees_bridge.compiled_tree import from_py_trees as from_py_trees
     from bt_ai.status import SKIPPED as SKIPPED
     from bt_ai.status import Status as Status
 
 # Names load on first use, so that `bt-ai --help` does not wait for py_trees.
 _NAMES = {
-    "attach.course": ["connect"],
+    "attach.remote_target": ["connect"],
     "attach.listener": ["listen"],
     "blackboard": ["Blackboard"],
-    "bridge.adopted": ["from_py_trees"],
-    "bridge.behaviour": ["BrainBehaviour"],
+    "py_trees_bridge.compiled_tree": ["from_py_trees"],
+    "py_trees_bridge.brain_behaviour": ["BrainBehaviour"],
     "debug.breakpoints": ["Breakpoint"],
     "debug.debugger": ["Debugger"],
     "document.document": ["Document"],
@@ -60,7 +60,7 @@ _NAMES = {
     "nodes.context": ["Child", "Context"],
     "nodes.ports": ["Expression", "In", "InOut", "Out"],
     "nodes.registry": ["Nodes"],
-    "plan.check": ["check"],
+    "checker.check": ["check"],
     "status": ["SKIPPED", "Status"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}

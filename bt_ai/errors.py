@@ -19,7 +19,7 @@ def escape_controls(text: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class SourceLocation:
     """A spot in a file. Lines and columns count from 1; 0 means that it is not known."""
 
     file: str = ""
@@ -30,7 +30,7 @@ class Place:
         return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
 
 
-NOWHERE = Place()
+NOWHERE = SourceLocation()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Problem:
     """One mistake, or one likely mistake."""
 
     message: str
-    place: Place = NOWHERE
+    place: SourceLocation = NOWHERE
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
 
@@ -50,7 +50,9 @@ class Problem:
 class Error(Exception):
     """Anything that a user can cause. `problems` has all that was found; the other attributes describe the first."""
 
-    def __init__(self, message: str, place: Place = NOWHERE, hint: str = "", others: Iterable[Problem] = ()) -> None:
+    def __init__(
+        self, message: str, place: SourceLocation = NOWHERE, hint: str = "", others: Iterable[Problem] = ()
+    ) -> None:
         self.message, self.place, self.hint = message, place, hint
         self.file, self.line, self.column = place.file, place.line, place.column
         self.problems = [Problem(message, place, hint), *others]
@@ -81,7 +83,7 @@ def suggest(word: str, known: Iterable[str], otherwise: str = "", likeness: floa
     return f"did you mean {by_lower_case[nearest[0]]}?" if nearest else otherwise
 
 
-class Speller:
+class SpellingSuggester:
     """`suggest` for a whole file. It gives up after a while, so that thousands of mistakes are still listed quickly."""
 
     def __init__(self) -> None:

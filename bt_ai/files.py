@@ -9,7 +9,7 @@ from functools import cache
 from importlib import resources
 from pathlib import Path
 
-from bt_ai.errors import Error, Place, suggest
+from bt_ai.errors import Error, SourceLocation, suggest
 
 MAX_FILE_BYTES = 16 * 2**20
 PathLike = str | os.PathLike[str]
@@ -20,9 +20,9 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read((min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) or MAX_FILE_BYTES) + 1)
     except (OSError, ValueError) as error:
-        raise Error(f"cannot read this file: {_reason(error)}", Place(str(path))) from None
+        raise Error(f"cannot read this file: {_reason(error)}", SourceLocation(str(path))) from None
     if len(data) > MAX_FILE_BYTES:
-        raise Error(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", Place(str(path)))
+        raise Error(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", SourceLocation(str(path)))
     return data
 
 
@@ -31,17 +31,14 @@ def decode(data: bytes, encoding: str, file: str, hint: str = "save it as UTF-8"
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Error(f"the text is not valid {encoding.removesuffix('-sig').upper()}", Place(file, line), hint) from None
+        raise Error(
+            f"the text is not valid {encoding.removesuffix('-sig').upper()}", SourceLocation(file, line), hint
+        ) from None
 
 
-def name_as_text(name: str) -> str:
-    """A file's name or an argument, fit to be stored or sent. Its bytes are taken as UTF-8, whatever the locale."""
-    return os.fsencode(name).decode(errors="replace")
-
-
-def name_on_disk(text: str) -> str:
-    """The inverse of `name_as_text`. A path that was typed on Windows must work for the rest of the team, too."""
-    return os.fsdecode(text.replace("\\", "/").encode(errors="surrogateescape"))
+def with_slashes(path: str) -> str:
+    """A path as a file gives it. One that was typed on Windows must work on other systems too."""
+    return path.replace("\\", "/")
 
 
 @contextmanager
@@ -65,7 +62,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise Error(f"cannot write this file: {_reason(error)}", Place(str(path))) from None
+        raise Error(f"cannot write this file: {_reason(error)}", SourceLocation(str(path))) from None
 
 
 def write_bytes(path: PathLike, data: bytes) -> None:
@@ -77,7 +74,7 @@ def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Error(f"cannot make this folder: {error.strerror}", Place(str(path))) from None
+        raise Error(f"cannot make this folder: {error.strerror}", SourceLocation(str(path))) from None
 
 
 def require_writable(path: PathLike) -> None:
@@ -91,7 +88,7 @@ def require_writable(path: PathLike) -> None:
 
 def require_ending(path: Path, ending: str) -> None:
     if path.suffix.lower() != ending:
-        raise Error(f"this file's name must end in {ending}", Place(str(path)))
+        raise Error(f"this file's name must end in {ending}", SourceLocation(str(path)))
 
 
 def common_folder(paths: Iterable[Path]) -> Path:
@@ -102,7 +99,7 @@ def common_folder(paths: Iterable[Path]) -> Path:
 
 
 def explain(error: OSError) -> Error:
-    return Error(_reason(error), Place(str(error.filename or "")))
+    return Error(_reason(error), SourceLocation(str(error.filename or "")))
 
 
 def _reason(error: Exception) -> str:
@@ -123,7 +120,7 @@ def shipped_scenarios() -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped_folder().glob("scenarios/*.toml"))}
 
 
-def find_tree(name: PathLike, folder: Path = Path(), place: Place | None = None) -> Path:
+def find_tree(name: PathLike, folder: Path = Path(), place: SourceLocation | None = None) -> Path:
     """The tree file at `name`, seen from `folder`, or else the shipped tree of that name."""
     return _find(name, folder, place, "tree", ".xml")
 
@@ -132,9 +129,9 @@ def find_scenario(name: PathLike) -> Path:
     return _find(name, Path(), None, "scenario", ".toml")
 
 
-def _find(name: PathLike, folder: Path, place: Place | None, what: str, ending: str) -> Path:
+def _find(name: PathLike, folder: Path, place: SourceLocation | None, what: str, ending: str) -> Path:
     written = os.fspath(name)
-    portable = name_on_disk(written)
+    portable = with_slashes(written)
     for path in (folder / written, folder / portable):
         if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long
             return path
@@ -146,4 +143,4 @@ def _find(name: PathLike, folder: Path, place: Place | None, what: str, ending: 
     found_there = (folder / beside).glob(f"*{ending}") if searchable else ()
     nearby = [(beside / path.name).as_posix() for path in found_there if path.is_file()]
     hint = suggest(portable, [*shipped, *nearby], f"give a file, or a shipped name: {', '.join(shipped)}")
-    raise Error(f"there is no {what} '{written}'", place or Place(), hint)
+    raise Error(f"there is no {what} '{written}'", place or SourceLocation(), hint)

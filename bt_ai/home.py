@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 
 
 def home_folder(name: str) -> Path:
@@ -12,5 +12,7 @@ def home_folder(name: str) -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise Error(f"cannot make this folder: {error.strerror}", Place(str(folder)), "set BT_AI_HOME") from None
+        raise Error(
+            f"cannot make this folder: {error.strerror}", SourceLocation(str(folder)), "set BT_AI_HOME"
+        ) from None
     return folder

@@ -5,10 +5,10 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
-from bt_ai.snapshot import fill
+from bt_ai.captured_values import fill
 
 
-class Happening(IntEnum):
+class TraceEventKind(IntEnum):
     START = 0
     RESUME = 1
     SUCCESS = 2
@@ -32,17 +32,17 @@ class Happening(IntEnum):
 # HALTED, and `(happening, key, value)` for the rest, which belong to the innermost open node.
 STRIDE: Final = 8
 START, RESUME, SUCCEEDED, FAILED, STILL_RUNNING, STOOD_ASIDE, HALTING, HALTED = range(STRIDE)
-READ, WRITE, UNSET, REASON, DRAWING, GUARD, FORCED = range(STRIDE, len(Happening))
-_HAPPENINGS = tuple(Happening)
+READ, WRITE, UNSET, REASON, DRAWING, GUARD, FORCED = range(STRIDE, len(TraceEventKind))
+_HAPPENINGS = tuple(TraceEventKind)
 RESULTS = _HAPPENINGS[SUCCEEDED : STOOD_ASIDE + 1]
-ENTRIES = (Happening.START, Happening.RESUME)
+ENTRIES = (TraceEventKind.START, TraceEventKind.RESUME)
 NO_NODE: Final = -1
 
 
-class Step(NamedTuple):
+class TraceEvent(NamedTuple):
     """`node` indexes the tree's outline. It is NO_NODE for what was done from outside the tree."""
 
-    happening: Happening
+    happening: TraceEventKind
     node: int
     key: str = ""
     value: Any = None
@@ -81,21 +81,21 @@ class Trace:
         self.log = log
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[TraceEvent]:
         steps, open_nodes = [], [NO_NODE]
         for entry in self.log:
             if type(entry) is int:
                 node, happening = divmod(entry, STRIDE)
-                steps.append(Step(_HAPPENINGS[happening], node))
+                steps.append(TraceEvent(_HAPPENINGS[happening], node))
                 if happening in (START, RESUME, HALTING):
                     open_nodes.append(node)
                 elif len(open_nodes) > 1:
                     open_nodes.pop()
             else:
-                steps.append(Step(_HAPPENINGS[entry[0]], open_nodes[-1], entry[1], entry[2]))
+                steps.append(TraceEvent(_HAPPENINGS[entry[0]], open_nodes[-1], entry[1], entry[2]))
         return steps
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[TraceEvent]:
         return iter(self.steps)
 
     def __eq__(self, other: object) -> bool:
@@ -104,6 +104,6 @@ class Trace:
     def __repr__(self) -> str:
         return f"Trace({self.steps})"
 
-    def statuses(self, upto: int | None = None) -> dict[int, Happening]:
+    def statuses(self, upto: int | None = None) -> dict[int, TraceEventKind]:
         """What last became of each node that was touched: a result, HALTED, or START or RESUME if it is still open."""
         return {step.node: step.happening for step in self.steps[:upto] if step.happening <= HALTED}

@@ -3,10 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bt_ai.attach import doors
-from bt_ai.attach.course import RemoteCourse, connect
-from bt_ai.debug.course import News
+from bt_ai.attach import discovery
+from bt_ai.attach.remote_target import RemoteTarget, connect
 from bt_ai.debug.debugger import Debugger
+from bt_ai.debug.target import TargetUpdate
 
 from .picker import Choice
 
@@ -21,8 +21,8 @@ class Attaching:
         self._player.chose.connect(self._find_files)
 
     def pick(self) -> None:
-        if not (names := dict.fromkeys(door.name for door in doors.announced())):
-            raise doors.NoGame()
+        if not (names := dict.fromkeys(door.name for door in discovery.announced())):
+            raise discovery.GameNotFound()
         self._studio.picker.pick("Attach to", [Choice(name, "", partial(self._connect, name)) for name in names])
 
     def _connect(self, name: str) -> None:
@@ -32,7 +32,7 @@ class Attaching:
 
     def take(self, debugger: Debugger) -> None:
         studio = self._studio
-        assert isinstance(debugger.course, RemoteCourse)
+        assert isinstance(debugger.course, RemoteTarget)
         debugger.course.mirror.opener = studio.desk.workspace.open
         for tab in filter(studio.desk.is_blank, list(studio.desk.tabs)):
             studio.filing.close_tab(tab)
@@ -43,9 +43,9 @@ class Attaching:
         self._player.play()
 
     @property
-    def _course(self) -> RemoteCourse | None:
+    def _course(self) -> RemoteTarget | None:
         debugger = self._player.debugger
-        return debugger.course if debugger and isinstance(debugger.course, RemoteCourse) else None
+        return debugger.course if debugger and isinstance(debugger.course, RemoteTarget) else None
 
     def _find_files(self) -> None:
         """A tree whose files are here is shown from them, and so can be edited. Any other is shown as it was sent."""
@@ -54,7 +54,7 @@ class Attaching:
             if (number := course.tree_number(debugger.agent, debugger.tick)) >= 0:
                 self._studio.live.shares_documents = number in course.mirror.local
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: TargetUpdate) -> None:
         studio, debugger, course = self._studio, self._player.require(), self._course
         assert course is not None
         if news.agents:

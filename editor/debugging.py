@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 
 from bt_ai import files
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.simulated_course import SimulatedCourse
+from bt_ai.debug.simulated_target import SimulatedTarget
 from bt_ai.engine.tree import compile_tree
 from bt_ai.errors import Error
 from bt_ai.match.checking import require_no_errors
@@ -130,7 +130,7 @@ class Debugging:
             self._reloading.start()
             return
         if (debugger := self._player.debugger) and (
-            self._studio.live.shares_documents or not isinstance(debugger.course, SimulatedCourse)
+            self._studio.live.shares_documents or not isinstance(debugger.course, SimulatedTarget)
         ):
             try:
                 if debugger.reload():

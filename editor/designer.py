@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 )
 
 from bt_ai import files
-from bt_ai.authoring import links
+from bt_ai.authoring import references
 from bt_ai.authoring.drafts import Draft
 from bt_ai.authoring.scenario_draft import Area, Piece, ScenarioDraft
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
-from bt_ai.match.tables import TomlFile
+from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import team_colors
 
 from . import dialogs, theme, widgets
@@ -147,8 +147,8 @@ class Designer(QWidget):
 
     def _trees(self, draft: ScenarioDraft) -> list[str]:
         workspace, folder = self._studio.desk.workspace, draft.scenario.path.resolve().parent
-        documents = {tree.document: None for tree in links.known_trees(workspace, draft.scenario.nodes)}
-        return [links.include_name(Path(each.file), folder) for each in documents if each not in workspace.new]
+        documents = {tree.document: None for tree in references.known_trees(workspace, draft.scenario.nodes)}
+        return [references.include_name(Path(each.file), folder) for each in documents if each not in workspace.new]
 
     def _use(self, tool: str, _: bool = True) -> None:
         self.tool = tool

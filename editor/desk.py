@@ -9,19 +9,19 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bt_ai import plugins
 from bt_ai.authoring import catalog
-from bt_ai.authoring.outlining import Outliner
+from bt_ai.authoring.outline_cache import OutlineCache
 from bt_ai.authoring.workspace import Workspace
+from bt_ai.checker.check import check_library
+from bt_ai.checker.node_set_choice import yielding_to_models
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error, Problem
+from bt_ai.match import plugins
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
-from bt_ai.plan.check import check_library
-from bt_ai.plan.fitting import yielding_to_models
-from bt_ai.plan.library import Definition, Library
+from bt_ai.plan.library import Library, TreeDefinition
 from bt_ai.plan.plan import Plan, PlanNode
 
 from .canvas.scene import Key
@@ -41,7 +41,7 @@ class Tab:
     """Chosen by the user. Otherwise the one that fits best is used."""
     fitting_set: str = ""
     """The one that fitted best. It stays for as long as it knows all the nodes."""
-    outliner: Outliner = field(default_factory=Outliner)
+    outliner: OutlineCache = field(default_factory=OutlineCache)
     flipped: set[Key] = field(default_factory=set)
     selection: list[Key] = field(default_factory=list)
     view: Any = None
@@ -139,16 +139,16 @@ class Desk(QObject):
         self.rebuilt.emit()
         self._checking.start()
 
-    def _definition(self, tab: Tab, library: Library) -> Definition | None:
+    def _definition(self, tab: Tab, library: Library) -> TreeDefinition | None:
         assert tab.document is not None
         trees = [tree for tree in tab.document.trees if tree.id == tab.element] or tab.document.trees
         if not trees:
             return None
         tab.element = trees[0].id
         known = (tree for tree in library.trees.values() if tree.element is trees[0])
-        return next(known, Definition(trees[0].get("ID"), trees[0], tab.document))
+        return next(known, TreeDefinition(trees[0].get("ID"), trees[0], tab.document))
 
-    def _plan(self, tab: Tab, library: Library, definition: Definition) -> Plan:
+    def _plan(self, tab: Tab, library: Library, definition: TreeDefinition) -> Plan:
         sets = self.node_sets
         self.node_set = tab.node_set or tab.fitting_set
         plan = None
@@ -184,7 +184,7 @@ class Desk(QObject):
         return [(*calls, each) if (*calls, each) in shown else first[each] for each in ids]
 
 
-def _plan_of(library: Library, definition: Definition, nodes: Nodes) -> Plan:
+def _plan_of(library: Library, definition: TreeDefinition, nodes: Nodes) -> Plan:
     """A tree that is past the limits is shown without its subtrees."""
     try:
         return build_plan(library, definition, nodes)

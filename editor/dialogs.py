@@ -1,14 +1,11 @@
 """The few questions that must be answered before anything else can happen."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
-
-from bt_ai.files import name_as_text
 
 
 def ask(question: str, choices: Sequence[str], default: str = "") -> str:
@@ -24,28 +21,23 @@ def ask(question: str, choices: Sequence[str], default: str = "") -> str:
 
 def file_to_open(start: Path) -> Path | None:
     kinds = "Trees, scenarios and recordings (*.xml *.btproj *.toml *.btrec *.btcov);;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(QApplication.activeWindow(), "Open", name_as_text(str(start)), kinds)
-    return _path(name) if name else None
+    name, _ = QFileDialog.getOpenFileName(QApplication.activeWindow(), "Open", str(start), kinds)
+    return Path(name) if name else None
 
 
 def folder_to_open(start: Path) -> Path | None:
-    name = QFileDialog.getExistingDirectory(QApplication.activeWindow(), "Open folder", name_as_text(str(start)))
-    return _path(name) if name else None
+    name = QFileDialog.getExistingDirectory(QApplication.activeWindow(), "Open folder", str(start))
+    return Path(name) if name else None
 
 
 def file_to_save(title: str, suggestion: Path, kinds: str) -> Path | None:
     dialog = QFileDialog(QApplication.activeWindow(), title, _shown(suggestion), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
-    return _path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
 
 
 def _shown(suggestion: Path) -> str:
     """The name may come from a tree's ID or a unit's, and so hold what Windows refuses in a file's."""
     name = re.sub(r'[<>:"\\|?*\x00-\x1f]', "-", suggestion.name)
-    return str(Path(name_as_text(str(suggestion.parent)), name))
-
-
-def _path(name: str) -> Path:
-    """Qt's file names are UTF-8 in any locale, and Python's are not."""
-    return Path(os.fsdecode(name.encode()))
+    return str(suggestion.parent / name)

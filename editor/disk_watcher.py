@@ -163,4 +163,4 @@ def _nearest_existing(folder: Path) -> Path:
 
 
 def _qt_name(path: Path) -> str:
-    return files.name_as_text(path.as_posix())
+    return path.as_posix()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication
 
 from bt_ai.authoring import catalog, structure
-from bt_ai.authoring.structure import Spot
+from bt_ai.authoring.structure import InsertionPoint
 from bt_ai.authoring.workspace import ReadOnly, is_shipped
 from bt_ai.document.dialect import CONDITIONS
 from bt_ai.document.element import Element
@@ -64,12 +64,12 @@ class Editing:
         where = f"Add inside {spot.title}" if spot.parent.tag != "BehaviorTree" else "Add the top node"
         self._studio.picker.pick(where, choices)
 
-    def _natural_spot(self, count: int = 1) -> Spot:
+    def _natural_spot(self, count: int = 1) -> InsertionPoint:
         return structure.natural_spot(
             self.plan, next(reversed(self._desk.nodes_at(self._canvas.selection)), None), count
         )
 
-    def insert(self, text: str, spot: Spot | None = None) -> None:
+    def insert(self, text: str, spot: InsertionPoint | None = None) -> None:
         """A bare node is written in the file's dialect, and goes on to its first port that needs a value."""
         spot = spot or self._natural_spot(structure.count_nodes(text))
         if bare := structure.bare_node(text):
@@ -78,7 +78,7 @@ class Editing:
         else:
             self.done(structure.paste(self._workspace, spot, text), spot.calls)
 
-    def _spot(self, target: Target) -> Spot:
+    def _spot(self, target: Target) -> InsertionPoint:
         if target.node < 0:
             return structure.spot_at_top(self.plan)
         node = self.plan.nodes[target.node]

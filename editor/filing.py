@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bt_ai import files, plugins
-from bt_ai.authoring import copies
+from bt_ai import files
+from bt_ai.authoring import save_as
 from bt_ai.authoring.workspace import is_shipped
 from bt_ai.debug.recording import is_recording
 from bt_ai.document.document import Document
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
+from bt_ai.match import plugins
 from bt_ai.match.project import project_imports
 from bt_ai.nodes.registry import Nodes
 
@@ -95,7 +96,7 @@ class Filing:
         self._desk.show_tree(self._workspace.create())
         self._studio.canvas.setFocus()
 
-    def show_place(self, place: Place) -> None:
+    def show_place(self, place: SourceLocation) -> None:
         """Select the node at a line: on the canvas if it is there, and else in a tab of its own."""
         document = self._workspace.open(place.file)
         self._studio.canvas.setFocus()
@@ -127,7 +128,7 @@ class Filing:
             path = dialogs.file_to_save("Save the tree", Path(document.file), _TREE_FILES)
         if path is None or (path.resolve() == Path(document.file) and not self.watcher.may_write(path)):
             return False
-        copies.save_as(self._workspace, document, path)
+        save_as.save_as(self._workspace, document, path)
         self._desk.file_problems.pop(document, None)
         self._studio.memory.note_recent(path.resolve())
         self._desk.after_edit()
@@ -149,7 +150,7 @@ class Filing:
         if path := dialogs.file_to_save(
             "Make my own copy", self.folder / f"my-{Path(document.file).name}", _TREE_FILES
         ):
-            copy = copies.own_copy(self._workspace, document, path, caller)
+            copy = save_as.own_copy(self._workspace, document, path, caller)
             self._studio.banner.hide()
             if not caller:
                 self._desk.show_tree(copy)

@@ -4,10 +4,10 @@ import time
 
 from PySide6.QtCore import QObject, QPointF, QTimer
 
-from bt_ai.debug.look import Look
-from bt_ai.export.palette import STATUS_SIGNS
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.export.colors import STATUS_SIGNS
 from bt_ai.outline import Outline, OutlineNode
-from bt_ai.trace import ENTRIES, Happening
+from bt_ai.trace import ENTRIES, TraceEventKind
 
 from . import theme
 from .canvas.painting import Decorations, Light
@@ -31,8 +31,8 @@ class Live(QObject):
         """The running trees were loaded from the desk's own documents, and so have the same node IDs."""
         self._mapped: tuple[Scene | None, Outline | None] = None, None
         self._onto: dict[int, int] = {}
-        self._since: dict[int, tuple[Happening, int]] = {}
-        self._fading: dict[int, tuple[Happening, float]] = {}
+        self._since: dict[int, tuple[TraceEventKind, int]] = {}
+        self._fading: dict[int, tuple[TraceEventKind, float]] = {}
         self._problem_flags: dict[int, tuple[str, str]] = {}
         self._seats: dict[str, int] = {}
         self._revealed: int | None = None
@@ -63,7 +63,7 @@ class Live(QObject):
                     self._onto[node.index] = index
         return self._onto
 
-    def running_node(self, node: OutlineNode, look: Look) -> int | None:
+    def running_node(self, node: OutlineNode, look: AgentView) -> int | None:
         """The node of the agent's tree that one on the canvas stands for. Of several calls, the one that is in use."""
         touched = look.trace.statuses()
         candidates = [index for index, shown in self.onto_canvas(look.outline).items() if shown == node.index]
@@ -74,7 +74,7 @@ class Live(QObject):
     def canvas_key(self, key: Key) -> Key | None:
         return next((key[start:] for start in range(len(key)) if key[start:] in self._canvas.scene.by_key), None)
 
-    def _statuses(self, look: Look, upto: int | None = None) -> dict[int, Happening]:
+    def _statuses(self, look: AgentView, upto: int | None = None) -> dict[int, TraceEventKind]:
         onto = self.onto_canvas(look.outline)
         return {onto[index]: status for index, status in look.trace.statuses(upto).items() if index in onto}
 
@@ -118,7 +118,7 @@ class Live(QObject):
         decorations, lights = Decorations(flags=self._flags()), {}
         if debugger and look:
             for index, status in self._statuses(look, debugger.upto).items():
-                flows = status is Happening.RUNNING or status in ENTRIES
+                flows = status is TraceEventKind.RUNNING or status in ENTRIES
                 lights[index] = Light(colors.status(status), STATUS_SIGNS.get(status, "…"), flows=flows)
             if not self._player.playing:
                 onto = self.onto_canvas(look.outline)
@@ -162,5 +162,5 @@ class Live(QObject):
                     flags[index] = "●", theme.colors.bad if point.enabled else theme.colors.line
             for node, status in debugger.course.forced(debugger.agent, debugger.tick).items():
                 if key := self.canvas_key(node):
-                    flags[scene.by_key[key]] = f"forced {STATUS_SIGNS[Happening[status]]}", theme.colors.warning
+                    flags[scene.by_key[key]] = f"forced {STATUS_SIGNS[TraceEventKind[status]]}", theme.colors.warning
         return flags

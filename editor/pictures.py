@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from bt_ai.export.picture import Mark, Picture
+from bt_ai.export.picture import NodeHighlight, TreePicture
 
 from . import dialogs, theme
 
@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from .window import Studio
 
 
-def _picture(studio: "Studio") -> Picture:
+def _picture(studio: "Studio") -> TreePicture:
     canvas = studio.canvas
     lit = canvas.decorations.lights if canvas.findings or not studio.player.playing else {}
     outline, indices = canvas.scene.as_shown()
-    marks = {indices[i]: Mark(light.ink, light.sign) for i, light in lit.items() if i in indices}
-    return Picture([outline], theme.colors, "left-right" if canvas.sideways else "top-down", marks)
+    marks = {indices[i]: NodeHighlight(light.ink, light.sign) for i, light in lit.items() if i in indices}
+    return TreePicture([outline], theme.colors, "left-right" if canvas.sideways else "top-down", marks)
 
 
 def export(studio: "Studio") -> None:

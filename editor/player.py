@@ -5,12 +5,12 @@ from collections.abc import Callable, Generator
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import Hit
-from bt_ai.debug.course import Job, News
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.look import Look
-from bt_ai.debug.records import REFUSED, Moment
+from bt_ai.debug.records import REFUSED, WorldTick
 from bt_ai.debug.stepping import Move
+from bt_ai.debug.target import Job, TargetUpdate
 from bt_ai.errors import Error
 
 SPEEDS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 32)
@@ -37,8 +37,8 @@ class Player(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.debugger: Debugger | None = None
-        self.look: Look | None = None
-        self.moment: Moment | None = None
+        self.look: AgentView | None = None
+        self.moment: WorldTick | None = None
         self._chosen_for_user = True
         """Nobody has picked the agent that is being watched, so another may take its place when it dies."""
         self.playing = False
@@ -175,7 +175,7 @@ class Player(QObject):
                 self._play_a_while(self.debugger)
             elif self.debugger and self.debugger.course.backlog():
                 self._catch_up(self.debugger)
-            if self.debugger and (news := self.debugger.course.take_news()) != News():
+            if self.debugger and (news := self.debugger.course.take_news()) != TargetUpdate():
                 self.heard.emit(news)
         except Error as error:
             self.cancel()

@@ -6,17 +6,24 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bt_ai.debug.course import Job as Work
+from bt_ai.batches.coverage_file import ENDING, Coverage
+from bt_ai.batches.coverage_findings import (
+    NEVER_FINISHED,
+    NEVER_REACHED,
+    NEVER_SUCCEEDED,
+    SWITCHING,
+    Finding,
+    TreeCoverage,
+    View,
+)
+from bt_ai.batches.executor import LocalExecutor, play
+from bt_ai.batches.job import Job, MatchSpec, Outcome
+from bt_ai.batches.seeds import Seeds
 from bt_ai.debug.debugger import Debugger
+from bt_ai.debug.target import Job as Work
 from bt_ai.errors import Error
-from bt_ai.files import name_on_disk
 from bt_ai.match.scenario import Scenario
-from bt_ai.trials.batch import ThisMachine, play
-from bt_ai.trials.coverage import ENDING, Coverage
-from bt_ai.trials.drafting import save_as_test
-from bt_ai.trials.findings import NEVER_FINISHED, NEVER_REACHED, NEVER_SUCCEEDED, SWITCHING, Finding, Survey, View
-from bt_ai.trials.job import Fixture, Job, Outcome
-from bt_ai.trials.seeds import Seeds
+from bt_ai.testing.save_as_test import save_as_test
 
 from . import dialogs, theme
 from .canvas.painting import Light
@@ -44,7 +51,7 @@ class Measuring(threading.Thread):
 
     def run(self) -> None:
         try:
-            for outcome in play(ThisMachine(self.coverage.job), map(Fixture, self.seeds), self.stop, self._count):
+            for outcome in play(LocalExecutor(self.coverage.job), map(MatchSpec, self.seeds), self.stop, self._count):
                 self.coverage.add(outcome)
                 self.faulty += [outcome] if outcome.fault else []
         except Error as error:
@@ -62,7 +69,7 @@ class Proving(QObject):
         super().__init__(studio)
         self._studio, self._desk, self._player = studio, studio.desk, studio.player
         self.coverage: Coverage | None = None
-        self.survey: Survey | None = None
+        self.survey: TreeCoverage | None = None
         self.tree = 0
         self.view: View = "findings"
         self.colored = False
@@ -145,10 +152,10 @@ class Proving(QObject):
         if self.coverage is None:
             return
         self.view, self.tree = view or self.view, self.tree if tree is None else tree
-        self.survey = Survey(self.coverage, self.tree)
+        self.survey = TreeCoverage(self.coverage, self.tree)
         self._player.pause()  # a match that plays shows its own colours
         if not self._onto_canvas():
-            stored = self.coverage.job.trees[self.tree].renamed(name_on_disk)
+            stored = self.coverage.job.trees[self.tree]
             if self._origin:
                 self._desk.show_tree(self._desk.workspace.open(stored.sources[0].file), stored.outline.name)
             else:
@@ -207,7 +214,7 @@ class Proving(QObject):
 
     def _is_current(self, coverage: Coverage) -> bool:
         """Once a tree has been edited, only the one that was measured still gives the example."""
-        sources = (source for tree in coverage.job.trees for source in tree.renamed(name_on_disk).sources)
+        sources = (source for tree in coverage.job.trees for source in tree.sources)
         return all(self._desk.workspace.open(source.file).text == source.text for source in sources)
 
 

@@ -5,11 +5,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bt_ai.authoring import declaring, links, names, renaming, subtrees
+from bt_ai.authoring import key_usage, port_declarations, references, renaming, subtrees
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Place
-from bt_ai.plan.library import Definition
+from bt_ai.errors import Error, SourceLocation
+from bt_ai.plan.library import TreeDefinition
 
 from .picker import Choice
 
@@ -22,7 +22,7 @@ class Refactoring:
         self._studio, self._desk, self._editing = studio, studio.desk, studio.editing
         self._workspace, self._picker = studio.desk.workspace, studio.picker
 
-    def subject(self) -> Definition:
+    def subject(self) -> TreeDefinition:
         """The tree that the selected SubTree calls, or else the one on the canvas."""
         plan, selected = self._editing.plan, self._studio.canvas.selected
         return (selected and plan.library.trees.get(selected[-1].tree)) or plan.definition
@@ -32,7 +32,7 @@ class Refactoring:
         if not (selected := self._studio.canvas.selected):
             return
         if self._desk.plan is None:
-            self._studio.filing.show_place(Place(selected[-1].file, selected[-1].line))
+            self._studio.filing.show_place(SourceLocation(selected[-1].file, selected[-1].line))
         elif tree := self._desk.plan.library.trees.get(selected[-1].tree):
             self._desk.show_tree(tree.document, tree.name)
         else:
@@ -46,7 +46,7 @@ class Refactoring:
 
     def find_callers(self) -> None:
         tree = self.subject()
-        if not (calls := links.callers(self._workspace, tree)):
+        if not (calls := references.callers(self._workspace, tree)):
             raise Error(f"nothing in the project calls '{tree.name}'")
         self._picker.pick(f"Callers of {tree.name}", [self._found(*call) for call in calls])
 
@@ -54,7 +54,7 @@ class Refactoring:
         shown = self._desk.plan.library.documents if self._desk.plan else []
         self._picker.search(
             "Search the project",
-            lambda words: [self._found(*hit) for hit in islice(links.search(self._workspace, words, shown), 200)],
+            lambda words: [self._found(*hit) for hit in islice(references.search(self._workspace, words, shown), 200)],
         )
 
     def new_tree(self) -> None:
@@ -93,7 +93,7 @@ class Refactoring:
         plan, tree = self._editing.plan, self.subject()
         inner = [node for node in plan.nodes if tree.element in node.element.ancestors()]
         model = plan.library.subtree_models.get(tree.name)
-        keys = {*names.names_in(inner), *(model.ports if model else ())} - {
+        keys = {*key_usage.names_in(inner), *(model.ports if model else ())} - {
             *plan.declared.senses,
             *plan.declared.constants,
         }
@@ -117,16 +117,16 @@ class Refactoring:
         """For the selected node if no Python declares it, and else for a tree."""
         plan, nodes = self._editing.plan, self._desk.nodes_at(self._studio.canvas.selection)
         if nodes and nodes[-1].type.style in ("missing", "declared") and nodes[-1].type.kind != "subtree":
-            subject = declaring.for_node(self._workspace, plan, nodes[-1])
+            subject = port_declarations.for_node(self._workspace, plan, nodes[-1])
         else:
-            subject = declaring.for_tree(plan, self.subject())
+            subject = port_declarations.for_tree(plan, self.subject())
 
         def declare(text: str) -> None:
-            declaring.declare(self._workspace, subject, text)
+            port_declarations.declare(self._workspace, subject, text)
             self._editing.done()
 
         help_text = "Separate ports with commas: speed: double = 0.5, out result. They go into the TreeNodesModel."
-        self._picker.prompt(f"Ports of {subject.name}", declaring.text_of(subject), declare, help_text)
+        self._picker.prompt(f"Ports of {subject.name}", port_declarations.text_of(subject), declare, help_text)
 
     def make_main(self) -> None:
         subtrees.make_main(self._workspace, self._editing.plan.definition)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTemporaryDir
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from bt_ai.export.palette import DARK, Palette
+from bt_ai.export.colors import DARK, ColorScheme
 
 _STYLE = """
 QMainWindow::separator {{ background: {panel}; width: 5px; height: 5px; }}
@@ -59,11 +59,11 @@ QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::su
     {{ height: 0; width: 0; background: none; }}
 QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding: 4px; }}
 """
-colors: Palette = DARK
+colors: ColorScheme = DARK
 """The palette in force."""
 
 
-def apply(palette: Palette) -> None:
+def apply(palette: ColorScheme) -> None:
     global colors
     colors = palette
     application = QApplication.instance()

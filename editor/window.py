@@ -22,7 +22,7 @@ from bt_ai import files
 from bt_ai.authoring.workspace import ReadOnly, is_shipped
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
-from bt_ai.export.palette import DARK, LIGHT
+from bt_ai.export.colors import DARK, LIGHT
 from bt_ai.tracebacks import users_traceback
 
 from . import commands, theme, widgets

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
 
-from bt_ai.export.palette import DARK
+from bt_ai.export.colors import DARK
 from bt_ai.shapes import Frame, Shape
 
 from . import shape_painter, theme

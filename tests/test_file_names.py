@@ -10,7 +10,8 @@ import pytest
 
 from bt_ai.match.project import project_imports
 
-ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+ASCII = {"LC_ALL": "C"}
+WITHOUT_UTF8_MODE = ASCII | {"PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 @pytest.fixture
@@ -45,22 +46,26 @@ def test_a_scenario_is_played_explained_and_read_again_from_its_recording(in_asc
 
 
 def test_a_game_listens_under_its_script_s_name_and_takes_an_edit(in_ascii, write):
-    write("cat.xml", '<Sleep msec="1"/>')
+    write("кот.xml", '<Sleep msec="1"/>')
     in_ascii("""
+        import threading
         from pathlib import Path
         import bt_ai
-        from bt_ai.attach import doors, mirror, shelf
-        from bt_ai.debug.packing import pack, unpack
-        from bt_ai.debug.records import Source
 
-        brain = bt_ai.load("cat.xml").spawn(None)
+        def studio():
+            with bt_ai.connect("игра") as debugger:
+                debugger.step()
+                Path("кот.xml").write_bytes(Path("кот.xml").read_bytes().replace(b'"1"', b'"222"'))
+                assert debugger.reload()
+                while "222" not in brain.tree.plan.library.document.text:
+                    debugger.step()
+
+        brain = bt_ai.load("кот.xml").spawn(None)
         with bt_ai.listen():
-            assert [door.name for door in doors.announced()] == ["игра"]
-        trees, studio = shelf.Shelf(0), mirror.Mirror()
-        sent = trees.unsent(trees.number(brain.tree))
-        studio.adopt(unpack(pack(sent), type(sent)))
-        Path("cat.xml").write_bytes(Path("cat.xml").read_bytes().replace(b'"1"', b'"222"'))
-        shelf.replace_sources(unpack(pack(studio.edited()), list[Source]))
+            (thread := threading.Thread(target=studio)).start()
+            while thread.is_alive():
+                brain.tick(0.1)
+                thread.join(0.001)
         assert "222" in brain.tree.plan.library.document.text
     """)
 
@@ -95,8 +100,8 @@ def test_batches_comparisons_and_tests_run(in_ascii, write, folder):
     code = """
         import sys
         from bt_ai.cli import main
-        from bt_ai.trials.coverage import Coverage
-        from bt_ai.trials.luggage import Luggage
+        from bt_ai.batches.coverage_file import Coverage
+        from bt_ai.batches.source_bundle import SourceBundle
         from pathlib import Path
         import msgspec
 
@@ -111,10 +116,28 @@ def test_batches_comparisons_and_tests_run(in_ascii, write, folder):
                 main(command)
             except SystemExit as end:
                 assert not end.code, command
-        luggage = Luggage.pack(Coverage.open(Path("c.btcov")).job)
-        msgspec.msgpack.encode(luggage)
-        assert luggage.unpack(Path("far")).python_files[0].is_file()
+        bundle = SourceBundle.pack(Coverage.open(Path("c.btcov")).job)
+        msgspec.msgpack.encode(bundle)
+        assert bundle.unpack(Path("far")).python_files[0].is_file()
     """
     in_ascii(code, "бой.toml", "герой.xml", "другой.xml", "свои")
     assert "герой" in (folder / "comparison.html").read_text(encoding="utf-8")
     assert "бой" in (folder / "results.xml").read_text(encoding="utf-8")
+
+
+def test_the_commands_read_names_as_utf8_even_where_python_would_not(write):
+    write("часть.xml", '<Wait name="ждать"/>')
+    tree = '<BehaviorTree ID="герой"><SubTree ID="часть"/></BehaviorTree>'
+    write("герой.xml", f'<root BTCPP_format="4"><include path="часть.xml"/>{tree}</root>')
+    units = '[[unit]]\nname = "герой"\ntree = "герой.xml"\n[[unit]]\n[[expect]]\nruns = "ждать"'
+    write("бой.toml", f'world = "tanks"\nticks = 2\n{units}')
+    for arguments in (
+        ["check", "герой.xml"],
+        ["test", "бой.toml"],
+        ["run", "бой.toml", "--record", "бой.btrec"],
+        ["why", "бой.btrec", "--unit", "герой", "--node", "ждать"],
+    ):
+        command = [sys.executable, "-m", "bt_ai", *arguments]
+        done = subprocess.run(command, capture_output=True, env=os.environ | WITHOUT_UTF8_MODE, check=False)
+        assert done.returncode == 0, done.stderr.decode()
+    assert "ждать" in done.stdout.decode()

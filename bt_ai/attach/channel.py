@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import msgpack
 
-from bt_ai.debug.packing import encode
+from bt_ai.debug.serialization import encode
 from bt_ai.errors import Error
 
 T = TypeVar("T")

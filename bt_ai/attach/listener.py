@@ -12,13 +12,12 @@ from typing import Any, ClassVar
 
 from py_trees.trees import BehaviourTree
 
-from bt_ai.attach import doors
+from bt_ai.attach import discovery
 from bt_ai.attach.channel import Channel, hang_up
 from bt_ai.attach.messages import Welcome
 from bt_ai.attach.session import Session, Stage
-from bt_ai.bridge.watching import PlainTree
 from bt_ai.errors import Error
-from bt_ai.files import name_as_text
+from bt_ai.py_trees_bridge.tracing import PlainTree
 from bt_ai.shapes import Frame
 
 _MOST_STRANGERS = 16
@@ -47,7 +46,7 @@ def listen(
             hint = "brains are found without being named; for a root, tick a py_trees.trees.BehaviourTree(root)"
             raise Error(f"listen takes py_trees BehaviourTrees, not {type(tree).__name__}", hint=hint)
     earlier = Listener.present.stop() if Listener.present else []
-    script = name_as_text(Path(sys.argv[0]).stem.lstrip("-"))
+    script = Path(sys.argv[0]).stem.lstrip("-")
     listener = Listener(name or script or "python", port, Stage(frame, position, while_held))
     known = [each.agent for each in earlier]
     listener.plain_trees = [*earlier, *(PlainTree(tree) for tree in trees if tree not in known)]
@@ -60,9 +59,9 @@ class Listener:
     present: ClassVar["Listener | None"] = None
 
     def __init__(self, name: str, port: int, stage: Stage) -> None:
-        doors.own_secret()
+        discovery.own_secret()
         try:
-            self._server = socket.create_server((doors.LOOPBACK, port))
+            self._server = socket.create_server((discovery.LOOPBACK, port))
         except (OSError, OverflowError) as error:
             raise Error(f"cannot listen on port {port}: {error}", hint="leave the port out for a free one") from None
         self.name, self.port, self._stage = name, self._server.getsockname()[1], stage
@@ -71,9 +70,9 @@ class Listener:
         self._admitting = threading.Lock()
         self._strangers: dict[socket.socket, None] = {}
         self._open = True
-        door = doors.Door(name, self.port)
+        door = discovery.GameAddress(name, self.port)
         self._file = door.file
-        doors.announce(door)
+        discovery.announce(door)
         self._thread = threading.Thread(target=self._accept, name="bt-ai listener", daemon=True)
         self._thread.start()
         Listener.present = self
@@ -131,7 +130,7 @@ class Listener:
     def _serve(self, connection: socket.socket) -> None:
         with suppress(OSError, Error), connection, closing(Channel(connection)) as channel:
             try:
-                hello = doors.admit(channel, self.port)
+                hello = discovery.admit(channel, self.port)
             finally:
                 self._strangers.pop(connection, None)
             with self._admitting:

@@ -3,7 +3,7 @@
 from msgspec import Raw, Struct
 
 from bt_ai.debug.breakpoints import Kind
-from bt_ai.debug.records import Force, NodeKey, SetValue, Source, StoredTree, Thought
+from bt_ai.debug.records import AgentTick, Force, NodeKey, SetValue, SourceFile, StoredTree
 from bt_ai.match.world import Event
 
 VERSION = 2
@@ -61,7 +61,7 @@ class Tick(_Message):
 
     number: int
     seconds: float
-    thoughts: dict[str, Thought]
+    thoughts: dict[str, AgentTick]
     events: list[Event]
     applied: list[Change]
     frame: Raw
@@ -109,7 +109,7 @@ class Rename(_Message):
 class Replace(_Message):
     """New texts for tree files, for every tree that uses one of them."""
 
-    sources: list[Source]
+    sources: list[SourceFile]
 
 
 FromStudio = Interest | Pace | Interfere | Rename | Replace

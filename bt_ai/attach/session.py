@@ -9,21 +9,21 @@ from typing import Any, NamedTuple, cast
 
 from msgspec import Raw
 
+from bt_ai.attach.agent_registry import AgentRegistry
+from bt_ai.attach.brain_hook import BrainHook
 from bt_ai.attach.channel import Channel, hang_up
 from bt_ai.attach.messages import Agents, Change, FromStudio, Hello, Interest, Interfere, Pace, Rename, Replace, Tick
-from bt_ai.attach.roster import Roster
-from bt_ai.attach.shelf import Shelf, replace_sources
-from bt_ai.attach.tap import Tap
+from bt_ai.attach.tree_registry import TreeRegistry, replace_sources
+from bt_ai.captured_values import error_text, key_text
+from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import Breakpoint, find_hits
-from bt_ai.debug.look import Look
-from bt_ai.debug.packing import encode
 from bt_ai.debug.recording import Recording
-from bt_ai.debug.records import NOTICE, REFUSED, Source
+from bt_ai.debug.records import NOTICE, REFUSED, SourceFile
+from bt_ai.debug.serialization import encode
 from bt_ai.engine.random_state import random_state_restored
 from bt_ai.errors import Error
 from bt_ai.match.world import Event
 from bt_ai.shapes import NOWHERE, UNIT, Frame
-from bt_ai.snapshot import error_text, key_text
 
 MOST_TICKS_AHEAD = 240
 """When the studio is this far behind, the game goes on without telling it."""
@@ -48,18 +48,18 @@ class Session:
         self._channel, self._stage = channel, stage
         self.ended = threading.Event()
         self._turn = threading.Condition()
-        self._roster, self._shelf = Roster(), Shelf(hello.trees)
-        self._taps: dict[str, Tap] = {}
+        self._roster, self._shelf = AgentRegistry(), TreeRegistry(hello.trees)
+        self._taps: dict[str, BrainHook] = {}
         self._followed: set[str] = set()
         self._points: list[Breakpoint] = []
         self._senses: list[str] = []
         self._everyone = False
-        self._sources: list[Source] = []
+        self._sources: list[SourceFile] = []
         self._sent, self._pace = hello.last_tick, Pace(hello.last_tick, None)
         self._missed, self._last_round = 0, time.monotonic()
         self._complaints: deque[str] = deque(maxlen=_REMEMBERED_COMPLAINTS)
         self._ticked: set[str] = set()
-        self._looks: dict[str, tuple[Look, Tap, object]] = {}
+        self._looks: dict[str, tuple[AgentView, BrainHook, object]] = {}
         self._events: list[Event] = []
         self._applied: list[Change] = []
 
@@ -116,9 +116,9 @@ class Session:
         for name in wanted:
             self._tap(name)
 
-    def _tap(self, name: str) -> Tap | None:
+    def _tap(self, name: str) -> BrainHook | None:
         if name not in self._taps and (brain := self._roster.brain(name)) is not None and not self.ended.is_set():
-            self._taps[name] = Tap(self, name, brain)
+            self._taps[name] = BrainHook(self, name, brain)
             self._taps[name].wanted = self._everyone or name in self._followed
         return self._taps.get(name)
 
@@ -127,7 +127,7 @@ class Session:
             if self._taps and len(self._events) < _MOST_EVENTS:
                 self._events.append(Event(key_text(kind), tuple(map(self._roster.name, brains)), key_text(text)))
 
-    def begin(self, tap: Tap, brain: Any) -> bool:
+    def begin(self, tap: BrainHook, brain: Any) -> bool:
         """Apply what is due to a brain that is about to tick, and tell whether it is still to be watched."""
         with self._turn:
             if tap.name in self._ticked and not self.ended.is_set():
@@ -142,7 +142,7 @@ class Session:
                 brain.intercept(None)
             return False
 
-    def _interfere(self, tap: Tap, brain: Any) -> None:
+    def _interfere(self, tap: BrainHook, brain: Any) -> None:
         sources, self._sources, changes, tap.changes = self._sources, [], tap.changes, []
         try:
             if sources:
@@ -156,7 +156,7 @@ class Session:
             except Error as error:
                 self._events.append(Event(REFUSED, (tap.name,), error.message))
 
-    def finish(self, tap: Tap, brain: Any, error: Exception | None) -> None:
+    def finish(self, tap: BrainHook, brain: Any, error: Exception | None) -> None:
         """Note what a brain has just done. At a breakpoint this returns only when the studio says so, or is gone."""
         with self._turn:
             if self.ended.is_set():
@@ -171,13 +171,13 @@ class Session:
                 self._end_round(brain.dt, stops)
         self._channel.make_way()
 
-    def _record(self, tap: Tap, brain: Any, error: Exception | None) -> bool:
+    def _record(self, tap: BrainHook, brain: Any, error: Exception | None) -> bool:
         """Tell whether a breakpoint stops the game."""
         tick, number = self._sent + 1, self._shelf.number(brain.tree)
         with random_state_restored() if self._senses else nullcontext():
             thought = tap.observer.observe_brain(tick, number, brain, self._senses)
         thought.error = "" if error is None else str(error) if isinstance(error, Error) else error_text(error)
-        look = Look(cast(Recording, self._shelf), tap.name, tick, thought, tap.observer.held)
+        look = AgentView(cast(Recording, self._shelf), tap.name, tick, thought, tap.observer.held)
         hits = find_hits(self._points, tick, {tap.name: look}, self._events_of(tap.name))
         if hits or tap.name in self._followed:
             self._looks[tap.name] = look, tap, self._shelf.keep(number)

@@ -3,22 +3,22 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bt_ai.authoring import links
+from bt_ai.authoring import references
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.builtin import BUILTIN
+from bt_ai.checker.node_set_choice import best_set
 from bt_ai.document.element import escape
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.describe import ICONS
-from bt_ai.plan.fitting import best_set
 from bt_ai.plan.library import Library
+from bt_ai.plan.outline_builder import ICONS
 from bt_ai.plan.plan import Plan
 
 NO_WORLD = "no world"
 UNDECLARED = "Nothing declares this node. It keeps all its values."
 
 
-class Offer(NamedTuple):
+class CatalogEntry(NamedTuple):
     name: str
     group: str
     description: str
@@ -45,19 +45,21 @@ def node_types(plan: Plan | None) -> list[NodeType]:
     return [node for node in types.values() if node.kind != "subtree"]
 
 
-def offers(workspace: Workspace, plan: Plan | None) -> list[Offer]:
+def offers(workspace: Workspace, plan: Plan | None) -> list[CatalogEntry]:
     found = [
-        Offer(n.tag, "Undeclared", UNDECLARED, f"<{n.tag}/>", n.kind, ICONS[n.kind])
+        CatalogEntry(n.tag, "Undeclared", UNDECLARED, f"<{n.tag}/>", n.kind, ICONS[n.kind])
         if n.style == "missing"
-        else Offer(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, sign_of(n))
+        else CatalogEntry(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, sign_of(n))
         for n in node_types(plan)
     ]
     if plan:
-        trees = {tree.name: tree for tree in reversed(links.known_trees(workspace, plan.declared))} | plan.library.trees
+        trees = {
+            tree.name: tree for tree in reversed(references.known_trees(workspace, plan.declared))
+        } | plan.library.trees
         for name, tree in sorted(trees.items()):
             if tree.element is not plan.definition.element and tree.element.get("ID"):
                 about, xml = tree.element.get("_description"), f'<SubTree ID="{escape(name)}"/>'
-                found.append(Offer(name, "Subtrees", about, xml, "subtree", BUILTIN["SubTree"].icon))
+                found.append(CatalogEntry(name, "Subtrees", about, xml, "subtree", BUILTIN["SubTree"].icon))
     return found
 
 

@@ -11,10 +11,10 @@ import tomlkit
 from msgspec import inspect, structs
 
 from bt_ai import files
-from bt_ai.authoring.links import include_name
+from bt_ai.authoring.references import include_name
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
-from bt_ai.match.tables import TomlFile
+from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import World
 
 Piece = tuple[str, int]
@@ -180,9 +180,7 @@ class ScenarioDraft:
                 document["nodes"] = [include_name(file.resolve(), folder) for file in imports.nodes]
             file, colon, name = imports.world.rpartition(":")
             document["world"] = (
-                (include_name((imports.world_folder / files.name_on_disk(file)).resolve(), folder) if colon else "")
-                + colon
-                + name
+                (include_name((imports.world_folder / file).resolve(), folder) if colon else "") + colon + name
             )
         files.write_bytes(path, (text := tomlkit.dumps(document)).encode())
         if path.resolve() != self.scenario.path.resolve():

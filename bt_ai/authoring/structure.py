@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bt_ai.authoring import portability
-from bt_ai.authoring.links import ensure_visible
+from bt_ai.authoring import cpp_compatibility
+from bt_ai.authoring.references import ensure_visible
 from bt_ai.authoring.workspace import ReadOnly, Workspace, is_shipped
-from bt_ai.document import layout
+from bt_ai.document import formatting
 from bt_ai.document.dialect import CONDITIONS, EXPLICIT_TAGS, is_call, spell
 from bt_ai.document.disabling import SET_ASIDE, is_disabled, wrapped_condition
 from bt_ai.document.document import Document
@@ -15,12 +15,12 @@ from bt_ai.document.reader import read_elements
 from bt_ai.errors import Error
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.library import Definition
-from bt_ai.plan.models import MODEL_TAGS
+from bt_ai.plan.library import TreeDefinition
+from bt_ai.plan.node_models import MODEL_TAGS
 from bt_ai.plan.plan import Plan, PlanNode
 
 
-class Spot(NamedTuple):
+class InsertionPoint(NamedTuple):
     """A place for nodes: before child number `position` of `parent`, which takes at most `room` children."""
 
     document: Document
@@ -32,26 +32,26 @@ class Spot(NamedTuple):
     calls: tuple[int, ...] = ()
 
 
-def spot_at_top(plan: Plan) -> Spot:
+def spot_at_top(plan: Plan) -> InsertionPoint:
     tree = plan.definition
-    return Spot(tree.document, tree.element, len(tree.element.children), 1, "a tree", plan.declared)
+    return InsertionPoint(tree.document, tree.element, len(tree.element.children), 1, "a tree", plan.declared)
 
 
-def spot_inside(node: PlanNode) -> Spot:
+def spot_inside(node: PlanNode) -> InsertionPoint:
     element, room = node.element, node.type.children[1]
-    return Spot(node.document, element, len(element.children), room, node.name, node.scope.nodes, node.calls)
+    return InsertionPoint(node.document, element, len(element.children), room, node.name, node.scope.nodes, node.calls)
 
 
-def spot_beside(node: PlanNode, after: bool) -> Spot:
+def spot_beside(node: PlanNode, after: bool) -> InsertionPoint:
     parent = node.element.parent
     assert parent is not None
     index = parent.children.index(node.element) + after
     if node.parent and node.parent.element is parent:
         return spot_inside(node.parent)._replace(position=index)
-    return Spot(node.document, parent, index, 1, "a tree", node.scope.nodes, node.calls)
+    return InsertionPoint(node.document, parent, index, 1, "a tree", node.scope.nodes, node.calls)
 
 
-def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> Spot:
+def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> InsertionPoint:
     """Inside the node if it has room, else after it, else after the nearest ancestor beside which there is room.
 
     An unknown node without children is taken for a leaf.
@@ -67,7 +67,7 @@ def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> Spot:
     return next((spot for spot in spots[is_leaf:] if len(spot.parent.children) + count <= spot.room), spots[1])
 
 
-def objection(spot: Spot, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
+def objection(spot: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
     """Why that many nodes cannot go to a spot. Empty if they can."""
     for document in (spot.document, *(node.document for node in moving)):
         if is_shipped(document):
@@ -82,7 +82,7 @@ def objection(spot: Spot, count: int = 1, moving: Sequence[PlanNode] = ()) -> st
     return f"{spot.title} takes {('no children', 'only one child', f'at most {spot.room} children')[min(spot.room, 2)]}"
 
 
-def _require_room(spot: Spot, count: int = 1, moving: Sequence[PlanNode] = ()) -> None:
+def _require_room(spot: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> None:
     if is_shipped(spot.document):
         raise ReadOnly(spot.document)
     if reason := objection(spot, count, moving):
@@ -96,7 +96,7 @@ def outermost(nodes: Iterable[PlanNode]) -> list[PlanNode]:
     return [n for n in chosen.values() if not ids & {*n.calls, *(above.id for above in n.element.ancestors())}]
 
 
-def require_siblings(nodes: Sequence[PlanNode]) -> Spot:
+def require_siblings(nodes: Sequence[PlanNode]) -> InsertionPoint:
     """The spot of the first of some neighbouring nodes."""
     spot = spot_beside(nodes[0], after=False)
     if spot.parent.children[spot.position : spot.position + len(nodes)] != [node.element for node in nodes]:
@@ -107,10 +107,10 @@ def require_siblings(nodes: Sequence[PlanNode]) -> Spot:
 def settle(workspace: Workspace, document: Document, elements: Sequence[Element], nodes: Nodes) -> None:
     """What nodes need in a new place: includes, and all that BehaviorTree.CPP asks for. Call it within an edit."""
     ensure_visible(workspace, document, elements, nodes)
-    portability.adapt(workspace.library(document), document, elements, nodes)
+    cpp_compatibility.adapt(workspace.library(document), document, elements, nodes)
 
 
-def add(workspace: Workspace, spot: Spot, tag: str, attributes: dict[str, str] | None = None) -> Element:
+def add(workspace: Workspace, spot: InsertionPoint, tag: str, attributes: dict[str, str] | None = None) -> Element:
     _require_room(spot)
     with workspace.edit(f"Add {tag}", spot.document):
         element = spot.document.add(spot.parent, tag, attributes, spot.position)
@@ -124,12 +124,12 @@ def copy(nodes: Iterable[PlanNode]) -> str:
     for node in outermost(nodes):
         (twin,) = read_elements(node.element.source(), node.document.file).children
         for element in twin.walk():
-            layout.shift(element, layout.indent_of(node.element) or "", "", "\n")
+            formatting.shift(element, formatting.indent_of(node.element) or "", "", "\n")
         texts.append(twin.source().strip() + "\n")
     return "".join(texts)
 
 
-def paste(workspace: Workspace, spot: Spot, text: str) -> list[Element]:
+def paste(workspace: Workspace, spot: InsertionPoint, text: str) -> list[Element]:
     if not count_nodes(text := node_text(text)):
         raise Error("the text holds no node", hint="copy nodes from the canvas, or their XML from a text editor")
     _require_room(spot, count_nodes(text))
@@ -159,7 +159,7 @@ def remove(workspace: Workspace, nodes: Iterable[PlanNode]) -> None:
             node.document.remove(node.element)
 
 
-def move(workspace: Workspace, nodes: Iterable[PlanNode], spot: Spot) -> list[Element]:
+def move(workspace: Workspace, nodes: Iterable[PlanNode], spot: InsertionPoint) -> list[Element]:
     nodes, moved = outermost(nodes), []
     _require_room(spot, len(nodes), nodes)
     leaving = {node.element for node in nodes}
@@ -187,7 +187,7 @@ def wrap(workspace: Workspace, nodes: Iterable[PlanNode], parent: NodeType) -> E
         element = spot.document.add(spot.parent, parent.tag, index=spot.position)
         for node in nodes:
             spot.document.move(node.element, element)
-        portability.compact_children(spot.document, element)
+        cpp_compatibility.compact_children(spot.document, element)
     return element
 
 
@@ -201,7 +201,7 @@ def unwrap(workspace: Workspace, node: PlanNode) -> list[Element]:
         for offset, child in enumerate(children):
             node.document.move(child, spot.parent, spot.position + offset)
         node.document.remove(node.element)
-        portability.compact_children(node.document, spot.parent)
+        cpp_compatibility.compact_children(node.document, spot.parent)
     return children
 
 
@@ -221,17 +221,17 @@ def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
             document.retag(element, tag)
             for name, value in implied.items():
                 document.set(element, name, value)
-        portability.compact_children(document, element)
+        cpp_compatibility.compact_children(document, element)
 
 
-def set_attribute(workspace: Workspace, node: PlanNode | Definition, name: str, value: str | None) -> None:
+def set_attribute(workspace: Workspace, node: PlanNode | TreeDefinition, name: str, value: str | None) -> None:
     """A disabled node stays disabled when it gets a `_failureIf` or a `_successIf`."""
     document, element = node.document, node.element
     if name in (*CONDITIONS, "name") and value is not None and not value.strip():
         value = None
     if element.attributes.get(name) == value:
         return
-    if name == "name" and is_call(element) and value in portability.other_call_names(element):
+    if name == "name" and is_call(element) and value in cpp_compatibility.other_call_names(element):
         raise Error(f"another SubTree in this tree is named '{value}'", hint="BehaviorTree.CPP needs them to differ")
     with workspace.edit("Set the note" if name == "_description" else f"Set {name}", document):
         if was_disabled := name in SET_ASIDE and is_disabled(element.attributes):

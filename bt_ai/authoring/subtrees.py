@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from bt_ai.authoring import links, names, portability, structure
+from bt_ai.authoring import cpp_compatibility, key_usage, references, structure
 from bt_ai.authoring.workspace import Workspace
+from bt_ai.checker.cpp_names import is_port_name
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
@@ -13,9 +14,8 @@ from bt_ai.nodes.conversion import value_text
 from bt_ai.nodes.ports import REQUIRED
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.binding import key_in, with_defaults
-from bt_ai.plan.cpp_names import is_port_name
-from bt_ai.plan.library import Definition
-from bt_ai.plan.models import model_entries
+from bt_ai.plan.library import TreeDefinition
+from bt_ai.plan.node_models import model_entries
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Indirect
 
@@ -25,7 +25,7 @@ def free_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | 
     if not name.strip():
         raise Error("a tree needs a name")
     library = workspace.library(document)
-    name = portability.acceptable_id(library, name, nodes)
+    name = cpp_compatibility.acceptable_id(library, name, nodes)
     beside = (tree.get("ID") for other in workspace.sources().included_with(document) for tree in other.trees)
     if name in library.trees or name in beside:
         raise Error(f"there is already a tree called '{name}'")
@@ -38,10 +38,10 @@ def new_tree(workspace: Workspace, document: Document, name: str, nodes: Nodes |
         return _add_tree(document, name)
 
 
-def remove_tree(workspace: Workspace, tree: Definition) -> None:
+def remove_tree(workspace: Workspace, tree: TreeDefinition) -> None:
     """With its ports. A tree that is called, or is the only one in its file, stays."""
     document = tree.document
-    if calls := links.callers(workspace, tree):
+    if calls := references.callers(workspace, tree):
         raise Error(
             f"'{tree.name}' is still called", calls[0][0].place(calls[0][1]), "delete or inline its calls first"
         )
@@ -55,8 +55,8 @@ def remove_tree(workspace: Workspace, tree: Definition) -> None:
             document.set(document.root, "main_tree_to_execute", document.trees[0].get("ID") or None)
 
 
-def make_main(workspace: Workspace, tree: Definition) -> None:
-    name = tree.element.get("ID") or portability.acceptable_id(workspace.library(tree.document), tree.name)
+def make_main(workspace: Workspace, tree: TreeDefinition) -> None:
+    name = tree.element.get("ID") or cpp_compatibility.acceptable_id(workspace.library(tree.document), tree.name)
     with workspace.edit(f"Make {name} the main tree", tree.document):
         tree.document.set(tree.element, "ID", name)
         tree.document.set(tree.document.root, "main_tree_to_execute", name)
@@ -64,7 +64,7 @@ def make_main(workspace: Workspace, tree: Definition) -> None:
 
 def _add_tree(document: Document, name: str) -> Element:
     trees = document.trees
-    portability.name_main_tree(document, [name])
+    cpp_compatibility.name_main_tree(document, [name])
     return document.add(
         document.root, "BehaviorTree", {"ID": name}, document.root.children.index(trees[-1]) + 1 if trees else None
     )
@@ -78,10 +78,10 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     name = free_id(workspace, document, name, plan.declared)
     if len(nodes) > 1 and not (parent and parent.type.flow):
         raise Error("several nodes can be extracted only from a sequence or a fallback")
-    inner = [each for node in nodes for each in names.own_nodes(node)]
+    inner = [each for node in nodes for each in key_usage.own_nodes(node)]
     rating = parent.type.rated_by if parent else ""
     constant = {*plan.declared.senses, *plan.declared.constants} - nodes[0].scope.given.keys()
-    keys = [key for key in names.names_in(inner) if key not in constant and not key.startswith("@")]
+    keys = [key for key in key_usage.names_in(inner) if key not in constant and not key.startswith("@")]
     written = {used for node in inner for _, used, _, writes in node.accesses() if writes}
     ports = {key: f"{{{key}}}" for key in keys if is_port_name(key)}
     if hidden := [key for key in keys if key.startswith("_")]:
@@ -91,7 +91,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
         if not address.top:
             key = node.element.get(port)
             raise Error(f"{node.name} could not remove '{key}' from inside another subtree", node.place)
-    if len(ports) < len(keys) or any(names.autoremaps(node.element) or _is_indirect(node) for node in inner):
+    if len(ports) < len(keys) or any(key_usage.autoremaps(node.element) or _is_indirect(node) for node in inner):
         ports["_autoremap"] = "true"
     with workspace.edit(f"Extract {name}", document):
         holder = tree = _add_tree(document, name)
@@ -106,8 +106,8 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
         for node, port, address in unsets:
             document.set(node.element, port, f"@{address.key}")
         for key in (key for key in ports if key != "_autoremap"):
-            links.declare_port(
-                document, links.model_of(document, "SubTree", name), key, "inout" if key in written else "input"
+            references.declare_port(
+                document, references.model_of(document, "SubTree", name), key, "inout" if key in written else "input"
             )
     return call
 
@@ -129,19 +129,19 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
     if call.type.kind != "subtree" or len(call.children) != 1:
         raise Error(f"{call.name} is not a call of a subtree that has one top node")
     top, document = call.children[0], call.document
-    inner, scope = list(names.own_nodes(top)), top.scope
-    if any(names.autoremaps(node.element) for node in inner) and (scope.given or not scope.autoremap):
+    inner, scope = list(key_usage.own_nodes(top)), top.scope
+    if any(key_usage.autoremaps(node.element) for node in inner) and (scope.given or not scope.autoremap):
         raise Error("a subtree inside it shares this subtree's blackboard", hint="inline that one first")
     for node in inner:
         if _is_indirect(node) and (scope.given or not scope.autoremap):
             raise Error(f"the file does not show which keys {node.name} uses, so they cannot be renamed", node.place)
         if Constant(REQUIRED) in node.bindings.values():
             raise Error(f"{node.name} has no effect in the subtree, but would have one here", node.place, "delete it")
-    taken = set(names.names_in(node for node in plan.nodes if node.calls == call.calls))
+    taken = set(key_usage.names_in(node for node in plan.nodes if node.calls == call.calls))
     taken |= {address.key.rpartition("/")[2] for address in plan.initial} | plan.declared.senses.keys()
     written = {source for node in plan.nodes for _, _, source, writes in node.accesses() if writes}
     renames, literals = {}, {}
-    for name in names.names_in(inner):
+    for name in key_usage.names_in(inner):
         source = scope.find_in_script(name)
         if isinstance(source, Address) and source == scope.own(name):
             if source in plan.initial and source not in written:
@@ -159,13 +159,13 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
     carried = {
         name: text
         for name, text in call.element.attributes.items()
-        if name in (*names.SCRIPT_ATTRIBUTES, *call.scripts)
+        if name in (*key_usage.SCRIPT_ATTRIBUTES, *call.scripts)
     }
     with workspace.edit(f"Inline {call.name}", document):
         holder = document.add(spot.parent, "Sequence", carried, spot.position) if carried else None
         (copy,) = document.paste(holder or spot.parent, structure.copy([top]), 0 if holder else spot.position)
         for node, element in zip(inner, copy.walk(), strict=True):
-            names.apply(document, element, _substituted(node, renames, literals))
+            key_usage.apply(document, element, _substituted(node, renames, literals))
         document.remove(call.element)
         structure.settle(workspace, document, [copy], plan.declared)
     return holder or copy
@@ -190,7 +190,7 @@ def _substituted(node: PlanNode, renames: dict[str, str], literals: dict[str, ob
             return f"{quote}{text}{quote}"
         return text if isinstance(value, bool) else f"({value!r})" if text[0] == "-" else repr(value)
 
-    changes = names.rewritten(node, in_script)
+    changes = key_usage.rewritten(node, in_script)
     for attribute in changes:
         key = key_in(with_defaults(node.type, node.element.attributes)[attribute], attribute)
         if key in literals and attribute not in node.scripts:

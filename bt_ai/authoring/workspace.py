@@ -7,13 +7,13 @@ from itertools import count, islice
 from pathlib import Path
 
 from bt_ai import files
+from bt_ai.checker.cpp_names import tree_id
 from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document
-from bt_ai.errors import Error, Place
-from bt_ai.plan.cpp_names import tree_id
+from bt_ai.errors import Error, SourceLocation
+from bt_ai.plan.file_set import FileSet, tree_files
+from bt_ai.plan.file_set import is_shipped as is_shipped
 from bt_ai.plan.library import Library
-from bt_ai.plan.sources import Sources, tree_files
-from bt_ai.plan.sources import is_shipped as is_shipped
 
 MAX_PROJECT_FILES = 2000
 UNTITLED = "untitled"
@@ -93,7 +93,7 @@ class Workspace:
             paths = list(islice(tree_files(self.project), MAX_PROJECT_FILES + 1))
             if len(paths) > MAX_PROJECT_FILES:
                 message = f"the folder is over the limit of {MAX_PROJECT_FILES:,} XML files"
-                raise Error(message, Place(str(self.project)), "open the folder that has the trees")
+                raise Error(message, SourceLocation(str(self.project)), "open the folder that has the trees")
             for path in paths:
                 if path not in self.documents and self._unreadable.get(path, ()) != (stamp := _stamp(path)):
                     try:
@@ -105,7 +105,7 @@ class Workspace:
             Library(self.open(self.project), self.open)
         return list(self.documents.values())
 
-    def sources(self) -> Sources:
+    def sources(self) -> FileSet:
         """The project's files as they are in the window, and any other open file that holds only models."""
         folder = self.project if self.project and self.project.is_dir() else None
         if folder and self._listed[0] != folder:
@@ -117,7 +117,7 @@ class Workspace:
             if (folder and (path in self._listed[1] or path.is_relative_to(folder)))
             or not (document.trees or any(map(is_include, document.root.children)))
         ]
-        return Sources(members, self.open, folders=[self.folder] if self.folder else [])
+        return FileSet(members, self.open, folders=[self.folder] if self.folder else [])
 
     def library(self, document: Document) -> Library:
         """A file with the trees and models that it takes from the project, by the rule that `check` follows."""

@@ -5,29 +5,29 @@ from dataclasses import replace
 from enum import Enum
 from typing import Any
 
-from bt_ai.builtin.core import InOrder
+from bt_ai.builtin.core import SequentialControl
+from bt_ai.captured_values import PLAIN
 from bt_ai.errors import Error
 from bt_ai.literals import plain
 from bt_ai.nodes.context import Child
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import In, Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.script.values import equal, number_in
-from bt_ai.snapshot import PLAIN
+from bt_ai.script.operators import equal, number_in
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 
 nodes = Nodes()
 
 
 @nodes.control(icon="→")
-class AsyncSequence(InOrder):
+class AsyncSequence(SequentialControl):
     """A Sequence that waits a tick after each child that took no time, so that guards above it are checked."""
 
     pauses = True
 
 
 @nodes.control(icon="?")
-class AsyncFallback(InOrder):
+class AsyncFallback(SequentialControl):
     """A Fallback that waits a tick after each child that took no time, so that guards above it are checked."""
 
     proceed = FAILURE
@@ -35,7 +35,7 @@ class AsyncFallback(InOrder):
 
 
 @nodes.control(icon="→")
-class SequenceWithMemory(InOrder):
+class SequenceWithMemory(SequentialControl):
     """An AsyncSequence that never repeats a child that succeeded: after a failure or a halt it goes on from there."""
 
     pauses = keeps_place = True
@@ -48,7 +48,7 @@ def threshold(port: str, count: int, children: int) -> int:
     return count if count >= 0 else max(children + count + 1, 0)
 
 
-class Together:
+class ParallelState:
     """What the parallel nodes remember: which children have not ended yet."""
 
     unfinished: Sequence[Child] = ()
@@ -60,7 +60,7 @@ class Together:
 
 
 @nodes.control(icon="⇉", may_run=False, asks_again=True)
-class Parallel(Together):
+class Parallel(ParallelState):
     """Ticks all its unfinished children on each tick, until enough have succeeded or failed. It then halts the rest.
 
     Args:
@@ -96,7 +96,7 @@ class Parallel(Together):
 
 
 @nodes.control(icon="⇉", may_run=False, asks_again=True)
-class ParallelAll(Together):
+class ParallelAll(ParallelState):
     """Ticks all its unfinished children on each tick, and waits for every one of them.
 
     Args:
@@ -241,7 +241,7 @@ class TryCatch:
     """
 
     def __init__(self) -> None:
-        self.attempt = InOrder()
+        self.attempt = SequentialControl()
         self.catching = False
         self.clean_up: Child | None = None
 

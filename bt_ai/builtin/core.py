@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bt_ai.nodes.context import Child
-from bt_ai.nodes.declaration import Flow, NodeType, declare
+from bt_ai.nodes.declaration import Composite, NodeType, declare
 from bt_ai.nodes.ports import Expression, Port
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
@@ -16,7 +16,7 @@ from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 nodes = Nodes()
 
 
-class InOrder:
+class SequentialControl:
     """Ticks children from where it left off, for as long as they give `proceed`."""
 
     proceed = SUCCESS
@@ -65,11 +65,13 @@ def first_to_decide(children: Sequence[Child], proceed: Status) -> Status:
     return result
 
 
-def _flow(tag: str, flow: Flow, icon: str, description: str) -> None:
+def _flow(tag: str, flow: Composite, icon: str, description: str) -> None:
     def reactive(children: Sequence[Child]) -> Status:
         return first_to_decide(children, flow.proceed)
 
-    node = declare(type(tag, (InOrder,), {"proceed": flow.proceed}) if flow.memory else reactive, "control", tag)
+    node = declare(
+        type(tag, (SequentialControl,), {"proceed": flow.proceed}) if flow.memory else reactive, "control", tag
+    )
     node.flow, node.icon, node.description, node.may_run = flow, icon, description, False
     nodes.add(node)
 
@@ -86,28 +88,28 @@ def renaming(tag: str, mapping: Mapping[Status, Status], icon: str, description:
 
 _flow(
     "Sequence",
-    Flow(SUCCESS, memory=True),
+    Composite(SUCCESS, memory=True),
     "→",
     "Runs its children in order until one fails. It resumes at the child that is running, and does not check "
     "earlier ones again.",
 )
 _flow(
     "ReactiveSequence",
-    Flow(SUCCESS, memory=False),
+    Composite(SUCCESS, memory=False),
     "→",
     "Runs its children in order until one fails, from the first on every tick. A condition that turns false halts "
     "the action after it.",
 )
 _flow(
     "Fallback",
-    Flow(FAILURE, memory=True),
+    Composite(FAILURE, memory=True),
     "?",
     "Tries its children in order until one succeeds. It resumes at the child that is running, and does not try "
     "earlier ones again.",
 )
 _flow(
     "ReactiveFallback",
-    Flow(FAILURE, memory=False),
+    Composite(FAILURE, memory=False),
     "?",
     "Tries its children in order until one succeeds, from the first on every tick. An earlier child has priority, "
     "and takes over from a later one.",

@@ -17,7 +17,7 @@ Milliseconds = Annotated[float, AtLeast(0)]
 Count = Annotated[int, AtLeast(-1)]
 
 
-class Result(Enum):
+class StatusName(Enum):
     """A status as a port names it."""
 
     SUCCESS = SUCCESS
@@ -167,7 +167,7 @@ class Precondition:
 
     passed = False
 
-    def tick(self, child: Child, if_: Expression, else_: Result = Result.FAILURE) -> Status:
+    def tick(self, child: Child, if_: Expression, else_: StatusName = StatusName.FAILURE) -> Status:
         if not (self.passed or if_.holds()):
             return else_._value_
         status = child.tick()
@@ -192,7 +192,7 @@ def _declare_loop(tag: str, kind: Any) -> None:
         version = 0
 
         def tick(
-            self, child: Child, queue: In[Sequence[kind]], value: Out[kind], if_empty: Result = Result.SUCCESS
+            self, child: Child, queue: In[Sequence[kind]], value: Out[kind], if_empty: StatusName = StatusName.SUCCESS
         ) -> Status:
             if not child.running:
                 waits_for_more = if_empty._value_ is RUNNING and not self.items and queue.version != self.version
@@ -224,7 +224,7 @@ for _tag, _kind in {"LoopInt": int, "LoopBool": bool, "LoopDouble": float, "Loop
     _declare_loop(_tag, _kind)
 
 
-class Lookout:
+class UpdateTracker:
     """Notices writes to a key."""
 
     seen = 0
@@ -238,7 +238,7 @@ class Lookout:
 
 
 @nodes.decorator(icon="✎", label="Skip unless {entry} is updated", may_skip=True, may_run=False)
-class SkipUnlessUpdated(Lookout):
+class SkipUnlessUpdated(UpdateTracker):
     """Runs its child if a key was written since it last looked, and else is skipped.
 
     Args:
@@ -250,7 +250,7 @@ class SkipUnlessUpdated(Lookout):
 
 
 @nodes.decorator(icon="✎", label="Wait until {entry} is updated")
-class WaitValueUpdate(Lookout):
+class WaitValueUpdate(UpdateTracker):
     """Waits until a key has been written since it last looked, and then runs its child.
 
     Args:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from bt_ai.builtin.core import InOrder, first_to_decide
+from bt_ai.builtin.core import SequentialControl, first_to_decide
 from bt_ai.builtin.decorators import Milliseconds
 from bt_ai.errors import Error
 from bt_ai.nodes.context import SLACK, Child, Context
@@ -158,7 +158,7 @@ class RandomFallback:
 
     def __init__(self) -> None:
         self.order: list[Child] = []
-        self.fallback = InOrder()
+        self.fallback = SequentialControl()
         self.fallback.proceed = FAILURE
 
     def tick(self, children: Sequence[Child], context: Context) -> Status:

@@ -3,12 +3,12 @@
 from collections.abc import Generator
 from dataclasses import replace
 
-from bt_ai.builtin.decorators import Lookout, Milliseconds
+from bt_ai.builtin.decorators import Milliseconds, UpdateTracker
 from bt_ai.nodes.context import SLACK, Context
 from bt_ai.nodes.conversion import Unconverted
 from bt_ai.nodes.ports import Entry, In, Key
 from bt_ai.nodes.registry import Nodes
-from bt_ai.script.values import kept
+from bt_ai.script.operators import kept
 from bt_ai.status import FAILURE, SUCCESS, Status
 
 nodes = Nodes()
@@ -74,7 +74,7 @@ _ports["key"] = replace(_ports["key"], own_blackboard=True)
 
 
 @nodes.condition(label="{entry} was updated")
-class WasEntryUpdated(Lookout):
+class WasEntryUpdated(UpdateTracker):
     """Succeeds if a key was written since it last looked, and else fails.
 
     Args:

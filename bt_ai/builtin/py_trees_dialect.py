@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 from bt_ai.builtin.core import renaming
-from bt_ai.builtin.decorators import Result, Timer
+from bt_ai.builtin.decorators import StatusName, Timer
 from bt_ai.errors import Error
 from bt_ai.nodes.context import Child, Context
 from bt_ai.nodes.conversion import AtLeast
@@ -174,7 +174,7 @@ class OneShot:
 
 
 @variants.decorator(icon="◇", label="Until {status}")
-def condition(child: Child, status: Result) -> Status:
+def condition(child: Child, status: StatusName) -> Status:
     """Runs until its child gives a certain status, and then succeeds.
 
     Args:

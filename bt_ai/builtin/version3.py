@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from bt_ai.builtin.core import InOrder
-from bt_ai.builtin.decorators import Result
+from bt_ai.builtin.core import SequentialControl
+from bt_ai.builtin.decorators import StatusName
 from bt_ai.nodes.context import Child
 from bt_ai.nodes.ports import In
 from bt_ai.nodes.registry import Nodes
-from bt_ai.script.values import equal
+from bt_ai.script.operators import equal
 from bt_ai.status import Status
 
 nodes = Nodes()
 
 
 @nodes.control(icon="→", may_run=False)
-class SequenceStar(InOrder):
+class SequenceStar(SequentialControl):
     """A Sequence that goes on from the child that failed when it is next ticked. A halt makes it forget its place."""
 
     keeps_place = True
@@ -25,7 +25,7 @@ class SequenceStar(InOrder):
 
 def _declare_check(tag: str, kind: Any) -> None:
     def check(
-        child: Child, value_A: In[kind], value_B: In[kind], return_on_mismatch: Result = Result.FAILURE
+        child: Child, value_A: In[kind], value_B: In[kind], return_on_mismatch: StatusName = StatusName.FAILURE
     ) -> Status:
         """Compares two values on every tick, and runs its child while they are equal.
 

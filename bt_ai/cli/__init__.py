@@ -1,8 +1,6 @@
 """The `bt-ai` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
 import io
-import os
-import subprocess
 import sys
 
 import typer
@@ -26,21 +24,6 @@ for _trial in (testing.test, batches.batch, batches.compare):
     app.command()(_trial)
 app.command()(own_game.attach)
 app.command()(own_game.new)
-
-
-_COMMANDS_THAT_PLAY_HERE = ("", "run", "studio", "attach", "batch", "compare", "why", "export")
-"""The others play no match, or play it in a worker process."""
-
-
-def start() -> None:
-    """The program's entry point. It starts Python again where that is needed to fix the order of sets of strings."""
-    if os.environ.get("PYTHONHASHSEED") != "1" and "".join(sys.argv[1:2]) in _COMMANDS_THAT_PLAY_HERE:
-        os.environ["PYTHONHASHSEED"] = "1"
-        command = [sys.executable, *sys.orig_argv[1:]]
-        if sys.platform == "win32":  # its exec would return to the shell at once
-            sys.exit(subprocess.call(command))
-        os.execv(sys.executable, command)
-    main()
 
 
 def main(arguments: list[str] | None = None) -> None:

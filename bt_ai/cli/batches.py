@@ -17,8 +17,8 @@ from bt_ai.errors import Error
 from bt_ai.signals import exit_status, on_stop_signal
 
 if TYPE_CHECKING:
-    from bt_ai.trials.coverage import Coverage
-    from bt_ai.trials.job import Fixture, Job, Outcome
+    from bt_ai.batches.coverage_file import Coverage
+    from bt_ai.batches.job import Job, MatchSpec, Outcome
 
 SeedList = Annotated[
     str, typer.Option("--seeds", metavar="1-100", help="Ranges and single seeds, with commas between.")
@@ -47,12 +47,14 @@ class _Sitting:
     def interrupted(self) -> bool:
         return self._played < self._planned
 
-    def play(self, fixtures: Iterable["Fixture"], count: int, takers: Sequence[Callable[["Outcome"], None]]) -> None:
-        from bt_ai.trials.batch import ThisMachine, Venue, play
-        from bt_ai.trials.cluster import Cluster
+    def play(self, fixtures: Iterable["MatchSpec"], count: int, takers: Sequence[Callable[["Outcome"], None]]) -> None:
+        from bt_ai.batches.dask_executor import DaskExecutor
+        from bt_ai.batches.executor import Executor, LocalExecutor, play
 
         job, self._planned = self._job, count
-        venue: Venue = ThisMachine(job, self._workers) if self._address is None else Cluster(job, self._address)
+        venue: Executor = (
+            LocalExecutor(job, self._workers) if self._address is None else DaskExecutor(job, self._address)
+        )
         try:
             with progress(job.name, count) as show:
                 for outcome in play(venue, fixtures, self._stop, show):
@@ -107,28 +109,28 @@ def batch(
     """Play a scenario over many seeds, on all cores. Ctrl-C keeps what has finished."""
     import csv
 
-    from bt_ai import files, outputs
+    from bt_ai import files, output_guard
+    from bt_ai.batches.coverage_file import ENDING, Coverage
+    from bt_ai.batches.job import Job, MatchSpec
+    from bt_ai.batches.seeds import Seeds
+    from bt_ai.batches.summary import BatchSummary, matches_file
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
-    from bt_ai.trials.coverage import ENDING, Coverage
-    from bt_ai.trials.job import Fixture, Job
-    from bt_ai.trials.seeds import Seeds
-    from bt_ai.trials.standings import Standings, matches_file
 
     chosen = Seeds(seeds)
     if as_json and as_csv:
         raise Error("--json does not go with --csv", hint="--matches FILE.csv writes CSV beside either")
-    for path, ending, kind in ((coverage, ENDING, outputs.COVERAGE), (matches, ".csv", outputs.MATCHES)):
+    for path, ending, kind in ((coverage, ENDING, output_guard.COVERAGE), (matches, ".csv", output_guard.MATCHES)):
         if path:
             files.require_ending(path, ending)
-            outputs.require_output(path, kind, force)
+            output_guard.require_output(path, kind, force)
     match = Match(Scenario.open(scenario, nodes or ()), next(iter(chosen)), ticks, engine)
     teams = list(dict.fromkeys(member.team for member in match.world.members))
     job = Job.of(match, stall_seconds=timeout, coverage=bool(coverage))
-    standings, covered, sitting = Standings(teams), Coverage.empty(job), _Sitting(job, workers, cluster)
+    standings, covered, sitting = BatchSummary(teams), Coverage.empty(job), _Sitting(job, workers, cluster)
     with on_stop_signal(sitting.stop), ExitStack() as stack:
         rows = [stack.enter_context(matches_file(matches, teams))] if matches else []
-        sitting.play(map(Fixture, chosen), len(chosen), [standings.add, covered.add, *rows])
+        sitting.play(map(MatchSpec, chosen), len(chosen), [standings.add, covered.add, *rows])
         if coverage and covered.matches:
             covered.save(coverage)
     if as_json:
@@ -152,9 +154,9 @@ def batch(
 
 
 def _print_findings(coverage: "Coverage") -> None:
-    from bt_ai.trials.findings import NEVER_FINISHED, Survey
+    from bt_ai.batches.coverage_findings import NEVER_FINISHED, TreeCoverage
 
-    for survey in (Survey(coverage, tree) for tree in range(len(coverage.usage))):
+    for survey in (TreeCoverage(coverage, tree) for tree in range(len(coverage.usage))):
         echo(f"\n{survey.outline.name}: {survey.headline}")
         flaws = [finding for finding in survey.findings() if finding.kind != NEVER_FINISHED]
         rows = [
@@ -185,21 +187,21 @@ def compare(
     force: Force = False,
 ) -> None:
     """Play two versions of a tree on the same seeds and seats, say whether they differ, and write a report."""
-    from bt_ai import outputs
-    from bt_ai.files import name_as_text, require_ending, write_bytes
+    from bt_ai import output_guard
+    from bt_ai.batches.seeds import Seeds
+    from bt_ai.comparison.html_report import html_report
+    from bt_ai.comparison.lineups import Lineups
+    from bt_ai.comparison.paired_results import Comparison
+    from bt_ai.comparison.recordings import record_most_changed, require_recordable
+    from bt_ai.files import require_ending, write_bytes
     from bt_ai.match.scenario import Scenario
-    from bt_ai.trials.comparison import Comparison
-    from bt_ai.trials.replays import record_most_changed, require_recordable
-    from bt_ai.trials.report import html_report
-    from bt_ai.trials.seating import Seating
-    from bt_ai.trials.seeds import Seeds
 
     chosen = Seeds(seeds)
     require_ending(output, ".html")
-    outputs.require_output(output, outputs.COMPARISON, force)
+    output_guard.require_output(output, output_guard.COMPARISON, force)
     if recordings:
         require_recordable(recordings, force)
-    seating = Seating(Scenario.open(scenario, nodes or ()), old, new, team and name_as_text(team), ticks, timeout)
+    seating = Lineups(Scenario.open(scenario, nodes or ()), old, new, team, ticks, timeout)
     comparison, sitting = Comparison(seating), _Sitting(seating.job, workers, cluster)
     with on_stop_signal(sitting.stop):
         sitting.play(seating.fixtures(chosen), len(chosen) * len(seating.job.lineups), [comparison.add])

@@ -17,8 +17,8 @@ def check(
     cpp: Annotated[bool, typer.Option("--cpp", help="Also report what BehaviorTree.CPP would not load.")] = False,
 ) -> None:
     """Report errors and likely mistakes. The exit status is 1 if there are errors."""
-    from bt_ai import plugins
-    from bt_ai.plan.check import check as find_problems
+    from bt_ai.checker.check import check as find_problems
+    from bt_ai.match import plugins
 
     own = plugins.nodes_in(nodes or ())
     problems = find_problems(sources, own, cpp) and find_problems(

@@ -8,7 +8,7 @@ import typer
 from bt_ai.cli import recordings
 from bt_ai.cli.options import Force, NodeFiles
 from bt_ai.cli.output import echo, print_table
-from bt_ai.errors import Error, Place, raise_errors
+from bt_ai.errors import Error, SourceLocation, raise_errors
 
 
 def export(
@@ -28,30 +28,30 @@ def export(
     force: Force = False,
 ) -> None:
     """Draw a tree, each tree file of a folder, or a unit's tree at one tick of a recording."""
-    from bt_ai import outputs, plugins
-    from bt_ai.debug.pictures import picture_of
+    from bt_ai import output_guard
+    from bt_ai.checker.node_set_choice import best_nodes
     from bt_ai.debug.recording import is_recording
-    from bt_ai.export.palette import DARK, LIGHT
-    from bt_ai.export.picture import FORMATS, Picture
-    from bt_ai.export.trees import outlines_of
-    from bt_ai.files import make_folder, name_as_text
-    from bt_ai.plan.fitting import best_nodes
+    from bt_ai.debug.tick_picture import picture_of
+    from bt_ai.export.colors import DARK, LIGHT
+    from bt_ai.export.picture import FORMATS, TreePicture
+    from bt_ai.export.tree_selection import outlines_of
+    from bt_ai.files import make_folder
+    from bt_ai.match import plugins
+    from bt_ai.plan.file_set import FileSet, open_library
     from bt_ai.plan.library import Library
-    from bt_ai.plan.sources import Sources, open_library
 
-    def save(picture: Picture, target: Path) -> None:
-        outputs.require_replaceable(target, outputs.PICTURE, force)
+    def save(picture: TreePicture, target: Path) -> None:
+        output_guard.require_replaceable(target, output_guard.PICTURE, force)
         picture.save(target)
         echo(target)
 
     palette = DARK if theme == "dark" else LIGHT
-    tree = tree and name_as_text(tree)
     if show or Path(source).suffix.lower() == ".btcov":
-        from bt_ai.trials.coverage import Coverage
-        from bt_ai.trials.findings import Survey
+        from bt_ai.batches.coverage_file import Coverage
+        from bt_ai.batches.coverage_findings import TreeCoverage
 
         coverage = Coverage.open(Path(source))
-        survey = Survey(coverage, coverage.find_tree(tree, unit and name_as_text(unit)))
+        survey = TreeCoverage(coverage, coverage.find_tree(tree, unit))
         save(survey.picture(show or "findings", palette, direction), output)
         return
     if is_recording(Path(source)) or Path(source).suffix.lower() == ".btrec" or unit is not None or tick is not None:
@@ -61,7 +61,7 @@ def export(
     alternatives = plugins.node_sets(plugins.nodes_in(nodes or ()))
 
     def draw(library: Library, target: Path) -> None:
-        picture = Picture(outlines_of(library, best_nodes(library, alternatives), tree, expand), palette, direction)
+        picture = TreePicture(outlines_of(library, best_nodes(library, alternatives), tree, expand), palette, direction)
         make_folder(target.parent)
         save(picture, target)
 
@@ -76,10 +76,10 @@ def export(
         into_folder = output.is_dir() or (folder.is_dir() and not names_a_picture)
         draw(library, target_for(Path(library.document.file)) if into_folder else output)
         return
-    sources = Sources([folder])
+    sources = FileSet([folder])
     problems = list(sources.problems)
     if not (documents := [document for document in sources.documents if document.trees]) and not problems:
-        raise Error("this folder holds no tree files", Place(source), "their names end in .xml")
+        raise Error("this folder holds no tree files", SourceLocation(source), "their names end in .xml")
     for document in documents:
         try:
             draw(sources.library(document), target_for(Path(document.file)))
@@ -98,13 +98,14 @@ def nodes(
     force: Force = False,
 ) -> None:
     """List the nodes and senses that trees can use."""
-    from bt_ai import outputs, plugins
-    from bt_ai.export.reference import catalogue, markdown, models
+    from bt_ai import output_guard
+    from bt_ai.export.node_reference import catalogue, markdown, models
     from bt_ai.files import write_bytes
+    from bt_ai.match import plugins
 
     worlds = {name: plugins.find_world(name).nodes for name in ([world] if world else plugins.installed_worlds())}
     sections = catalogue(worlds, plugins.nodes_in(files or ()))
-    formats = {".xml": (models, outputs.NODE_MODEL), ".md": (markdown, outputs.NODE_REFERENCE)}
+    formats = {".xml": (models, output_guard.NODE_MODEL), ".md": (markdown, output_guard.NODE_REFERENCE)}
     if output is None:
         for section in sections:
             rows = [(sense.name, "sense", _first_sentence(sense.description)) for sense in section.senses]
@@ -113,10 +114,10 @@ def nodes(
             echo()
     elif output.suffix.lower() in formats:
         writer, kind = formats[output.suffix.lower()]
-        outputs.require_replaceable(output, kind, force)
+        output_guard.require_replaceable(output, kind, force)
         write_bytes(output, writer(sections).encode())
     else:
-        raise Error("cannot tell which kind of file to write", Place(str(output)), "end it in .xml or .md")
+        raise Error("cannot tell which kind of file to write", SourceLocation(str(output)), "end it in .xml or .md")
 
 
 def _first_sentence(text: str) -> str:

@@ -7,7 +7,6 @@ import typer
 
 from bt_ai.cli.output import echo
 from bt_ai.cli.playing import open_studio, require_display
-from bt_ai.files import name_as_text
 
 
 def attach(
@@ -17,10 +16,10 @@ def attach(
     ] = None,
 ) -> None:
     """Open the studio on a running game that has called bt_ai.listen()."""
-    from bt_ai.attach.course import connect
+    from bt_ai.attach.remote_target import connect
 
     require_display()
-    with connect(name_as_text(name), port) as debugger:
+    with connect(name, port) as debugger:
         open_studio(attached=debugger)
 
 

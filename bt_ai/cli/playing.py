@@ -11,7 +11,6 @@ import typer
 from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import echo, print_json, print_table, progress
 from bt_ai.errors import Error
-from bt_ai.files import name_as_text
 
 DEMO = "tanks-ace"
 
@@ -75,25 +74,25 @@ def run(
     force: Force = False,
 ) -> None:
     """Play one match without a window."""
-    from bt_ai import outputs
-    from bt_ai.debug.run import Run
-    from bt_ai.export.states import states_file
+    from bt_ai import output_guard
+    from bt_ai.debug.match_recorder import MatchRecorder
+    from bt_ai.export.states_csv import states_file
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
 
     if states:
-        outputs.require_output(states, outputs.STATES, force)
+        output_guard.require_output(states, output_guard.STATES, force)
         if record and record.resolve() == states.resolve():
             raise Error("--states and --record name the same file")
     with ExitStack() as stack:
         if as_json:
             stack.enter_context(redirect_stdout(sys.stderr))  # what a node prints must not get into the JSON
-        record = record and stack.enter_context(outputs.recording_target(record, force))
+        record = record and stack.enter_context(output_guard.recording_target(record, force))
         match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
         stack.callback(match.close)
         write_states = stack.enter_context(states_file(states, match)) if states else None
         show_progress = stack.enter_context(progress(match.scenario.name, match.ticks))
-        recorded = Run.start(match, record, [name_as_text(unit) for unit in watch or ()]) if record else None
+        recorded = MatchRecorder.start(match, record, watch or ()) if record else None
         if recorded:
             stack.enter_context(recorded.recording)
             recorded.step()

@@ -9,8 +9,7 @@ import typer
 
 from bt_ai.cli.options import NodeFiles
 from bt_ai.cli.output import echo, progress
-from bt_ai.errors import Error, Place
-from bt_ai.files import name_as_text
+from bt_ai.errors import Error, SourceLocation
 
 if TYPE_CHECKING:
     from bt_ai.debug.debugger import Debugger
@@ -26,7 +25,9 @@ def opened(path: Path, unit: str | None, tick: int | None, nodes: list[Path] | N
         if others := [file for file in python_files if file.resolve() not in allowed]:
             hint = f"allow it with {' '.join(f'--nodes {file}' for file in others)}"
             raise Error(
-                "that unit was not recorded, and simulating again would run Python files", Place(str(path)), hint
+                "that unit was not recorded, and simulating again would run Python files",
+                SourceLocation(str(path)),
+                hint,
             )
         return True
 
@@ -34,9 +35,9 @@ def opened(path: Path, unit: str | None, tick: int | None, nodes: list[Path] | N
         header = debugger.recording.header
         if tick is not None and not header.first_tick <= tick <= header.last_tick:
             hint = f"it has ticks {header.first_tick} to {header.last_tick}"
-            raise Error(f"the recording has no tick {tick}", Place(str(path)), hint)
+            raise Error(f"the recording has no tick {tick}", SourceLocation(str(path)), hint)
         debugger.seek(debugger.tick if tick is None else tick)
-        debugger.choose(debugger.agent if unit is None else name_as_text(unit))
+        debugger.choose(debugger.agent if unit is None else unit)
         if debugger.course.can_recover(debugger.agent, debugger.tick):
             with progress("Simulating again", 100) as show:
                 for share in debugger.course.recover(debugger.agent):
@@ -55,4 +56,4 @@ def why(
 ) -> None:
     """Explain why a node did or did not run."""
     with opened(recording, unit, tick, nodes) as debugger:
-        echo(debugger.why(name_as_text(node)))
+        echo(debugger.why(node))

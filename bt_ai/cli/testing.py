@@ -10,7 +10,7 @@ import typer
 
 from bt_ai.cli.options import Engine, Force, NodeFiles
 from bt_ai.cli.output import echo
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 
 
 def test(
@@ -27,21 +27,21 @@ def test(
     force: Force = False,
 ) -> None:
     """Play the scenarios that state expectations. The exit status is 1 unless all pass."""
-    from bt_ai import outputs
+    from bt_ai import output_guard
     from bt_ai.files import common_folder, write_bytes
-    from bt_ai.trials.junit import junit_xml
-    from bt_ai.trials.runner import SuiteRunner
-    from bt_ai.trials.testing import RECORDING_ENDING
+    from bt_ai.testing.junit import junit_xml
+    from bt_ai.testing.scenario_test import RECORDING_ENDING
+    from bt_ai.testing.suite_runner import SuiteRunner
 
     if junit:
-        outputs.require_output(junit, outputs.JUNIT, force)
+        output_guard.require_output(junit, output_guard.JUNIT, force)
     found, verdicts = _find(sources or [Path()]), []
     tests: dict[Path, Path | None] = dict.fromkeys(found.values())
     if recordings:
         top = common_folder(found)
         for real, path in found.items():
             tests[path] = kept = recordings / real.relative_to(top).with_name(real.stem + RECORDING_ENDING)
-            outputs.require_replaceable(kept, outputs.RECORDING, force)
+            output_guard.require_replaceable(kept, output_guard.RECORDING, force)
     runner = SuiteRunner(tests, nodes or (), engine, timeout, force)
     try:
         for path in tests:
@@ -62,13 +62,15 @@ def test(
 
 def _find(sources: list[Path]) -> dict[Path, Path]:
     """Each test once: by its real path, the path that the user knows."""
-    from bt_ai.trials.discovery import tests_in
+    from bt_ai.testing.discovery import tests_in
 
     found: dict[Path, Path] = {}
     for source in sources:
         if not os.path.exists(source):  # noqa: PTH110 - Path.exists raises on a name that is too long
-            raise Error("there is no such file or folder", Place(str(source)))
+            raise Error("there is no such file or folder", SourceLocation(str(source)))
         if not (paths := list(tests_in(source)) if source.is_dir() else [source]):
-            raise Error("this folder holds no test", Place(str(source)), "a test is a scenario with [[expect]] tables")
+            raise Error(
+                "this folder holds no test", SourceLocation(str(source)), "a test is a scenario with [[expect]] tables"
+            )
         found |= {path.resolve(): path for path in paths}
     return found

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bt_ai.debug.records import NodeKey
 
 
-class Link(NamedTuple):
+class AnswerLink(NamedTuple):
     """Words that stand for a node, a tick, or both."""
 
     text: str
@@ -13,7 +13,7 @@ class Link(NamedTuple):
     tick: int | None = None
 
 
-Words = list[str | Link]
+Words = list[str | AnswerLink]
 
 
 class Answer(NamedTuple):

@@ -6,22 +6,22 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Literal, NamedTuple
 
-from bt_ai.debug.look import Look
+from bt_ai.captured_values import show
+from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.records import REFUSED, NodeKey
 from bt_ai.debug.watches import NotSet, watch
-from bt_ai.engine.arguments import require
+from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
-from bt_ai.snapshot import show
-from bt_ai.trace import ENTRIES, STRIDE, Happening
+from bt_ai.trace import ENTRIES, STRIDE, TraceEventKind
 
 Kind = Literal["start", "success", "failure", "halt", "key", "event"]
 NODE_KINDS = {
-    "start": (Happening.START, "starts"),
-    "success": (Happening.SUCCESS, "succeeds"),
-    "failure": (Happening.FAILURE, "fails"),
-    "halt": (Happening.HALTED, "is halted"),
+    "start": (TraceEventKind.START, "starts"),
+    "success": (TraceEventKind.SUCCESS, "succeeds"),
+    "failure": (TraceEventKind.FAILURE, "fails"),
+    "halt": (TraceEventKind.HALTED, "is halted"),
 }
 _REMEMBERED_HITS = 20_000
 
@@ -82,7 +82,7 @@ class Breakpoint:
             return [node.index for node in outline.at(self.node)]
         return [node.index for node in outline.named(self.target)]
 
-    def sightings(self, look: Look) -> Iterator[tuple[int | None, int | None, str]]:
+    def sightings(self, look: AgentView) -> Iterator[tuple[int | None, int | None, str]]:
         """The node, the number of the step, and the words for each time that it applies to a tick."""
         if self.kind == "key":
             for key in look.thought.changed:
@@ -91,7 +91,7 @@ class Breakpoint:
                     writes = [
                         at
                         for at, step in enumerate(look.trace)
-                        if step.happening is Happening.WRITE and step.key == key
+                        if step.happening is TraceEventKind.WRITE and step.key == key
                     ]
                     node = look.trace.steps[writes[-1]].node if writes else -1
                     text = f"{key} becomes {show(held.value)}" if held else f"{key} is removed"
@@ -121,7 +121,7 @@ class Hit(NamedTuple):
 
 
 def find_hits(
-    breakpoints: Iterable[Breakpoint], tick: int, looks: dict[str, Look], events: Sequence[Event]
+    breakpoints: Iterable[Breakpoint], tick: int, looks: dict[str, AgentView], events: Sequence[Event]
 ) -> list[Hit]:
     hits = [_fault(look) for look in looks.values() if look.thought.error]
     hits += [Hit(tick, "", event.text, stops=False) for event in events if event.kind == REFUSED]
@@ -133,14 +133,14 @@ def find_hits(
     return hits
 
 
-def _fault(look: Look) -> Hit:
+def _fault(look: AgentView) -> Hit:
     """The node that raised is the innermost of those that never ended."""
     unfinished = [index for index, status in look.trace.statuses().items() if status in ENTRIES]
     return Hit(look.tick, look.agent, look.thought.error, node=look.outline.nodes[max(unfinished, default=0)].key)
 
 
 def _sightings(
-    point: Breakpoint, looks: dict[str, Look], events: Sequence[Event]
+    point: Breakpoint, looks: dict[str, AgentView], events: Sequence[Event]
 ) -> Iterator[tuple[str, int | None, int | None, str]]:
     if point.kind == "event":
         for event in events:
@@ -151,7 +151,7 @@ def _sightings(
         yield from ((look.agent, *sighting) for sighting in point.sightings(look))
 
 
-def _judge(point: Breakpoint, hit: Hit, look: Look | None, node: int | None) -> list[Hit]:
+def _judge(point: Breakpoint, hit: Hit, look: AgentView | None, node: int | None) -> list[Hit]:
     if look and node is not None:
         hit = hit._replace(node=look.outline.nodes[node].key)
     try:

@@ -6,10 +6,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from bt_ai import files
-from bt_ai.debug.packing import pack
 from bt_ai.debug.records import FORMAT_VERSION, Header, StoredTree
+from bt_ai.debug.serialization import pack
 from bt_ai.debug.stored_paths import StoredPaths
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 
 _APPLICATION_ID = int.from_bytes(b"btai")
 SCHEMA = f"""
@@ -36,7 +36,7 @@ def new_database(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def disk_error(cause: Exception, path: Path) -> Error:
-    return Error(f"cannot write the recording: {cause}", Place(str(path)), "see whether the disk is full")
+    return Error(f"cannot write the recording: {cause}", SourceLocation(str(path)), "see whether the disk is full")
 
 
 def packed_header(header: Header, paths: StoredPaths | None) -> bytes:
@@ -44,7 +44,6 @@ def packed_header(header: Header, paths: StoredPaths | None) -> bytes:
 
 
 def packed_tree(tree: StoredTree, paths: StoredPaths | None) -> bytes:
-    tree = tree.renamed(files.name_as_text)
     return pack(tree.relocated(paths.shorten) if paths else tree)
 
 

@@ -8,18 +8,18 @@ from typing import Any, get_args
 from msgspec import msgpack
 
 from bt_ai import files
+from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit, find_hits
-from bt_ai.debug.course import Course, Job
-from bt_ai.debug.look import Look
+from bt_ai.debug.match_recorder import require_agent
 from bt_ai.debug.recording import Recording
-from bt_ai.debug.records import Command, Force, Moment, NodeKey, SetValue
-from bt_ai.debug.run import require_agent
-from bt_ai.debug.simulated_course import SimulatedCourse
+from bt_ai.debug.records import Force, NodeKey, Order, SetValue, WorldTick
+from bt_ai.debug.simulated_target import SimulatedTarget
 from bt_ai.debug.stepping import Move, next_stop
+from bt_ai.debug.target import DebugTarget, Job
 from bt_ai.debug.watches import watch
 from bt_ai.debug.why import why_named, why_silent
 from bt_ai.document.document import Document
-from bt_ai.engine.arguments import require, require_forceable
+from bt_ai.engine.argument_checks import require, require_forceable
 from bt_ai.errors import Error, choices
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
@@ -40,7 +40,7 @@ class Debugger:
     True
     """
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: DebugTarget) -> None:
         self.course = course
         header = course.recording.header
         self.tick = max(header.first_tick, 0)
@@ -64,12 +64,12 @@ class Debugger:
             source = Match(
                 source if isinstance(source, Scenario) else Scenario.open(source), opener=opener or Document.open
             )
-        return cls(SimulatedCourse.start(source, opener))
+        return cls(SimulatedTarget.start(source, opener))
 
     @classmethod
     def open(cls, path: files.PathLike, consent: Consent = lambda _: False) -> "Debugger":
         """Open a recording. `consent` is asked before simulating again imports any of the user's Python files."""
-        return cls(SimulatedCourse(Recording.open(path), consent=consent))
+        return cls(SimulatedTarget(Recording.open(path), consent=consent))
 
     def close(self) -> None:
         self.course.close()
@@ -85,12 +85,12 @@ class Debugger:
         return self.course.recording
 
     @property
-    def look(self) -> Look | None:
+    def look(self) -> AgentView | None:
         """The chosen agent in the present tick, if it thought and was followed."""
-        return Look.at(self.recording, self.agent, self.tick)
+        return AgentView.at(self.recording, self.agent, self.tick)
 
     @property
-    def moment(self) -> Moment | None:
+    def moment(self) -> WorldTick | None:
         return self.recording.moment(self.tick)
 
     @property
@@ -161,7 +161,7 @@ class Debugger:
         if self.course.can_recover(self.agent, self.tick):
             _finish(self.course.recover(self.agent))
 
-    def require_look(self) -> Look:
+    def require_look(self) -> AgentView:
         self._recover()
         if look := self.look:
             return look
@@ -222,10 +222,10 @@ class Debugger:
         self.course.read_senses(self.tick, self._senses())
         return self.stop_at(find_hits(points, self.tick, *self._recorded(self.tick, points)))
 
-    def _recorded(self, tick: int, points: Sequence[Breakpoint]) -> tuple[dict[str, Look], Sequence[Event]]:
+    def _recorded(self, tick: int, points: Sequence[Breakpoint]) -> tuple[dict[str, AgentView], Sequence[Event]]:
         everyone = any(point.agent is None for point in points)
         names = self.recording.header.followed if everyone else {self.agent, *(point.agent or "" for point in points)}
-        looks = {name: look for name in names if (look := Look.at(self.recording, name, tick))}
+        looks = {name: look for name in names if (look := AgentView.at(self.recording, name, tick))}
         return looks, moment.events if (moment := self.recording.moment(tick)) else ()
 
     def play(self, ticks: int | None = None) -> Hit | None:
@@ -269,7 +269,7 @@ class Debugger:
         header, self.stop = self.recording.header, None
 
         def decision(tick: int) -> object:
-            return look.decision() if (look := Look.at(self.recording, self.agent, tick)) else None
+            return look.decision() if (look := AgentView.at(self.recording, self.agent, tick)) else None
 
         if backwards:
             self.seek(self.tick - 1)
@@ -288,7 +288,7 @@ class Debugger:
     # Changes apply from the next tick. Made in the past, they start a new run from there, beside a ghost of the old.
 
     def set_value(self, key: str, value: Any) -> None:
-        """`key` is named as `Look.blackboard` names it. `value` is plain data, which a recording can keep."""
+        """`key` is named as `AgentView.blackboard` names it. `value` is plain data, which a recording can keep."""
         require(key, str, "the key", "a name")
         self._outline()
         if key in self.recording.tree(self.course.tree_number(self.agent, self.tick)).senses:
@@ -315,7 +315,7 @@ class Debugger:
             raise Error("the units of this world take no orders")
         require(x, Real, "x", "a number")
         require(y, Real, "y", "a number")
-        self.course.pending.append(Command(self.agent, float(x), float(y)))
+        self.course.pending.append(Order(self.agent, float(x), float(y)))
 
     def reload(self) -> bool:
         """Take in changes to the tree files, and tell whether there were any. On an `Error` the old trees run on."""

@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from bt_ai.debug.answer import Answer, Link, Words
-from bt_ai.debug.look import Look
-from bt_ai.debug.visits import Visit, visits_of
+from bt_ai.captured_values import show
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.debug.answer import Answer, AnswerLink, Words
+from bt_ai.debug.node_visits import NodeVisit, visits_of
 from bt_ai.outline import condition_words
-from bt_ai.snapshot import show
-from bt_ai.trace import RESULTS, STRIDE, Happening
+from bt_ai.trace import RESULTS, STRIDE, TraceEventKind
 
 MOST_CAUSES = 4
 _VERBS = {
-    Happening.SUCCESS: "succeeded",
-    Happening.FAILURE: "failed",
-    Happening.RUNNING: "was running",
-    Happening.SKIPPED: "was skipped",
+    TraceEventKind.SUCCESS: "succeeded",
+    TraceEventKind.FAILURE: "failed",
+    TraceEventKind.RUNNING: "was running",
+    TraceEventKind.SKIPPED: "was skipped",
     None: "was cut short by an error",
 }
 
 
 class Explainer:
-    def __init__(self, look: Look, look_back: int, brief: bool = False) -> None:
+    def __init__(self, look: AgentView, look_back: int, brief: bool = False) -> None:
         self._brief = brief
         self._look, self._nodes, self._look_back = look, look.outline.nodes, look_back
         visits = list(visits_of(look.trace).walk())[1:]
@@ -29,21 +29,27 @@ class Explainer:
         self._halts = {visit.node: visit for visit in visits if visit.is_halt}
 
     def answer(self, node: int) -> Answer:
-        subject = Link(self._nodes[node].title, self._nodes[node].key)
+        subject = AnswerLink(self._nodes[node].title, self._nodes[node].key)
         paragraphs: list[Words] = []
         if visit := self._ticks.get(node):
             paragraphs.append([subject, *self._outcome(visit), "."])
-            if visit.result is Happening.FAILURE and (other := self._last_unlike(node)):
+            if visit.result is TraceEventKind.FAILURE and (other := self._last_unlike(node)):
                 paragraphs.append(["It last went otherwise at ", other._when(), ", when it"])
                 paragraphs[-1] += [*other._outcome(other._ticks[node]), "."]
-            if visit.entry is Happening.RESUME and visit.result is Happening.RUNNING and (start := self._start(node)):
-                paragraphs.append(["It has been running since ", Link(f"tick {start.tick}", tick=start.tick), "."])
+            if (
+                visit.entry is TraceEventKind.RESUME
+                and visit.result is TraceEventKind.RUNNING
+                and (start := self._start(node))
+            ):
+                paragraphs.append(
+                    ["It has been running since ", AnswerLink(f"tick {start.tick}", tick=start.tick), "."]
+                )
         if halt := self._halts.get(node):
             paragraphs.append([subject, *self._halting(halt), "."])
         if not paragraphs:
             paragraphs.append([subject, *self._absence(node), "."])
             if (last := self._last_seen(node)) and not any(
-                isinstance(word, Link) and word.tick for word in paragraphs[0]
+                isinstance(word, AnswerLink) and word.tick for word in paragraphs[0]
             ):
                 then = last.answer(node).paragraphs[-2 if last._look.thought.error else -1]
                 paragraphs.append(["It was last touched at ", last._when(), ", when it", *then[1:]])
@@ -62,33 +68,33 @@ class Explainer:
                 if before and before.thought.tree == self._look.thought.tree:
                     codes = self._result_codes(visit.node)
                     fresh |= {len(paragraphs)} if _among(before, codes) != _among(self._look, codes) else set()
-                paragraphs.append([Link(node.title, node.key), *self._outcome(visit), "."])
+                paragraphs.append([AnswerLink(node.title, node.key), *self._outcome(visit), "."])
             else:
                 waiting += reversed(visit.ticked)
         return Answer(paragraphs, frozenset(fresh)) if paragraphs and not self._look.thought.error else self.answer(0)
 
-    def _is_headline(self, visit: Visit) -> bool:
-        if visit.result is Happening.RUNNING:
+    def _is_headline(self, visit: NodeVisit) -> bool:
+        if visit.result is TraceEventKind.RUNNING:
             return not visit.ticked
         calls = [each for each in visit.walk() if self._nodes[each.node].kind == "subtree"]
-        return calls[0] is visit if calls else visit.result is Happening.FAILURE
+        return calls[0] is visit if calls else visit.result is TraceEventKind.FAILURE
 
-    def _name(self, node: int) -> Link:
-        return Link(f"'{self._nodes[node].title}'", self._nodes[node].key)
+    def _name(self, node: int) -> AnswerLink:
+        return AnswerLink(f"'{self._nodes[node].title}'", self._nodes[node].key)
 
-    def _when(self) -> Link:
-        return Link(f"tick {self._look.tick}", tick=self._look.tick)
+    def _when(self) -> AnswerLink:
+        return AnswerLink(f"tick {self._look.tick}", tick=self._look.tick)
 
-    def _outcome(self, visit: Visit) -> Words:
+    def _outcome(self, visit: NodeVisit) -> Words:
         """What follows the node's name: its result, and the deepest cause of it."""
         verb = _VERBS.get(visit.result, "ended")
-        if visit.result is Happening.RUNNING and visit.entry is Happening.START:
+        if visit.result is TraceEventKind.RUNNING and visit.entry is TraceEventKind.START:
             verb = "started"
         if own := self._own_cause(visit):
             return [f" {verb}", own]
         return [f" {verb}", *([": ", *self._causes(visit)] if visit.ticked else [])]
 
-    def _cause(self, visit: Visit) -> Words:
+    def _cause(self, visit: NodeVisit) -> Words:
         """A clause about the node that really decided, passing over parents that only hand its result on."""
         while (
             not self._own_cause(visit)
@@ -98,7 +104,7 @@ class Explainer:
             visit = deciders[0]
         return [self._name(visit.node), *self._outcome(visit)]
 
-    def _causes(self, visit: Visit) -> Words:
+    def _causes(self, visit: NodeVisit) -> Words:
         deciders, words = self._deciders(visit), []
         if self._brief and len(deciders) > 2:
             return [f"all {len(deciders)} of its children did"]
@@ -107,24 +113,26 @@ class Explainer:
         more = len(deciders) - MOST_CAUSES
         return [*words[1:], *([f"; and {more} more did likewise"] if more > 0 else [])]
 
-    def _deciders(self, visit: Visit) -> list[Visit]:
+    def _deciders(self, visit: NodeVisit) -> list[NodeVisit]:
         """All children of a failed fallback had a say, as had the running ones of a parallel. Else the last one."""
         node, ticked = self._nodes[visit.node], visit.ticked
-        if (node.flow == "fallback" and visit.result is Happening.FAILURE) or visit.result is Happening.RUNNING:
+        if (
+            node.flow == "fallback" and visit.result is TraceEventKind.FAILURE
+        ) or visit.result is TraceEventKind.RUNNING:
             return [child for child in ticked if child.result is visit.result] or ticked[-1:]
-        if node.flow == "sequence" and visit.result is Happening.SUCCESS:
+        if node.flow == "sequence" and visit.result is TraceEventKind.SUCCESS:
             return ticked
         return [child for child in ticked if child.result is visit.result][-1:] or ticked[-1:]
 
-    def _own_cause(self, visit: Visit) -> str:
+    def _own_cause(self, visit: NodeVisit) -> str:
         node = self._nodes[visit.node]
-        if visit.noted(Happening.FORCED):
+        if visit.noted(TraceEventKind.FORCED):
             return ", because the debugger forced it to"
-        if guards := visit.noted(Happening.GUARD):
+        if guards := visit.noted(TraceEventKind.GUARD):
             rule = f"{condition_words(guards[0].key)} {node.conditions.get(guards[0].key, '')}"
             disabled = node.disabled and guards[0].key == "_skipIf"
             return ", because it is disabled" if disabled else f', because of "{rule}"{self._values(visit)}'
-        if reasons := visit.noted(Happening.REASON):
+        if reasons := visit.noted(TraceEventKind.REASON):
             return f", because {'; '.join(reason.reason for reason in reasons)}"
         if visit.ticked:
             return ""
@@ -135,12 +143,12 @@ class Explainer:
             return f", because {values.removeprefix(' with ')}"
         return f", because {script}{values}" if script else values
 
-    def _values(self, visit: Visit) -> str:
+    def _values(self, visit: NodeVisit) -> str:
         names = {key: name for name, key in self._nodes[visit.node].keys.items()}
-        reads = {names.get(read.key, read.key): read.value for read in visit.noted(Happening.READ)}
+        reads = {names.get(read.key, read.key): read.value for read in visit.noted(TraceEventKind.READ)}
         return f" with {', '.join(f'{name} = {show(value)}' for name, value in reads.items())}" if reads else ""
 
-    def _halting(self, halt: Visit) -> Words:
+    def _halting(self, halt: NodeVisit) -> Words:
         while halt.parent and halt.parent.is_halt:
             halt = halt.parent
         by = halt.parent
@@ -156,7 +164,7 @@ class Explainer:
             return [*words, ": ", *self._priority(before[-1], "took over")]
         return [*words, ": ", *self._cause(before[-1])]
 
-    def _priority(self, winner: Visit, verb: str) -> Words:
+    def _priority(self, winner: NodeVisit, verb: str) -> Words:
         cause, name = self._cause(winner), self._name(winner.node)
         if cause[0] != name:
             return [name, f", which has priority, {verb} (", *cause, ")"]
@@ -177,11 +185,11 @@ class Explainer:
         if parent.flow and last.node < branch:
             if parent.flow == "fallback":
                 return [" was not reached: ", *self._priority(last, _VERBS.get(last.result, "ended"))]
-            if last.result is Happening.RUNNING:
+            if last.result is TraceEventKind.RUNNING:
                 return [" was not reached: ", self._name(last.node), ", which comes before it, was still running"]
             return [" did not run: ", *self._cause(last)]
         if (
-            gate.entry is Happening.RESUME
+            gate.entry is TraceEventKind.RESUME
             and (then := self._last_seen(branch, within=gate.node))
             and branch in then._ticks
         ):
@@ -212,8 +220,8 @@ class Explainer:
         other = next((look for look in self._past() if (then := _among(look, codes)) and then != now), None)
         return Explainer(other, 0) if other else None
 
-    def _start(self, node: int) -> Look | None:
-        return next((look for look in self._past() if node * STRIDE + Happening.START in look.thought.log), None)
+    def _start(self, node: int) -> AgentView | None:
+        return next((look for look in self._past() if node * STRIDE + TraceEventKind.START in look.thought.log), None)
 
     def _result_codes(self, node: int) -> set[int]:
         """How a log would spell any result of the node, or of one below it."""
@@ -222,7 +230,7 @@ class Explainer:
             end = self._nodes[end].children[-1]
         return {index * STRIDE + result for index in range(node, end + 1) for result in RESULTS}
 
-    def _past(self) -> Iterator[Look]:
+    def _past(self) -> Iterator[AgentView]:
         for back in range(1, self._look_back + 1):
             look = self._look.earlier(back)
             if look is None or look.thought.tree != self._look.thought.tree:
@@ -231,14 +239,17 @@ class Explainer:
 
     def _last_seen(self, node: int, within: int | None = None) -> "Explainer | None":
         """The last earlier tick that ticked or halted the node, going no further back than the start of `within`."""
-        codes = {node * STRIDE + happening for happening in (Happening.START, Happening.RESUME, Happening.HALTING)}
+        codes = {
+            node * STRIDE + happening
+            for happening in (TraceEventKind.START, TraceEventKind.RESUME, TraceEventKind.HALTING)
+        }
         for look in self._past():
             if any(code in look.thought.log for code in codes):
                 return Explainer(look, 0)
-            if within is not None and within * STRIDE + Happening.START in look.thought.log:
+            if within is not None and within * STRIDE + TraceEventKind.START in look.thought.log:
                 break
         return None
 
 
-def _among(look: Look, codes: set[int]) -> list[int]:
+def _among(look: AgentView, codes: set[int]) -> list[int]:
     return [entry for entry in look.thought.log if type(entry) is int and entry in codes]

@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import msgpack
 
-from bt_ai.debug.names import NAME_TABLE, name_table, scopes_of
-from bt_ai.debug.packing import encode
-from bt_ai.debug.records import CHUNK_TICKS, Held, Thought
+from bt_ai.captured_values import PLAIN, CapturedObject, capture, error_text, key_text, same
+from bt_ai.debug.name_resolution import NAME_TABLE, name_table, scopes_of
+from bt_ai.debug.records import CHUNK_TICKS, AgentTick, BlackboardEntry
+from bt_ai.debug.serialization import encode
 from bt_ai.engine.brain import Brain
 from bt_ai.nodes.declaration import Sense
 from bt_ai.outline import Outline
 from bt_ai.shapes import Shape
-from bt_ai.snapshot import PLAIN, ObjectSnapshot, error_text, key_text, same, snapshot
 from bt_ai.trace import DRAWING, REASON, STILL_RUNNING, STRIDE, SUCCEEDED, UNSET, WRITE, Trace, executed
 
 _SHAPES = msgpack.Decoder(list[Shape])
@@ -21,15 +21,15 @@ _SHAPES = msgpack.Decoder(list[Shape])
 class Observer:
     """Follows one agent's blackboard, so that it also sees what the game wrote and what changed in place."""
 
-    def __init__(self, held: Mapping[str, Held] | None = None) -> None:
-        self.held: dict[str, Held] = dict(held or {})
+    def __init__(self, held: Mapping[str, BlackboardEntry] | None = None) -> None:
+        self.held: dict[str, BlackboardEntry] = dict(held or {})
         self._last_tick: int | None = None
         self._fresh = held is None
 
     def observe(
         self, tick: int, tree: int, log: Iterable[Any], values: Mapping[str, Any], whole: bool = False
-    ) -> Thought:
-        thought = Thought(tree, [], {}, whole or self._last_tick != tick - 1 or not tick % CHUNK_TICKS)
+    ) -> AgentTick:
+        thought = AgentTick(tree, [], {}, whole or self._last_tick != tick - 1 or not tick % CHUNK_TICKS)
         writes = False
         for entry in log:
             if type(entry) is not int and entry[0] == DRAWING:
@@ -44,9 +44,9 @@ class Observer:
             old = self.held.get(key)
             differs = old is None or not (old.value is value or same(old.value, value))
             if key in writers:
-                thought.changes[key] = Held(value, tick, tree, writers[key])
+                thought.changes[key] = BlackboardEntry(value, tick, tree, writers[key])
             elif differs:
-                thought.changes[key] = Held(value, -1 if self._fresh else tick)
+                thought.changes[key] = BlackboardEntry(value, -1 if self._fresh else tick)
             if differs and (key in writers or not self._fresh):
                 thought.changed.append(key)
         for key in self.held.keys() - values.keys() - {NAME_TABLE}:
@@ -60,15 +60,17 @@ class Observer:
 
     def observe_brain(
         self, tick: int, tree: int, brain: Brain, senses: Collection[str], whole: bool = False
-    ) -> Thought:
+    ) -> AgentTick:
         thought = self.observe(tick, tree, brain.trace.log, brain.values(), whole)
-        if isinstance(brain, Brain) and self.held.get(NAME_TABLE) != (table := Held(name_table(brain.tree.plan))):
+        if isinstance(brain, Brain) and self.held.get(NAME_TABLE) != (
+            table := BlackboardEntry(name_table(brain.tree.plan))
+        ):
             thought.changes[NAME_TABLE] = self.held[NAME_TABLE] = table
         thought.senses = read_senses(brain, senses)
         return thought
 
 
-def _add_drawing(thought: Thought, shapes: Any) -> None:
+def _add_drawing(thought: AgentTick, shapes: Any) -> None:
     """One that could not be read back would spoil the whole tick's record, so the node gets a reason in its place."""
     try:
         thought.drawings.append((len(thought.log), _SHAPES.decode(encode(shapes))))
@@ -80,13 +82,13 @@ def _snapshots(values: Mapping[str, Any]) -> dict[str, Any]:
     """Distinct objects that look alike are numbered, so that a script can tell them apart."""
     copies, alike = {}, dict[str, list[int]]()
     for key, value in values.items():
-        copy = value if type(value) in PLAIN else snapshot(value)
-        if type(copy) is ObjectSnapshot:
+        copy = value if type(value) in PLAIN else capture(value)
+        if type(copy) is CapturedObject:
             if id(value) not in (identities := alike.setdefault(copy, [])):
                 identities.append(id(value))
             if number := identities.index(id(value)):
                 may_be_equal = getattr(type(value), "__eq__", None) is not object.__eq__
-                copy = ObjectSnapshot(f"{copy} #{number + 1}", copy.truth, may_be_equal)
+                copy = CapturedObject(f"{copy} #{number + 1}", copy.truth, may_be_equal)
         copies[key if type(key) is str else key_text(key)] = copy
     return copies
 
@@ -97,13 +99,13 @@ def read_senses(brain: Brain, names: Collection[str]) -> dict[str, Any]:
     for source in (scope.find_in_script(name) for name in sorted(names) for scope in scopes):
         if isinstance(source, Sense) and source.name not in values:
             try:
-                values[source.name] = snapshot(source.code(brain.agent))
+                values[source.name] = capture(source.code(brain.agent))
             except Exception as error:  # looking must never stop a match
-                values[source.name] = ObjectSnapshot(error_text(error))
+                values[source.name] = CapturedObject(error_text(error))
     return values
 
 
-def apply_changes(held: dict[str, Held], changes: Mapping[str, Held | None]) -> None:
+def apply_changes(held: dict[str, BlackboardEntry], changes: Mapping[str, BlackboardEntry | None]) -> None:
     for key, change in changes.items():
         if change is None:
             held.pop(key, None)

@@ -18,10 +18,10 @@ from msgspec import Raw, msgpack, structs
 from bt_ai import files
 from bt_ai.debug.database import SCHEMA, disk_error, new_database, packed_header, packed_tree
 from bt_ai.debug.database import is_recording as is_recording
-from bt_ai.debug.packing import encode, pack, unpack
-from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, Header, Moment, NodeKey, Reload, StoredTree, Thought
+from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, AgentTick, Header, NodeKey, Reload, StoredTree, WorldTick
+from bt_ai.debug.serialization import encode, pack, unpack
 from bt_ai.debug.stored_paths import StoredPaths, without_folders
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 from bt_ai.match.project import PROJECT_FILE, project_folder
 
 T = TypeVar("T")
@@ -32,13 +32,13 @@ _WORLD = ""
 _NOTHING = Raw(msgpack.encode(None))
 
 
-class Span(NamedTuple):
+class TimelineSpan(NamedTuple):
     lane: str
     first: int
     last: int
 
 
-class Mark(NamedTuple):
+class TimelineEvent(NamedTuple):
     tick: int
     agent: str
     kind: str
@@ -68,7 +68,7 @@ class Recording:
     def create(cls, header: Header, path: files.PathLike | None = None) -> "Recording":
         """Without a path it lives in a scratch file until it is closed."""
         if path and Path(path).is_file() and Path(path).stat().st_size and not is_recording(Path(path)):
-            raise Error("this file is not a recording, so it is not replaced by one", Place(str(path)))
+            raise Error("this file is not a recording, so it is not replaced by one", SourceLocation(str(path)))
         paths, scratch = StoredPaths(Path(path), header.scenario_path) if path else None, None
         try:
             scratch = None if path else Path(tempfile.mkdtemp(prefix="bt-ai-"))
@@ -91,12 +91,12 @@ class Recording:
         path = Path(path)
         if not is_recording(path):
             reason = "is not a bt-ai recording" if path.exists() else "does not exist"
-            raise Error(f"this file {reason}", Place(str(path)), "make one with bt-ai run --record FILE")
+            raise Error(f"this file {reason}", SourceLocation(str(path)), "make one with bt-ai run --record FILE")
         recording = cls(path, sqlite3.connect(path, check_same_thread=False))
         recording._rows("PRAGMA trusted_schema = OFF")
         if (version := recording._rows("PRAGMA user_version")[0][0]) > FORMAT_VERSION:
             message = f"this recording has format {version}, and this bt-ai reads up to {FORMAT_VERSION}"
-            raise Error(message, Place(str(path)), "upgrade bt-ai")
+            raise Error(message, SourceLocation(str(path)), "upgrade bt-ai")
         with recording._reading():
             if recording._rows("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')"):
                 raise ValueError("it has more than tables")
@@ -174,25 +174,25 @@ class Recording:
                 tree = unpack(self._rows("SELECT data FROM trees WHERE id = ?", number)[0][0], StoredTree)
                 tree.outline.validate()
                 tree = tree.relocated(self._paths.expand) if self._paths else tree
-                self._trees[number] = tree.renamed(files.name_on_disk)
+                self._trees[number] = tree
         return self._trees[number]
 
-    def moment(self, tick: int) -> Moment | None:
-        return self._item(_WORLD, tick, Moment)
+    def moment(self, tick: int) -> WorldTick | None:
+        return self._item(_WORLD, tick, WorldTick)
 
-    def thought(self, agent: str, tick: int) -> Thought | None:
-        return self._item(f"agent {agent}", tick, Thought)
+    def thought(self, agent: str, tick: int) -> AgentTick | None:
+        return self._item(f"agent {agent}", tick, AgentTick)
 
-    def spans(self, agent: str, first: int, last: int) -> list[Span]:
+    def spans(self, agent: str, first: int, last: int) -> list[TimelineSpan]:
         self._write_spans()
         query = "SELECT lane, first, last FROM spans WHERE agent = ? AND first BETWEEN ? AND ? ORDER BY first"
         with self._reading():
-            return msgspec.convert(self._rows(query, agent, first - CHUNK_TICKS, last), list[Span])
+            return msgspec.convert(self._rows(query, agent, first - CHUNK_TICKS, last), list[TimelineSpan])
 
-    def marks(self, first: int, last: int) -> list[Mark]:
+    def marks(self, first: int, last: int) -> list[TimelineEvent]:
         with self._reading():
             rows = self._rows("SELECT * FROM marks WHERE tick BETWEEN ? AND ?", first, last)
-            return msgspec.convert(rows, list[Mark])
+            return msgspec.convert(rows, list[TimelineEvent])
 
     def add_tree(self, tree: StoredTree, number: int | None = None) -> int:
         if number is None:
@@ -201,7 +201,7 @@ class Recording:
         self._trees[number] = tree
         return number
 
-    def add_thought(self, agent: str, tick: int, thought: Thought, lanes: Iterable[str]) -> None:
+    def add_thought(self, agent: str, tick: int, thought: AgentTick, lanes: Iterable[str]) -> None:
         if thought.error:
             named = {source.file for tree in self._trees.values() for source in tree.sources}
             named.add(str(project_folder(Path(self.header.scenario_path).parent) / PROJECT_FILE))
@@ -220,10 +220,10 @@ class Recording:
                 self._write_span(agent, lane, span)
             spans[lane] = [tick, tick]
 
-    def add_mark(self, mark: Mark) -> None:
+    def add_mark(self, mark: TimelineEvent) -> None:
         self._rows("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", *mark)
 
-    def add_moment(self, tick: int, moment: Moment) -> None:
+    def add_moment(self, tick: int, moment: WorldTick) -> None:
         """This completes a tick."""
         self._chunk_to_write(_WORLD, tick // CHUNK_TICKS)[tick % CHUNK_TICKS] = Raw(encode(moment))
         self.header.last_tick = max(tick, self.header.last_tick)
@@ -301,8 +301,8 @@ class Recording:
             self._writable = False  # SQLite has gone back to the last commit, which a later one would contradict
             return disk_error(cause, self.path)
         if self._writable or "locked" in str(cause):
-            return Error(f"cannot use the recording: {cause}", Place(str(self.path)))
-        return Error(f"the recording is damaged ({cause})", Place(str(self.path)), "record the match again")
+            return Error(f"cannot use the recording: {cause}", SourceLocation(str(self.path)))
+        return Error(f"the recording is damaged ({cause})", SourceLocation(str(self.path)), "record the match again")
 
 
 def _release(connection: sqlite3.Connection, scratch: Path | None) -> None:

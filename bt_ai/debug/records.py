@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from bt_ai.match.interventions import Command as Command
 from bt_ai.match.interventions import Force as Force
 from bt_ai.match.interventions import NodeKey as NodeKey
+from bt_ai.match.interventions import Order as Order
 from bt_ai.match.interventions import SetValue as SetValue
-from bt_ai.match.interventions import Timed
+from bt_ai.match.interventions import TimedChange
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
 from bt_ai.shapes import Frame, Shape
@@ -24,7 +24,7 @@ NOTICE = "notice"
 """The kind of the event that says what an attached game could not send."""
 
 
-class Held(Struct, array_like=True, frozen=True):
+class BlackboardEntry(Struct, array_like=True, frozen=True):
     """A key's value, with the tick of its last write and the node that made it. -1 where no node did."""
 
     value: Any
@@ -33,12 +33,12 @@ class Held(Struct, array_like=True, frozen=True):
     node: int = -1
 
 
-class Thought(Struct, array_like=True):
+class AgentTick(Struct, array_like=True):
     """One tick of one agent."""
 
     tree: int
     log: list[Any]
-    changes: dict[str, Held | None]
+    changes: dict[str, BlackboardEntry | None]
     whole: bool = False
     """`changes` has every key, and not only those that differ from the tick before."""
     changed: list[str] = []
@@ -50,7 +50,7 @@ class Thought(Struct, array_like=True):
     error: str = ""
 
 
-class Moment(Struct, array_like=True):
+class WorldTick(Struct, array_like=True):
     """The world as the agents found it in one tick. `events` are those of the step that led to it."""
 
     frame: Frame | None
@@ -59,7 +59,7 @@ class Moment(Struct, array_like=True):
     fingerprint: int = 0
 
 
-class Source(Struct):
+class SourceFile(Struct):
     file: str
     text: str
     ids: list[int]
@@ -67,14 +67,14 @@ class Source(Struct):
 
 class StoredTree(Struct):
     outline: Outline
-    sources: list[Source] = []
+    sources: list[SourceFile] = []
     """The main file and then its includes."""
     senses: list[str] = []
     """The names of the senses and constants that a script may read, whether this tree does or not."""
 
     def renamed(self, rename: Callable[[str], str]) -> "StoredTree":
         """With other names for its files."""
-        sources = [Source(rename(source.file), source.text, source.ids) for source in self.sources]
+        sources = [SourceFile(rename(source.file), source.text, source.ids) for source in self.sources]
         return StoredTree(self.outline, sources, self.senses)
 
     def relocated(self, move: Callable[[str], str]) -> "StoredTree":
@@ -84,7 +84,7 @@ class StoredTree(Struct):
         return structs.replace(self.renamed(move), outline=structs.replace(self.outline, nodes=nodes))
 
 
-class Reload(Timed):
+class Reload(TimedChange):
     first_tree: int
     """It concerns every agent that began with this tree."""
     tree: int
@@ -93,10 +93,10 @@ class Reload(Timed):
         return "a tree is reloaded"
 
 
-Intervention = SetValue | Force | Reload | Command
+Intervention = SetValue | Force | Reload | Order
 
 
-class Agent(Struct, array_like=True):
+class AgentInfo(Struct, array_like=True):
     name: str
     team: str = ""
     color: str = ""
@@ -114,7 +114,7 @@ class Provenance(Struct):
 class Header(Struct):
     title: str
     rate: float
-    agents: list[Agent]
+    agents: list[AgentInfo]
     event_kinds: list[str] = []
     scenario: str = ""
     """The scenario's text. Empty for an attached game, which cannot be simulated again."""

@@ -4,16 +4,15 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from bt_ai.debug import stored_trees
+from bt_ai.debug.match_recorder import MatchRecorder
 from bt_ai.debug.provenance import cause_of_difference
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import CHUNK_TICKS
-from bt_ai.debug.run import Run
 from bt_ai.engine.tree import Tree
-from bt_ai.errors import Error, Place
-from bt_ai.files import name_on_disk
+from bt_ai.errors import Error, SourceLocation
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
-from bt_ai.match.tables import TomlFile
+from bt_ai.match.toml_file import TomlFile
 
 
 def scenario_of(recording: Recording, consent: Consent) -> Scenario:
@@ -21,13 +20,13 @@ def scenario_of(recording: Recording, consent: Consent) -> Scenario:
     header = recording.header
     if not header.scenario:
         raise Error("this run has no scenario, so it cannot be simulated again")
-    extra = [Path(name_on_disk(file)) for file in header.node_files]
-    return Scenario(TomlFile(header.scenario, Path(name_on_disk(header.scenario_path))), extra, consent)
+    extra = [Path(file) for file in header.node_files]
+    return Scenario(TomlFile(header.scenario, Path(header.scenario_path)), extra, consent)
 
 
 def simulate_again(
     scenario: Scenario, recording: Recording, trees: dict[int, Tree], upto: int, follow: Iterable[str] = ()
-) -> Generator[float, None, Run]:
+) -> Generator[float, None, MatchRecorder]:
     """Yield the share that is done, and return the run at tick `upto`. Those in `follow` are added to the recording."""
     header, scenario = recording.header, scenario.unused()
     trees = {number: tree for number, tree in trees.items() if not scenario.replaces(tree.plan.declared)}
@@ -35,7 +34,7 @@ def simulate_again(
         trees[number] = stored_trees.restore(recording.tree(number), scenario.nodes, header.engine)
     cast = {agent.name: trees.get(agent.first_tree) for agent in header.agents}
     match = Match(scenario, header.seed, header.ticks, header.engine, cast, given=False, short_end=header.short_end)
-    run = Run(match, recording, trees)
+    run = MatchRecorder(match, recording, trees)
     try:
         run.follow(follow)
         for tick in range(upto + 1):
@@ -43,7 +42,9 @@ def simulate_again(
             moment = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
             if run.match.tick != tick or (moment and moment.fingerprint != run.fingerprint()):
                 message = f"simulating again does not give the recorded match: they differ by tick {tick}"
-                raise Error(message, Place(header.scenario_path), cause_of_difference(header.provenance, scenario))
+                raise Error(
+                    message, SourceLocation(header.scenario_path), cause_of_difference(header.provenance, scenario)
+                )
             yield tick / (upto + 1)
     except BaseException:
         run.match.close()

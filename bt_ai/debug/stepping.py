@@ -2,18 +2,18 @@
 
 from typing import Literal
 
-from bt_ai.debug.look import Look
-from bt_ai.trace import ENTRIES, RESULTS, Happening, Step
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.trace import ENTRIES, RESULTS, TraceEvent, TraceEventKind
 
 Move = Literal["into", "over", "out"]
-_SCRIPT_STEPS = (Happening.READ, Happening.WRITE)
+_SCRIPT_STEPS = (TraceEventKind.READ, TraceEventKind.WRITE)
 
 
-def stops(look: Look) -> dict[int, int]:
+def stops(look: AgentView) -> dict[int, int]:
     """The steps at which stepping pauses, with their depths: where a parent runs, and where any node ends."""
     found, depth, steps = {}, 0, look.trace.steps
     for position, step in enumerate(look.trace):
-        if step.happening in ENTRIES or step.happening is Happening.HALTING:
+        if step.happening in ENTRIES or step.happening is TraceEventKind.HALTING:
             if (
                 step.happening in ENTRIES
                 and look.outline.nodes[step.node].children
@@ -21,19 +21,19 @@ def stops(look: Look) -> dict[int, int]:
             ):
                 found[position] = depth
             depth += 1
-        elif step.happening in RESULTS or step.happening is Happening.HALTED:
+        elif step.happening in RESULTS or step.happening is TraceEventKind.HALTED:
             depth -= 1
             found[position] = depth
     return found
 
 
-def _is_guarded(steps: list[Step], entry: int) -> bool:
+def _is_guarded(steps: list[TraceEvent], entry: int) -> bool:
     """Whether a precondition gave the result of the node that is entered at that step."""
     later = (steps[position].happening for position in range(entry + 1, len(steps)))
-    return next((each for each in later if each not in _SCRIPT_STEPS), None) is Happening.GUARD
+    return next((each for each in later if each not in _SCRIPT_STEPS), None) is TraceEventKind.GUARD
 
 
-def next_stop(look: Look, position: int | None, move: Move, backwards: bool) -> int | None:
+def next_stop(look: AgentView, position: int | None, move: Move, backwards: bool) -> int | None:
     """From outside the tick, its first or last stop. None where the move leads out of the tick."""
     depths = stops(look)
     order = sorted(depths, reverse=backwards)

@@ -1,7 +1,6 @@
 """How recordings and coverage files name other files: with no full path, which would show the user's name.
 
 The scenario is named from the folder of the file that is written, and all other files from the scenario's folder.
-Names that go in and come out are in the form of `files.name_as_text`.
 """
 
 import os
@@ -25,11 +24,11 @@ class StoredPaths:
         """If the file has been moved away from its project, the scenario is looked for here and beside the file."""
         if not stored_scenario:
             return cls(file, "")
-        folder, parts = file.resolve().parent, PurePosixPath(files.name_on_disk(stored_scenario)).parts
+        folder, parts = file.resolve().parent, PurePosixPath(stored_scenario).parts
         places = [_expand(stored_scenario, folder)]
         places += [start.joinpath(*parts[skip:]) for skip in range(len(parts)) for start in (Path.cwd(), folder)]
         found = next(filter(os.path.isfile, places), places[0])
-        return cls(file, files.name_as_text(os.path.normpath(found)))
+        return cls(file, os.path.normpath(found))
 
     @property
     def stored_scenario(self) -> str:
@@ -39,7 +38,7 @@ class StoredPaths:
         return _shorten(_real(name), self._project) if _is_file_name(name) else name
 
     def expand(self, name: str) -> str:
-        return files.name_as_text(_expand(name, self._project).as_posix()) if _is_file_name(name) else name
+        return _expand(name, self._project).as_posix() if _is_file_name(name) else name
 
 
 def without_folders(message: str, paths: Iterable[str]) -> str:
@@ -60,7 +59,7 @@ def _is_file_name(name: str) -> bool:
 
 
 def _real(name: str) -> Path:
-    return Path(os.path.realpath(files.name_on_disk(name)))
+    return Path(os.path.realpath(name))
 
 
 def _shorten(path: Path, start: Path) -> str:
@@ -73,7 +72,7 @@ def _shorten(path: Path, start: Path) -> str:
     else:
         name = Path(os.path.relpath(path, start)).as_posix()
         name = f"./{name}" if name.startswith((_SHIPPED, _HOME, "<")) else name
-    return files.name_as_text(name)
+    return name
 
 
 def _expand(name: str, start: Path) -> Path:
@@ -81,4 +80,4 @@ def _expand(name: str, start: Path) -> Path:
         if name.startswith(prefix):
             name, start = name.removeprefix(prefix), folder
             break
-    return Path(os.path.normpath(start / files.name_on_disk(name)))
+    return Path(os.path.normpath(start / name))

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from bt_ai.debug.records import Source, StoredTree
+from bt_ai.debug.records import SourceFile, StoredTree
 from bt_ai.document.document import Document
 from bt_ai.engine.tree import Tree, compile_tree
-from bt_ai.errors import Error, Place, raise_errors
+from bt_ai.errors import Error, SourceLocation, raise_errors
 from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.file_set import FileSet
 from bt_ai.plan.library import Library, Opener
-from bt_ai.plan.sources import Sources
 
 
-def sources_of(library: Library) -> list[Source]:
+def sources_of(library: Library) -> list[SourceFile]:
     return [
-        Source(
+        SourceFile(
             _tidy(document.path.resolve()) if document.path else "", document.text, [e.id for e in document.root.walk()]
         )
         for document in library.documents
@@ -37,7 +37,7 @@ def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
         for element, identity in zip(documents[source.file].root.walk(), source.ids, strict=False):
             element.id = identity
 
-    def find(name: str, folder: Path, place: Place) -> Path:
+    def find(name: str, folder: Path, place: SourceLocation) -> Path:
         written = PurePosixPath(name.replace("\\", "/"))
         guesses = [file for file in documents if file == _tidy(folder / written)]
         # A shipped name, or a link that was followed.
@@ -47,7 +47,7 @@ def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
             raise Error(f"'{name}' was not kept", place)
         return Path(guesses[0])
 
-    sources = Sources(documents.values(), lambda path: documents[path.as_posix()], find)
+    sources = FileSet(documents.values(), lambda path: documents[path.as_posix()], find)
     library = sources.library(documents[stored.sources[0].file])
     return compile_tree(library, stored.outline.name, nodes, engine)
 
@@ -58,7 +58,7 @@ def reopen(files: Sequence[str], opener: Opener) -> Library:
     for file in files[1:]:
         with suppress(Error):
             documents.append(opener(Path(file)))
-    library = Sources(documents, opener).library(documents[0])
+    library = FileSet(documents, opener).library(documents[0])
     raise_errors(library.problems)
     return library
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from bt_ai.debug.look import Look
-from bt_ai.debug.names import resolve
-from bt_ai.debug.stand_ins import snapshot_of_result, stand_in
+from bt_ai.captured_values import error_text, show
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.debug.name_resolution import resolve
+from bt_ai.debug.value_proxies import snapshot_of_result, stand_in
 from bt_ai.errors import Error, suggest
 from bt_ai.nodes.declaration import Sense
 from bt_ai.plan.scope import Address, Constant, Source
-from bt_ai.script.source import RUNTIME, Code, translate
-from bt_ai.script.syntax import parse
-from bt_ai.script.values import truth
-from bt_ai.snapshot import error_text, show
+from bt_ai.script.codegen import RUNTIME, PythonExpression, translate
+from bt_ai.script.operators import truth
+from bt_ai.script.parser import parse
 
 
 class NotRead(Error):
@@ -40,25 +40,25 @@ class Watch:
         except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
             raise Error(error_text(error)) from error
 
-    def value(self, look: Look, node: int | None = None, upto: int | None = None) -> Any:
+    def value(self, look: AgentView, node: int | None = None, upto: int | None = None) -> Any:
         """Names mean what they mean at `node`, and else what they mean at the top."""
         return snapshot_of_result(self._result(look, node, upto))
 
-    def holds(self, look: Look, node: int | None = None) -> bool:
+    def holds(self, look: AgentView, node: int | None = None) -> bool:
         return truth(self._result(look, node, None))
 
-    def check(self, look: Look) -> None:
+    def check(self, look: AgentView) -> None:
         """Refuse a name that means nothing anywhere in the agent's tree."""
         names = {name for node in look.outline.nodes for name in node.keys} | _known_names(look)
         for name in self.names:
             if name not in names and name.removeprefix("@") not in names:
                 raise _unknown(name, look)
 
-    def _result(self, look: Look, node: int | None, upto: int | None) -> Any:
+    def _result(self, look: AgentView, node: int | None, upto: int | None) -> Any:
         sources = self._sources(look, node)
         return self.evaluate(lambda name: stand_in(_recorded_value(sources[name], look, upto)))
 
-    def _sources(self, look: Look, node: int | None) -> dict[str, Source]:
+    def _sources(self, look: AgentView, node: int | None) -> dict[str, Source]:
         scope, sources = look.scope(node), dict[str, Source]()
         for name in self.names:
             own = scope.find_in_script(name)
@@ -73,7 +73,7 @@ class Watch:
                 sources[name] = own
         return sources
 
-    def shown(self, look: Look | None, node: int | None = None, upto: int | None = None) -> str:
+    def shown(self, look: AgentView | None, node: int | None = None, upto: int | None = None) -> str:
         try:
             return show(self.value(look, node, upto)) if look else "not read"
         except Error as error:
@@ -86,8 +86,8 @@ class Watch:
 
     # What `translate` asks for. As in the compiler, the script's own text reaches the code only as constants.
 
-    def read(self, name: str) -> Code:
-        return Code(f"read({self.constant(name)})")
+    def read(self, name: str) -> PythonExpression:
+        return PythonExpression(f"read({self.constant(name)})")
 
     def assign(self, name: str, value: str, create: bool) -> str:
         raise AssertionError("a script that assigns was refused")
@@ -104,21 +104,21 @@ class Watch:
 watch = lru_cache(maxsize=256)(Watch)
 
 
-def _keys(look: Look) -> set[str]:
+def _keys(look: AgentView) -> set[str]:
     """The keys that the agent has, or that its tree uses."""
     used = {key for node in look.outline.nodes for key in node.keys.values()}
     return used.difference(look.stored_tree.senses).union(look.blackboard())
 
 
-def _known_names(look: Look) -> set[str]:
+def _known_names(look: AgentView) -> set[str]:
     return {"tick", *look.stored_tree.senses, *(key.rpartition("/")[2] for key in _keys(look))}
 
 
-def _unknown(name: str, look: Look) -> Error:
+def _unknown(name: str, look: AgentView) -> Error:
     return Error(f"no key or sense is called '{name}'", hint=suggest(name, _known_names(look)))
 
 
-def _recorded_value(source: Source, look: Look, upto: int | None) -> Any:
+def _recorded_value(source: Source, look: AgentView, upto: int | None) -> Any:
     if isinstance(source, Constant):
         return source.value
     if isinstance(source, Sense):

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from bt_ai import files
-from bt_ai.document import layout
+from bt_ai.document import formatting
 from bt_ai.document.dialect import Dialect, dialect_of, spell
 from bt_ai.document.element import Element, escape, require_characters, require_name
-from bt_ai.document.matching import carry_ids
+from bt_ai.document.id_matching import carry_ids
 from bt_ai.document.reader import (
     MARKS,
     MAX_NESTING,
@@ -21,7 +21,7 @@ from bt_ai.document.reader import (
     line_end,
     read_elements,
 )
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 
 _TREE_TAGS = re.compile(r"<\s*(?:root|BehaviorTree|TreeNodesModel)(?![\w:.-])")
 
@@ -125,13 +125,13 @@ class Document:
     def modified(self) -> bool:
         return self.text != self.saved_text
 
-    def place(self, element: Element, attribute: str = "") -> Place:
+    def place(self, element: Element, attribute: str = "") -> SourceLocation:
         """Where an element, or one of its attributes, stands."""
         if attribute not in element.attributes:
-            return Place(self.file, element.line, element.column)
-        lines, column = layout.attribute_positions(element.attribute_text)[attribute]
+            return SourceLocation(self.file, element.line, element.column)
+        lines, column = formatting.attribute_positions(element.attribute_text)[attribute]
         start = 1 if lines else element.column + len(element.opening + element.tag)
-        return Place(self.file, element.line + lines, column + start)
+        return SourceLocation(self.file, element.line + lines, column + start)
 
     def to_bytes(self) -> bytes:
         return self.text.encode(self.encoding, "xmlcharrefreplace")
@@ -200,7 +200,7 @@ class Document:
             return
         with self.edit(f"Set {name}"):
             self._touch(element)
-            element.attribute_text = layout.with_attribute(element, self._storable(name), value)
+            element.attribute_text = formatting.with_attribute(element, self._storable(name), value)
             merged = {**element.attributes, name: value}
             element.attributes = {key: text for key, text in merged.items() if text is not None}
 
@@ -209,7 +209,7 @@ class Document:
             raise Error(f"<{element.tag}> already has '{new}'", self.place(element, new))
         with self.edit(f"Rename {old}"):
             self._touch(element)
-            element.attribute_text = layout.with_attribute_renamed(element, old, self._storable(new))
+            element.attribute_text = formatting.with_attribute_renamed(element, old, self._storable(new))
             element.attributes = {new if key == old else key: text for key, text in element.attributes.items()}
 
     def retag(self, element: Element, tag: str) -> None:
@@ -241,7 +241,7 @@ class Document:
             for offset, element in enumerate(elements):
                 for inner in element.walk():
                     self._storable(inner.tag + "".join(inner.attributes))
-                    layout.make_well_formed(inner)
+                    formatting.make_well_formed(inner)
                 self._attach(element, parent, None if index is None else index + offset)
         return elements
 
@@ -266,18 +266,18 @@ class Document:
         if sum(1 for _ in parent.ancestors()) + element.height() > MAX_NESTING + OUTER_LEVELS:
             raise Error(f"nodes would be nested beyond the limit of {MAX_NESTING} levels", self.place(parent))
         self._touch(parent, *element.walk())
-        newline, indent = layout.newline_of(self.text), layout.child_indent(parent, self.root)
-        old_indent = layout.indent_of(element)
+        newline, indent = formatting.newline_of(self.text), formatting.child_indent(parent, self.root)
+        old_indent = formatting.indent_of(element)
         if old_indent is None:
             element.before = element.before.strip() + newline if element.before.strip() else ""
         if not element.before.lstrip(" \t").startswith(("\r", "\n")):
             element.before = newline + element.before
         for inner in element.walk():
-            layout.shift(inner, old_indent or "", indent, newline)
+            formatting.shift(inner, old_indent or "", indent, newline)
         if not parent.closing:
             parent.closing, parent.attribute_text = f"</{parent.tag}>", parent.attribute_text.rstrip()
         if "\n" not in parent.inside and "\r" not in parent.inside:
-            parent.inside += newline + (layout.indent_of(parent) or "")
+            parent.inside += newline + (formatting.indent_of(parent) or "")
         parent.children.insert(len(parent.children) if index is None else index, element)
         element.parent = parent
 
@@ -321,10 +321,10 @@ def _read_file(text: str, file: str) -> Element:
     top = read_elements(text, file)
     hint = 'a tree file starts with <root BTCPP_format="4">'
     if not top.children:
-        raise NotATreeFile("the file holds no XML", Place(file, 1), hint)
+        raise NotATreeFile("the file holds no XML", SourceLocation(file, 1), hint)
     root, *spare = top.children
     if root.tag != "root":
         message = f"the file must have one top element, <root>, but has <{root.tag}> here"
-        raise Error(message, Place(file, root.line, root.column), hint)
+        raise Error(message, SourceLocation(file, root.line, root.column), hint)
     top.children, top.inside = [root], "".join(element.source() for element in spare) + top.inside
     return top

@@ -9,7 +9,7 @@ import re
 from typing import NoReturn
 
 from bt_ai.document.element import ATTRIBUTE, NAME, Element, unescape
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 from bt_ai.files import decode
 
 MAX_NESTING = 256
@@ -33,7 +33,7 @@ def declared_encoding(data: bytes, file: str) -> str:
     try:
         "<".encode(encoding)
     except (LookupError, UnicodeError):
-        raise Error(f"unknown encoding '{encoding}'", Place(file, 1), "save it as UTF-8") from None
+        raise Error(f"unknown encoding '{encoding}'", SourceLocation(file, 1), "save it as UTF-8") from None
     return encoding
 
 
@@ -48,14 +48,20 @@ def decode_xml(data: bytes, file: str) -> tuple[str, str]:
     encoding = marked or declared_encoding(data, file)
     try:
         if not marked and "<?xml".encode(encoding) != b"<?xml":
-            raise Error(f"the file declares {encoding} but is not saved in it", Place(file, 1), 'write "UTF-8" there')
+            raise Error(
+                f"the file declares {encoding} but is not saved in it", SourceLocation(file, 1), 'write "UTF-8" there'
+            )
         text = decode(data, encoding, file, "save it as UTF-8, or name its encoding in the <?xml ...?> line")
         if text.encode(encoding) != data:
-            raise Error(f"the file cannot be saved again unchanged in {encoding}", Place(file, 1), "save it as UTF-8")
+            raise Error(
+                f"the file cannot be saved again unchanged in {encoding}", SourceLocation(file, 1), "save it as UTF-8"
+            )
     except UnicodeError:
-        raise Error(f"the file cannot be read as {encoding}", Place(file, 1), "save it as UTF-8") from None
+        raise Error(f"the file cannot be read as {encoding}", SourceLocation(file, 1), "save it as UTF-8") from None
     if "\0" in text.rstrip("\0"):
-        raise Error("the file is not text, or is UTF-16 without a byte order mark", Place(file, 1), "save it as UTF-8")
+        raise Error(
+            "the file is not text, or is UTF-16 without a byte order mark", SourceLocation(file, 1), "save it as UTF-8"
+        )
     return text, encoding
 
 
@@ -83,14 +89,18 @@ def read_elements(text: str, file: str) -> Element:
             element.opening = text[start : tag.start(1)]
             for _, name, quoted in ATTRIBUTE.findall(tag[2].rstrip()):
                 if name in element.attributes:
-                    raise Error(f"<{tag[1]}> has '{name}' twice", Place(file, line, column), "keep one")
+                    raise Error(f"<{tag[1]}> has '{name}' twice", SourceLocation(file, line, column), "keep one")
                 element.attributes[name] = unescape(quoted[1:-1]) if "&" in quoted or "\r" in quoted else quoted[1:-1]
             parent.children.append(element)
             count += 1
             if depth >= MAX_NESTING + OUTER_LEVELS:
-                raise Error(f"nodes are nested beyond the limit of {MAX_NESTING} levels", Place(file, line, column))
+                raise Error(
+                    f"nodes are nested beyond the limit of {MAX_NESTING} levels", SourceLocation(file, line, column)
+                )
             if count > MAX_ELEMENTS:
-                raise Error(f"the file is over the limit of {MAX_ELEMENTS:,} elements", Place(file, line, column))
+                raise Error(
+                    f"the file is over the limit of {MAX_ELEMENTS:,} elements", SourceLocation(file, line, column)
+                )
             if tag[3] == ">":
                 parent, depth = element, depth + 1
         elif (tag := _CLOSE.match(text, start)) and tag[1] == parent.tag and parent.parent is not None:
@@ -100,13 +110,13 @@ def read_elements(text: str, file: str) -> Element:
             top.inside = between + text[start:]  # BehaviorTree.CPP stops reading at a spare closing tag
             return top
         else:
-            _refuse(text, start, parent, Place(file, line, column))
+            _refuse(text, start, parent, SourceLocation(file, line, column))
         position = tag.end()
 
 
-def _refuse(text: str, start: int, parent: Element, place: Place) -> NoReturn:
+def _refuse(text: str, start: int, parent: Element, place: SourceLocation) -> NoReturn:
     if start == len(text):
-        opened = Place(place.file, parent.line, parent.column)
+        opened = SourceLocation(place.file, parent.line, parent.column)
         raise Error(f"<{parent.tag}> is never closed", opened, f"add </{parent.tag}>, or end the tag with />")
     if closing := _CLOSE.match(text, start):
         hint = f"<{parent.tag}> from line {parent.line} is still open" if parent.tag else "nothing is open"

@@ -8,16 +8,16 @@ from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from bt_ai.blackboard import Blackboard
-from bt_ai.engine import census, lifecycle
-from bt_ai.engine.arguments import require_forceable, require_seconds
-from bt_ai.engine.behaviours import HostedBehaviour, host
-from bt_ai.engine.faults import blame
+from bt_ai.engine import lifecycle, live_brains
+from bt_ai.engine.argument_checks import require_forceable, require_seconds
 from bt_ai.engine.hooks import Hook
+from bt_ai.engine.py_trees_leaves import HostedBehaviour, host
+from bt_ai.engine.tick_errors import raise_tick_error
 from bt_ai.errors import Error, TickError
 from bt_ai.literals import plain
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
-from bt_ai.script.values import describe
+from bt_ai.script.operators import describe
 from bt_ai.status import Status
 from bt_ai.trace import Trace
 
@@ -69,7 +69,7 @@ class Brain(Context):
         self._top, self._board, self._local = blackboard, blackboard.entries, Blackboard()
         self.hook: Hook | None = None
         self._start(tree)
-        census.enrol(self)
+        live_brains.add(self)
 
     def _start(self, tree: "Tree", made: Instances | None = None) -> None:
         self.tree = tree
@@ -179,7 +179,7 @@ class Brain(Context):
         finally:
             self.__class__, self._program = self.tree.base, self._program.detour
             self.hook = None
-            census.strike(self)
+            live_brains.remove(self)
             self._shut_down()
 
     def watch(self, on: bool = True) -> None:
@@ -275,7 +275,7 @@ class Brain(Context):
                 with suppress(TickError):
                     self._halt(node)
         self._last_log, self._log = log, _NOTHING if log is _NOTHING else []
-        blame(self, error)
+        raise_tick_error(self, error)
 
     # What follows is what the two engines do differently.
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 
 from bt_ai.builtin.core import SCRIPT, SCRIPT_CONDITION
+from bt_ai.engine.code_writer import CodeWriter
+from bt_ai.engine.composites import CompositeWriter, answers_in_bools
 from bt_ai.engine.expressions import Expressions
-from bt_ai.engine.flows import FlowWriter, answers_in_bools
-from bt_ai.engine.listing import Listing
 from bt_ai.engine.slots import Slots
 from bt_ai.plan.plan import Plan, PlanNode
-from bt_ai.script.syntax import Script
+from bt_ai.script.parser import Script
 from bt_ai.trace import FAILED, GUARD, RESUME, START, STILL_RUNNING, STOOD_ASIDE, STRIDE, SUCCEEDED
 
 _FORCED_BY = {"_failureIf": "FAILURE", "_successIf": "SUCCESS", "_skipIf": "SKIPPED", "_while": "SKIPPED"}
@@ -19,7 +19,7 @@ class Compiler:
     """`probed` code logs a trace. It asks before each node in `forced` whether a debugger dictates the result."""
 
     def __init__(
-        self, plan: Plan, slots: Slots, listing: Listing, probed: bool, forced: Collection[int], reads: bool
+        self, plan: Plan, slots: Slots, listing: CodeWriter, probed: bool, forced: Collection[int], reads: bool
     ) -> None:
         self._logs_reads = reads
         self._plan, self.slots, self.out, self.probed, self.forced = plan, slots, listing, probed, forced
@@ -136,7 +136,7 @@ class Compiler:
             self._begin(node)
             self.finish(node)
         elif declared.flow:
-            FlowWriter(self, node).write()
+            CompositeWriter(self, node).write()
         else:
             self.node(node.children[0])
             self.out.node = node

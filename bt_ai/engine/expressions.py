@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bt_ai.engine.handles import port_converter
-from bt_ai.engine.listing import Listing
+from bt_ai.engine.code_writer import CodeWriter
+from bt_ai.engine.port_handles import port_converter
 from bt_ai.engine.slots import Slots
 from bt_ai.literals import WrittenLiteral, plain
 from bt_ai.nodes.conversion import bare
@@ -12,8 +12,8 @@ from bt_ai.nodes.ports import Port
 from bt_ai.plan.binding import literal_for
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Source
-from bt_ai.script.source import Code, Known, as_truth, assignment, literal, translate
-from bt_ai.script.syntax import Script
+from bt_ai.script.codegen import Known, PythonExpression, as_truth, assignment, literal, translate
+from bt_ai.script.parser import Script
 from bt_ai.trace import READ
 
 # A sense that is declared as float may return an int, so it counts as a number of either kind.
@@ -21,11 +21,11 @@ _SENSE_TYPES: dict[Any, Known] = {bool: "bool", int: "int", float: "number"}
 
 
 class Expressions:
-    def __init__(self, plan: Plan, node: PlanNode, listing: Listing, slots: Slots, probed: bool) -> None:
+    def __init__(self, plan: Plan, node: PlanNode, listing: CodeWriter, slots: Slots, probed: bool) -> None:
         self._initial = plan.initial
         self._node, self._listing, self._slots, self._probed = node, listing, slots, probed
 
-    def script(self, script: Script) -> Code:
+    def script(self, script: Script) -> PythonExpression:
         return translate(script.term, self)
 
     def write_statements(self, script: Script) -> None:
@@ -92,7 +92,7 @@ class Expressions:
         kind = self._listing.constant(port.type, port.type.__name__)
         return f"(value if type(value := {value}) is {kind} else {convert}(value))"
 
-    def _source(self, source: Source) -> Code:
+    def _source(self, source: Source) -> PythonExpression:
         if isinstance(source, Constant):
             return literal(source.value, self)
         if isinstance(source, Sense):
@@ -104,13 +104,13 @@ class Expressions:
         if self._probed:
             kept = f"value if type(value := {text}) in PLAIN else snapshot(value)"
             text = f"(log.append(({READ}, {self.constant(name)}, {kept})) or value)"
-        return Code(text, known)
+        return PythonExpression(text, known)
 
-    def read(self, name: str) -> Code:
+    def read(self, name: str) -> PythonExpression:
         code = self._source(source := self._node.scope.find_in_script(name))
         if isinstance(source, Address) and isinstance(given := self._initial.get(source), WrittenLiteral):
             ordinary = literal(given.plain, self).text  # the short cuts that follow test for Python's own types
-            return Code(f"({ordinary} if (value := {code.text}) is {self.constant(given)} else value)")
+            return PythonExpression(f"({ordinary} if (value := {code.text}) is {self.constant(given)} else value)")
         return code
 
     def assign(self, name: str, value: str, create: bool) -> str:

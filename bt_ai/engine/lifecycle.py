@@ -6,12 +6,12 @@ from collections.abc import Collection
 from types import MethodType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from bt_ai.engine.faults import blame
-from bt_ai.engine.handles import connect
+from bt_ai.engine.port_handles import connect
+from bt_ai.engine.tick_errors import raise_tick_error
 from bt_ai.errors import Error
 from bt_ai.nodes.context import Child
 from bt_ai.plan.plan import PlanNode
-from bt_ai.script.values import describe, number
+from bt_ai.script.operators import describe, number
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 from bt_ai.trace import FORCED
 
@@ -141,7 +141,7 @@ def halt(brain: "Brain", index: int) -> None:
         try:
             running.close() if only_closes else _clean_up(brain, node, running)
         except Exception as error:
-            blame(brain, error, node)
+            raise_tick_error(brain, error, node)
     if codes:
         brain._log.append(codes[1])
 

@@ -5,17 +5,17 @@ from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
+from bt_ai.captured_values import PLAIN, capture
 from bt_ai.engine import lifecycle
-from bt_ai.engine.arguments import require_seconds
+from bt_ai.engine.argument_checks import require_seconds
+from bt_ai.engine.code_writer import CodeWriter
 from bt_ai.engine.compiler import Compiler
 from bt_ai.engine.expressions import Expressions
-from bt_ai.engine.handles import assign
-from bt_ai.engine.listing import Listing
+from bt_ai.engine.port_handles import assign
 from bt_ai.engine.slots import Slots
 from bt_ai.plan.binding import bind_script
 from bt_ai.plan.plan import Plan, PlanNode
-from bt_ai.script.source import RUNTIME
-from bt_ai.snapshot import PLAIN, snapshot
+from bt_ai.script.codegen import RUNTIME
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS
 from bt_ai.trace import HALTED, HALTING, STRIDE
 
@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 _SHARED = "children force halt handle instance returned_running settle yielded"
 _NAMES: dict[str, Any] = RUNTIME | {name: getattr(lifecycle, name) for name in _SHARED.split()}
 _NAMES |= {"SUCCESS": SUCCESS, "FAILURE": FAILURE, "RUNNING": RUNNING, "SKIPPED": SKIPPED}
-_NAMES |= {"PLAIN": PLAIN, "snapshot": snapshot, "assign": assign, "require_seconds": require_seconds}
+_NAMES |= {"PLAIN": PLAIN, "snapshot": capture, "assign": assign, "require_seconds": require_seconds}
 
 
 def _compile_script(plan: Plan, slots: Slots, reads: bool, node: PlanNode, text: str) -> Callable[["Brain"], Any]:
     """For a script that a key holds, which is not known until a tick reads it."""
-    listing = Listing(_NAMES)
+    listing = CodeWriter(_NAMES)
     with listing.function("script"):
         code = Expressions(plan, node, listing, slots, reads).script(bind_script(text, node.scope))
         listing.line(f"return {code.text}")
@@ -46,7 +46,7 @@ class Program:
         self.compile_script = lru_cache(maxsize=256)(partial(_compile_script, plan, slots, reads))
         script_names: dict[tuple[int, str], str] = {}
         own = {"program": self, "script_names": script_names, "redirect": base._redirect, "fail": base._fail}
-        self.listing = Listing(_NAMES | own)
+        self.listing = CodeWriter(_NAMES | own)
         Compiler(plan, slots, self.listing, probed, forced, reads).write(base._hosted(plan, forced))
         self.names = self.listing.run(plan.definition.document.file)
         self.scripts: dict[tuple[int, str], Callable[[Brain], Any]] = {

@@ -8,7 +8,7 @@ from py_trees.behaviour import Behaviour
 
 from bt_ai.engine import lifecycle
 from bt_ai.engine.brain import Brain, Instances
-from bt_ai.engine.wrappers import wrap
+from bt_ai.engine.py_trees_tracing import wrap
 from bt_ai.nodes.context import Child
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status

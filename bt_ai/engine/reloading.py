@@ -8,8 +8,8 @@ from bt_ai.document.document import Document
 from bt_ai.document.reader import decode_xml
 from bt_ai.errors import Error, raise_errors
 from bt_ai.plan.builder import build_plan
+from bt_ai.plan.file_set import open_library, tree_files
 from bt_ai.plan.plan import Plan
-from bt_ai.plan.sources import open_library, tree_files
 
 
 class Reloader:

@@ -10,7 +10,7 @@ from typing import Any
 
 from bt_ai.blackboard import Blackboard
 from bt_ai.document.document import Document
-from bt_ai.engine import census
+from bt_ai.engine import live_brains
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.program import Program
 from bt_ai.engine.py_trees_engine import PyTreesBrain
@@ -21,13 +21,13 @@ from bt_ai.files import PathLike
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
-from bt_ai.plan.describe import outline_of
+from bt_ai.plan.file_set import open_library
 from bt_ai.plan.library import Library, Opener
+from bt_ai.plan.outline_builder import outline_of
 from bt_ai.plan.plan import Plan
-from bt_ai.plan.repeats import fold_repeats
-from bt_ai.plan.sources import open_library
-from bt_ai.script.source import DEEPEST
-from bt_ai.script.syntax import Script
+from bt_ai.plan.repeated_problems import fold_repeats
+from bt_ai.script.codegen import DEEPEST
+from bt_ai.script.parser import Script
 
 ENGINES: dict[str, type[Brain]] = {"compiled": Brain, "py-trees": PyTreesBrain}
 _SPARE_FRAMES = 600
@@ -140,7 +140,7 @@ class Tree:
 
     def _change_over(self, successor: "Tree", undo: "Tree | None") -> None:
         """Constructors run first, so that one which raises interrupts no action."""
-        brains = [brain for brain in census.living() if isinstance(brain, Brain) and brain.tree is self]
+        brains = [brain for brain in live_brains.all_brains() if isinstance(brain, Brain) and brain.tree is self]
         prepared = []
         with ExitStack() as on_error:
             for brain in brains:

@@ -11,8 +11,8 @@ import pydot
 
 from bt_ai import files
 from bt_ai.document.element import printable
-from bt_ai.errors import Error, Place
-from bt_ai.export.palette import LIGHT, Palette
+from bt_ai.errors import Error, SourceLocation
+from bt_ai.export.colors import LIGHT, ColorScheme
 from bt_ai.outline import Outline, OutlineNode, condition_words
 
 FORMATS = ("png", "svg", "pdf", "dot")
@@ -32,7 +32,7 @@ _SHAPES = {
 }
 
 
-class Mark(NamedTuple):
+class NodeHighlight(NamedTuple):
     """Colours one node, and adds a line of text to it."""
 
     color: str
@@ -41,11 +41,11 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Picture:
+class TreePicture:
     outlines: Sequence[Outline]
-    palette: Palette = LIGHT
+    palette: ColorScheme = LIGHT
     direction: Direction = "auto"
-    marks: Mapping[int, Mark] = field(default_factory=dict)
+    marks: Mapping[int, NodeHighlight] = field(default_factory=dict)
     """By index in the outline, for a picture of one tree."""
     caption: str = ""
 
@@ -54,7 +54,9 @@ class Picture:
         ending = Path(path).suffix.lower().lstrip(".")
         if ending not in FORMATS:
             raise Error(
-                "cannot tell which kind of picture to write", Place(str(path)), "end it in .png, .svg, .pdf or .dot"
+                "cannot tell which kind of picture to write",
+                SourceLocation(str(path)),
+                "end it in .png, .svg, .pdf or .dot",
             )
         files.write_bytes(path, self.render(ending))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
+from bt_ai.checker.check import check_library
+from bt_ai.checker.unknown_names import unknown_names
 from bt_ai.document.dialect import is_call
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import raise_errors
 from bt_ai.match.world import Member, Setup
-from bt_ai.plan.check import check_library
-from bt_ai.plan.keys import unknown_names
 
 
 def require_no_errors(setup: Setup, members: Iterable[Member], trees: Mapping[str, Tree | None]) -> None:

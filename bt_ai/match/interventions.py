@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from bt_ai.captured_values import show
 from bt_ai.engine.brain import Brain
 from bt_ai.errors import Error, choices
 from bt_ai.match.expectations import Given
-from bt_ai.snapshot import show
 from bt_ai.status import Status
 
 if TYPE_CHECKING:
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 NodeKey = tuple[int, ...]
 
 
-class Timed(Struct, tag=True, kw_only=True):
+class TimedChange(Struct, tag=True, kw_only=True):
     """Recordings store these, so a change to a subclass needs a new version of their format."""
 
     tick: int = 0
     """It is applied just before the agents think in this tick."""
 
 
-class SetValue(Timed):
+class SetValue(TimedChange):
     agent: str
     key: str
     value: Any
@@ -34,7 +34,7 @@ class SetValue(Timed):
         return f"{self.key} of {self.agent} is set to {show(self.value)}"
 
 
-class Force(Timed):
+class Force(TimedChange):
     agent: str
     node: NodeKey
     status: str
@@ -45,7 +45,7 @@ class Force(Timed):
         return f"a node of {self.agent} is {f'forced to {self.status}' if self.status else 'released'}"
 
 
-class Command(Timed):
+class Order(TimedChange, tag="Command"):
     agent: str
     x: float
     y: float
@@ -54,7 +54,7 @@ class Command(Timed):
         return f"{self.agent} is ordered to ({self.x:.0f}, {self.y:.0f})"
 
 
-UnitChange = SetValue | Force | Command
+UnitChange = SetValue | Force | Order
 
 
 def apply(match: "Match", change: UnitChange) -> None:
@@ -100,4 +100,4 @@ def _changes(match: "Match", table: Given) -> Iterator[UnitChange]:
         for node in match.brains[unit].tree.outline.require(name) if name else ():
             yield Force(unit, node.key, status, table.once, tick=tick)
     if table.order:
-        yield Command(unit, *table.order, tick=tick)
+        yield Order(unit, *table.order, tick=tick)

@@ -24,7 +24,7 @@ from bt_ai.plan.builder import build_plan
 from bt_ai.plan.library import Opener
 
 
-class Result(Struct):
+class MatchResult(Struct):
     ticks: int
     winner: str | None
     scores: dict[str, float]
@@ -182,7 +182,7 @@ class Match:
         self.thinking: list[Brain] = [brain for brain in compress(self._seats, alive) if brain]
         self._decided = len(set(compress(self._teams, alive))) < self._teams_needed
 
-    def run(self) -> Result:
+    def run(self) -> MatchResult:
         """Play to the end."""
         with self.sandbox:
             while not self.over:
@@ -204,9 +204,9 @@ class Match:
         state = self.tick, self.states(), sorted(self.scores().items())
         return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
-    def result(self) -> Result:
+    def result(self) -> MatchResult:
         with self.sandbox:
-            return Result(self.tick, self.winner(), self.scores(), self.digest(), self.seconds)
+            return MatchResult(self.tick, self.winner(), self.scores(), self.digest(), self.seconds)
 
     def close(self) -> None:
         """Halt and close every brain."""

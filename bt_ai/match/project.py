@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bt_ai.errors import Place
-from bt_ai.files import name_on_disk
-from bt_ai.match.tables import TomlFile
+from bt_ai.errors import SourceLocation
+from bt_ai.files import with_slashes
+from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import Table
 
 PROJECT_FILE = "bt-ai.toml"
@@ -22,15 +22,15 @@ class Imports:
 
     world: str = ""
     world_folder: Path = Path()
-    world_place: Place | None = None
+    world_place: SourceLocation | None = None
     nodes: tuple[Path, ...] = ()
-    nodes_place: Place | None = None
+    nodes_place: SourceLocation | None = None
 
     @property
     def python_files(self) -> list[Path]:
         """The user's files that would run."""
         file = self.world.rpartition(":")[0]
-        return [*([self.world_folder / name_on_disk(file)] if file else []), *self.nodes]
+        return [*([self.world_folder / with_slashes(file)] if file else []), *self.nodes]
 
 
 def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
@@ -38,7 +38,7 @@ def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
     keys = file.convert({key: file.data[key] for key in ("world", "nodes") if key in file.data}, _Keys)
     folder, other = file.path.parent, defaults or Imports()
     world = keys.world, folder, file.place(("world",))
-    nodes = tuple(folder / name_on_disk(name) for name in keys.nodes), file.place(("nodes",))
+    nodes = tuple(folder / with_slashes(name) for name in keys.nodes), file.place(("nodes",))
     return Imports(
         *(world if keys.world else (other.world, other.world_folder, other.world_place)),
         *(nodes if "nodes" in file.data else (other.nodes, other.nodes_place)),

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from bt_ai.engine.py_trees_blackboard import Tables, active_tables, install_routing
-from bt_ai.match.modules import ProjectModules
+from bt_ai.match.project_modules import ProjectModules
 
 _lock = threading.RLock()
 _entered: list["Sandbox"] = []

@@ -9,19 +9,20 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from bt_ai import files, plugins
+from bt_ai import files
 from bt_ai.class_caches import forget_classes
 from bt_ai.document.document import Document
 from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.errors import Error
-from bt_ai.match.modules import ProjectModules
+from bt_ai.match import plugins
 from bt_ai.match.project import Imports, imports_of, project_folder, project_imports
+from bt_ai.match.project_modules import ProjectModules
 from bt_ai.match.sandbox import Sandbox
-from bt_ai.match.tables import TomlFile
+from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import Setup, SetupError, World
 from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.file_set import library_in_folder
 from bt_ai.plan.library import Opener
-from bt_ai.plan.sources import library_in_folder
 
 Consent = Callable[[list[Path]], bool]
 _CONSENT_HINT = "agree when the studio asks or, from Python, give consent=lambda files: True"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from bt_ai.captured_values import PLAIN, capture, key_text
 from bt_ai.shapes import Shape
-from bt_ai.snapshot import PLAIN, key_text, snapshot
 from bt_ai.status import Status
 from bt_ai.trace import DRAWING, REASON
 
@@ -44,7 +44,7 @@ class Context:
         if self.watched:
             for name, value in values.items():
                 if type(value) not in PLAIN:
-                    values[name] = snapshot(value)
+                    values[name] = capture(value)
             self._log.append((REASON, template if type(template) is str else key_text(template), values))
 
     def draw(self, *shapes: Shape) -> None:

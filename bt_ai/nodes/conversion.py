@@ -14,8 +14,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 from bt_ai.class_caches import class_cache
 from bt_ai.errors import Error, choices
 from bt_ai.literals import Syntax, WrittenLiteral
-from bt_ai.script import values
-from bt_ai.script.values import describe
+from bt_ai.script import operators
+from bt_ai.script.operators import describe
 
 Converter = Callable[[Any], Any]
 _LISTS = (list, tuple, deque, Sequence, Iterable)
@@ -68,7 +68,7 @@ def value_text(value: Any) -> str:
     """A value as a tree file writes it."""
     if isinstance(value, list | tuple):
         return ";".join(map(value_text, value))
-    return "" if value is None else values.text(value)
+    return "" if value is None else operators.text(value)
 
 
 def from_literal(text: str, kind: Any, syntax: Syntax = "cpp") -> Any:
@@ -119,7 +119,7 @@ def _in_py_trees_syntax(text: str, kind: Any) -> Any:
         *others, last = (member for member in arguments if member is not NoneType)
         for member in others:
             with suppress(Error):
-                if member is not int or type(values.number_in(word)) is not float:
+                if member is not int or type(operators.number_in(word)) is not float:
                     return _in_py_trees_syntax(text, member)
         return _in_py_trees_syntax(text, last)
     if origin in _LISTS:
@@ -182,8 +182,8 @@ def _same(value: Any) -> Any:
 
 def _number(value: Any) -> float:
     if not isinstance(value, str) or isinstance(value, Enum):
-        return values.number(value)
-    number = values.number_in(re.sub(r"(?<=\d)_(?=\d)", "", value))
+        return operators.number(value)
+    number = operators.number_in(re.sub(r"(?<=\d)_(?=\d)", "", value))
     if number is None or number != number:
         raise Error(f"{describe(value)} is not a number", hint="write a decimal point" if "," in value else "")
     return number
@@ -197,21 +197,21 @@ def _float(value: Any) -> float:
 
 
 def _int(value: Any) -> int:
-    return values.whole(_number(value))
+    return operators.whole(_number(value))
 
 
 def _bool(value: Any) -> bool:
     if not isinstance(value, str):
-        return bool(value) if isinstance(value, Enum) else values.truth(value)
-    if value.strip() not in values.BOOLEANS:
+        return bool(value) if isinstance(value, Enum) else operators.truth(value)
+    if value.strip() not in operators.BOOLEANS:
         raise Error(f"{describe(value)} is neither true nor false")
-    return values.BOOLEANS[value.strip()]
+    return operators.BOOLEANS[value.strip()]
 
 
 def _str(value: Any) -> str:
     if value is None:
         raise Error("none is not text")
-    return values.text(value)
+    return operators.text(value)
 
 
 def _bounded(convert: Converter, least: float) -> Converter:
@@ -245,9 +245,9 @@ def _one_of(named: dict[str, Any]) -> Converter:
         if type(value) is str and value.strip() in named:
             return named[value.strip()]
         for option in named.values():
-            if option is value or values.equal(option, value):
+            if option is value or operators.equal(option, value):
                 return option
-        raise Error(f"{describe(value)} is not one of its values", hint=choices(values.text(value), named))
+        raise Error(f"{describe(value)} is not one of its values", hint=choices(operators.text(value), named))
 
     return convert
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from py_trees.behaviour import Behaviour
 from py_trees.ports import get_ports_registry
 
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 from bt_ai.nodes.context import Context
 from bt_ai.nodes.ports import FORMS, REQUIRED, Port
 from bt_ai.status import Status
@@ -23,7 +23,7 @@ CHILD_COUNTS = {"control": (1, MANY), "decorator": (1, 1), "unknown": (0, MANY)}
 
 
 @dataclass(frozen=True, slots=True)
-class Flow:
+class Composite:
     """A sequence or a fallback: what the compiler writes out, and what py_trees has in stock."""
 
     proceed: Status
@@ -52,7 +52,7 @@ class NodeType:
     """All that a leaf can return, where it declares that."""
     asks_again: bool = False
     rated_by: str = ""
-    flow: Flow | None = None
+    flow: Composite | None = None
     mapping: Mapping[Status, Status] | None = None
     """For a decorator that only renames its child's SUCCESS and FAILURE."""
     group: str = ""
@@ -75,7 +75,7 @@ def declare(code: Any, kind: Kind, tag: str | None) -> NodeType:
     registered = [known for known, cls in get_ports_registry().items() if cls is code]  # by `tag=` on the class
     tag, *aliases = [tag] if tag else dict.fromkeys([*registered, name])
     if not re.fullmatch(r"[^\W\d][\w-]*", tag):
-        raise Error(f"'{tag or code}' cannot be a tag", place_of(code), 'give it one, as in name="Eat"')
+        raise Error(f"'{tag or code}' cannot be a tag", location_of(code), 'give it one, as in name="Eat"')
     description, helps = read_docstring(code)
     node = NodeType(tag, kind, code=code, description=description, children=CHILD_COUNTS.get(kind, (0, 0)))
     node.aliases = tuple(aliases)
@@ -89,14 +89,14 @@ def declare(code: Any, kind: Kind, tag: str | None) -> NodeType:
     function = getattr(code, "tick", None) if inspect.isclass(code) else code
     if not callable(function) or is_async(function):
         hint = "give a function, a generator, a class with tick() or a py_trees Behaviour"
-        raise Error(f"{tag} cannot be a node", place_of(code), hint)
+        raise Error(f"{tag} cannot be a node", location_of(code), hint)
     generator = any(map(inspect.isgeneratorfunction, layers(function)))
     node.style = "class" if inspect.isclass(code) else "generator" if generator else "function"
     parameters, result = annotated_parameters(function)
     parameters = parameters[inspect.isclass(code) :]
     if not parameters or parameters[0].annotation is Context or parameters[0].kind is inspect.Parameter.KEYWORD_ONLY:
         first = {"control": "its children", "decorator": "its child"}.get(kind, "the agent")
-        raise Error(f"{tag} must take {first} as its first parameter", place_of(function))
+        raise Error(f"{tag} must take {first} as its first parameter", location_of(function))
     node.may_run = generator or (kind != "condition" and result is not bool)
     _declare_parameters(node, parameters[1:], helps)
     return node
@@ -122,7 +122,7 @@ def _refuse_async_methods(node: NodeType) -> None:
     names = ("halt", "setup", "initialise", "update", "terminate", "shutdown")
     for name in names if inspect.isclass(node.code) and issubclass(node.code, Behaviour) else names[:1]:
         if callable(method := getattr(node.code, name, None)) and is_async(method):
-            raise Error(f"{node.tag}.{name} cannot be async", place_of(method), "write it as a plain method")
+            raise Error(f"{node.tag}.{name} cannot be async", location_of(method), "write it as a plain method")
 
 
 def _declare_parameters(node: NodeType, parameters: list[inspect.Parameter], helps: dict[str, str]) -> None:
@@ -134,13 +134,13 @@ def _declare_parameters(node: NodeType, parameters: list[inspect.Parameter], hel
             port = _port(parameter, helps)
             if port.name in ("name", "ID") or port.name.startswith("_"):
                 hint = "name, ID and names that start with _ belong to the tree format"
-                raise Error(f"{node.tag} cannot have a port called '{port.name}'", place_of(node.code), hint)
+                raise Error(f"{node.tag} cannot have a port called '{port.name}'", location_of(node.code), hint)
             node.ports[port.name] = port
 
 
 def _declare_behaviour(node: NodeType, helps: dict[str, str]) -> None:
     if node.kind not in ("action", "condition") or inspect.isabstract(node.code):
-        raise Error(f"{node.tag} cannot be a node", place_of(node.code), "a Behaviour is a leaf, and needs update()")
+        raise Error(f"{node.tag} cannot be a node", location_of(node.code), "a Behaviour is a leaf, and needs update()")
     _declare_parameters(node, _constructor_parameters(node.code), helps)
     for name, about in getattr(node.code, "INPUT_PORTS", {}).items():
         default = about.default_value if about.has_default or not about.required else REQUIRED
@@ -210,6 +210,6 @@ def read_docstring(code: Any) -> tuple[str, dict[str, str]]:
     return "\n\n".join(paragraphs), {name: " ".join(text.split()) for _, name, text in entries}
 
 
-def place_of(code: Any) -> Place:
+def location_of(code: Any) -> SourceLocation:
     compiled = getattr(code, "__code__", None)
-    return Place(compiled.co_filename, compiled.co_firstlineno) if compiled else Place()
+    return SourceLocation(compiled.co_filename, compiled.co_firstlineno) if compiled else SourceLocation()

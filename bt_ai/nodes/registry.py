@@ -14,10 +14,10 @@ from bt_ai.nodes.declaration import (
     declare,
     is_async,
     layers,
-    place_of,
+    location_of,
     read_docstring,
 )
-from bt_ai.script.syntax import WORD
+from bt_ai.script.parser import WORD
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
 Code = TypeVar("Code", bound=Callable[..., Any])
@@ -73,7 +73,7 @@ def _check_results(node: NodeType) -> None:
     results = node.results if isinstance(node.results, list | tuple | set | frozenset) else ()
     if node.children[1] or not results or any(result not in (SUCCESS, FAILURE, RUNNING) for result in results):
         hint = "give a leaf a list such as results=[Status.SUCCESS, Status.RUNNING]"
-        raise Error(f"{node.tag} cannot have the results {node.results}", place_of(node.code), hint)
+        raise Error(f"{node.tag} cannot have the results {node.results}", location_of(node.code), hint)
     node.may_run = RUNNING in results
 
 
@@ -103,8 +103,8 @@ class Nodes:
 
     def add(self, node: NodeType) -> None:
         if (known := self.types.setdefault(node.tag, node)) is not node:
-            where = f" at {place_of(known.code)}" if place_of(known.code).file else ""
-            raise Error(f"{node.tag} is already declared{where}", place_of(node.code), "give this one another name")
+            where = f" at {location_of(known.code)}" if location_of(known.code).file else ""
+            raise Error(f"{node.tag} is already declared{where}", location_of(node.code), "give this one another name")
 
     @overload
     def sense(self, code: Code, /, *, name: str = "") -> Code: ...
@@ -117,12 +117,14 @@ class Nodes:
         name = name or getattr(code, "__name__", "")
         parameters, result = annotated_parameters(code)
         if not WORD.fullmatch(name):
-            raise Error(f"'{name}' cannot be read in a script", place_of(code), 'name the sense, as in name="hunger"')
+            raise Error(
+                f"'{name}' cannot be read in a script", location_of(code), 'name the sense, as in name="hunger"'
+            )
         if not parameters or any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters[1:]):
-            raise Error(f"the sense {name} must take the agent and nothing else", place_of(code))
+            raise Error(f"the sense {name} must take the agent and nothing else", location_of(code))
         if is_async(code) or inspect.isgeneratorfunction(next(layers(code))):
             hint = "return the value at once; let the game or an action do the waiting"
-            raise Error(f"the sense {name} cannot be async or a generator", place_of(code), hint)
+            raise Error(f"the sense {name} cannot be async or a generator", location_of(code), hint)
         if any(is_async(inner) or inspect.isgeneratorfunction(inner) for inner in layers(code)):
             result = Any  # the annotation is the wrapped function's, so the wrapper's result must be checked
         self._add_name(self.senses, name, Sense(name, code, result, read_docstring(code)[0]))
@@ -136,5 +138,5 @@ class Nodes:
 
     def _add_name(self, table: dict[str, Any], name: str, meaning: Sense | Enum) -> None:
         if self.senses.get(name, self.constants.get(name, meaning)) is not meaning:
-            raise Error(f"the name '{name}' is already declared", place_of(getattr(meaning, "code", None)))
+            raise Error(f"the name '{name}' is already declared", location_of(getattr(meaning, "code", None)))
         table[name] = meaning

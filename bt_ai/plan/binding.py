@@ -11,7 +11,7 @@ from bt_ai.nodes.conversion import NoLiteralForm, bare, from_literal, is_list, r
 from bt_ai.nodes.declaration import NodeType, Sense
 from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope
-from bt_ai.script.syntax import WORD, Script, parse
+from bt_ai.script.parser import WORD, Script, parse
 
 _INTEGER = re.compile(r"[+-]?(0|[1-9][0-9]{0,300})")
 _REAL = re.compile(r"[+-]?((0|[1-9][0-9]*)\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][+-]?[0-9]+)?")

@@ -6,24 +6,24 @@ from bt_ai.builtin.controls import threshold
 from bt_ai.document.dialect import CONDITIONS, KEY, Dialect
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Error, Problem, Speller, choices
+from bt_ai.errors import Error, Problem, SpellingSuggester, choices
 from bt_ai.nodes.conversion import type_text
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.attributes import why_ignored
 from bt_ai.plan.binding import bind, bind_script, clash, key_in, left_blank, literal_for, syntax_of, with_defaults
-from bt_ai.plan.calls import ScopeBuilder
-from bt_ai.plan.extent import require_within_limits
-from bt_ai.plan.library import Definition, Library
-from bt_ai.plan.lookup import Lookup, placeholder
+from bt_ai.plan.ignored_attributes import why_ignored
+from bt_ai.plan.library import Library, TreeDefinition
+from bt_ai.plan.node_lookup import NodeLookup, placeholder
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope
+from bt_ai.plan.size_limits import require_within_limits
+from bt_ai.plan.subtree_scopes import ScopeBuilder
 
 _CHILD_COUNTS = ("success_count", "failure_count", "max_failures")
 
 
-def build_plan(library: Library, definition: Definition, nodes: Nodes, expand: bool = True) -> Plan:
+def build_plan(library: Library, definition: TreeDefinition, nodes: Nodes, expand: bool = True) -> Plan:
     """Only a tree past the limits raises. Without `expand`, SubTree nodes get no children."""
     if expand:
         require_within_limits(library, definition)
@@ -31,11 +31,11 @@ def build_plan(library: Library, definition: Definition, nodes: Nodes, expand: b
 
 
 class _Builder:
-    def __init__(self, library: Library, definition: Definition, nodes: Nodes, expand: bool) -> None:
+    def __init__(self, library: Library, definition: TreeDefinition, nodes: Nodes, expand: bool) -> None:
         self.plan = Plan(library, definition, nodes)
         self._library, self._expand = library, expand
-        self._lookup = Lookup(nodes, library)
-        self._speller = Speller()
+        self._lookup = NodeLookup(nodes, library)
+        self._speller = SpellingSuggester()
         self._problems: dict[Problem, None] = {}
         self._open: list[str] = []
         self._entered: set[str] = set()
@@ -45,7 +45,7 @@ class _Builder:
         self._tree(definition, self._scopes.top(), (), None)
         self.plan.problems = list(self._problems)
 
-    def _tree(self, tree: Definition, scope: Scope, calls: tuple[int, ...], parent: PlanNode | None) -> None:
+    def _tree(self, tree: TreeDefinition, scope: Scope, calls: tuple[int, ...], parent: PlanNode | None) -> None:
         if (count := len(tree.element.children)) != 1:
             message = f"the tree '{tree.name}' must have one top node, but has {count or 'none'}"
             hint = "put them under a Sequence or a Fallback" if count else "add a node"
@@ -165,7 +165,7 @@ class _Builder:
                 other = f"{owner.type.tag} at line {owner.element.line} uses '{address.key}' as {type_text(first)}"
                 raise Error(f"it is {type_text(kind)}, but {other}")
 
-    def _call(self, node: PlanNode) -> tuple[Definition, Scope] | None:
+    def _call(self, node: PlanNode) -> tuple[TreeDefinition, Scope] | None:
         name = node.element.get("ID")
         if not (tree := self._library.trees.get(name)):
             if not name:

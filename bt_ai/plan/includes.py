@@ -10,9 +10,9 @@ from bt_ai import files
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.document.reader import decode_xml, read_elements
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 
-Finder = Callable[[str, Path, Place], Path]
+Finder = Callable[[str, Path, SourceLocation], Path]
 _MANIFEST = "package.xml"
 _PROJECT_MARKS = ("src", ".git", "bt-ai.toml")
 _MOST_FOLDERS = 20_000
@@ -51,11 +51,11 @@ def files_below(folder: files.PathLike) -> Iterator[tuple[Path, list[str]]]:
         yield Path(parent), sorted(names)
 
 
-def _find(finder: Finder, name: str, folder: Path, place: Place) -> Path:
+def _find(finder: Finder, name: str, folder: Path, place: SourceLocation) -> Path:
     try:
         return finder(name, folder, place)
     except Error as error:
-        wanted = Path(files.name_on_disk(name))
+        wanted = Path(files.with_slashes(name))
         below = (
             (parent / file).relative_to(folder).as_posix()
             for parent, names in islice(files_below(folder), 200)

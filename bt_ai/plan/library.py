@@ -9,16 +9,16 @@ from bt_ai import files
 from bt_ai.document.dialect import is_call, is_include
 from bt_ai.document.document import Document
 from bt_ai.document.element import COMMENT, Element
-from bt_ai.errors import Error, Place, Problem, Speller, choices
+from bt_ai.errors import Error, Problem, SourceLocation, SpellingSuggester, choices
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.includes import Finder, included_file
-from bt_ai.plan.models import models_in
+from bt_ai.plan.node_models import models_in
 
 MAX_INCLUDE_DEPTH = 64
 Opener = Callable[[Path], Document]
 
 
-class Definition(NamedTuple):
+class TreeDefinition(NamedTuple):
     name: str
     element: Element
     document: Document
@@ -54,18 +54,18 @@ class Library:
         """The IDs of all trees in its folder or project, which it could call."""
         self.borrowed: set[str] = set()
         """The IDs of the trees that it takes from files that it does not include."""
-        self.trees: dict[str, Definition] = {}
+        self.trees: dict[str, TreeDefinition] = {}
         self.models: dict[str, NodeType] = {}
         self.subtree_models: dict[str, NodeType] = {}
         self.problems: list[Problem] = []
         self.complete = True
         """False where an include is missing, so that a tree which is not here may well exist."""
         self._opener, self._finder, self._projects = opener, finder, projects
-        self._speller = Speller()
+        self._speller = SpellingSuggester()
         self._seen: set[Path] = set()
         self._read(document, [])
 
-    def main(self, name: str | None = None) -> Definition:
+    def main(self, name: str | None = None) -> TreeDefinition:
         """The tree that `name` or the file names, or the file's only one."""
         root = self.document.root
         if name := name or root.get("main_tree_to_execute"):
@@ -81,13 +81,13 @@ class Library:
             raise Error("the file does not say which tree is the main one", place, hint)
         return candidates[0]
 
-    def named(self, name: str, asker: Document) -> Definition:
+    def named(self, name: str, asker: Document) -> TreeDefinition:
         if name not in self.trees:
             place = asker.place(asker.root, "main_tree_to_execute")
             raise Error(f"there is no tree '{name}'", place, choices(name, self.trees, "the trees"))
         return self.trees[name]
 
-    def own_trees(self) -> list[Definition]:
+    def own_trees(self) -> list[TreeDefinition]:
         """The file's own trees or, for a project file that has none, all that it includes."""
         return [tree for tree in self.trees.values() if tree.document is self.document] or list(self.trees.values())
 
@@ -95,7 +95,7 @@ class Library:
         for model in models:
             (self.subtree_models if model.kind == "subtree" else self.models).setdefault(model.tag, model)
 
-    def borrow(self, tree: Definition, home: "Library") -> None:
+    def borrow(self, tree: TreeDefinition, home: "Library") -> None:
         """Take a tree from a file that is not included, with that file's models and mistakes."""
         self.trees[tree.name] = tree
         self.borrowed.add(tree.name)
@@ -109,7 +109,7 @@ class Library:
     def add_documents(self, documents: Iterable[Document]) -> None:
         self.documents = list(dict.fromkeys([*self.documents, *documents]))
 
-    def note_duplicate(self, tree: Definition) -> None:
+    def note_duplicate(self, tree: TreeDefinition) -> None:
         first, place = self.trees[tree.name], tree.document.place(tree.element)
         hint = f"the first is at {first.document.place(first.element)}"
         self.problems.append(Problem(f"there are two trees with the ID '{tree.name}'", place, hint))
@@ -143,7 +143,7 @@ class Library:
         if spare := re.search(r"<(\w[^\s<>/]*)", tail):
             line = document.text.count("\n", 0, len(document.text) - len(tail) + spare.start()) + 1
             message, hint = f"<{spare[1]}> is ignored, since it stands after </root>", "move it inside, or remove it"
-            self.problems.append(Problem(message, Place(document.file, line), hint, "warning"))
+            self.problems.append(Problem(message, SourceLocation(document.file, line), hint, "warning"))
 
     def _include(self, document: Document, element: Element, chain: list[Path]) -> None:
         place = document.place(element)
@@ -160,6 +160,6 @@ class Library:
     def _define(self, document: Document, element: Element, trees_in_file: int) -> None:
         if not element.get("ID") and trees_in_file > 1:
             self.problems.append(Problem("this tree has no ID", document.place(element), 'add ID="name"'))
-        tree = Definition(tree_name(document, element), element, document)
+        tree = TreeDefinition(tree_name(document, element), element, document)
         if self.trees.setdefault(tree.name, tree) is not tree:
             self.note_duplicate(tree)

@@ -6,12 +6,12 @@ from typing import Any
 
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
-from bt_ai.errors import Place, Problem
+from bt_ai.errors import Problem, SourceLocation
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.nodes.registry import Nodes
-from bt_ai.plan.library import Definition, Library
+from bt_ai.plan.library import Library, TreeDefinition
 from bt_ai.plan.scope import Address, Binding, Constant, Indirect, Scope, Source
-from bt_ai.script.syntax import Script
+from bt_ai.script.parser import Script
 
 
 @dataclass(eq=False, slots=True)
@@ -32,7 +32,7 @@ class PlanNode:
     can_skip: bool = False
 
     @property
-    def place(self) -> Place:
+    def place(self) -> SourceLocation:
         return self.document.place(self.element)
 
     @property
@@ -62,7 +62,7 @@ class Plan:
     """A plan with errors among its `problems` cannot run, but can still be checked and drawn."""
 
     library: Library
-    definition: Definition
+    definition: TreeDefinition
     declared: Nodes
     nodes: list[PlanNode] = field(default_factory=list)
     initial: dict[Address, Any] = field(default_factory=dict)

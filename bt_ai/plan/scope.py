@@ -9,7 +9,7 @@ from typing import Any
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import Port
 from bt_ai.nodes.registry import Nodes
-from bt_ai.script.syntax import Script
+from bt_ai.script.parser import Script
 
 
 @dataclass(frozen=True, slots=True)

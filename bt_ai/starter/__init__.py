@@ -4,7 +4,7 @@ from importlib import resources
 from pathlib import Path
 
 from bt_ai import files
-from bt_ai.errors import Error, Place
+from bt_ai.errors import Error, SourceLocation
 
 _FILES = ("README.md", "bt-ai.toml", "nodes.py", "trees/hero.xml", "scenarios/duel.toml", "tests/test_hero.toml")
 
@@ -13,11 +13,11 @@ def write_project(folder: Path) -> list[Path]:
     """It replaces no file: if one is in the way, nothing is written."""
     try:
         if taken := [name for name in _FILES if (folder / name).exists()]:
-            raise Error(f"this folder has a {taken[0]} already", Place(str(folder)), "name a new folder")
+            raise Error(f"this folder has a {taken[0]} already", SourceLocation(str(folder)), "name a new folder")
         for name in _FILES:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise Error(f"cannot make this folder: {error.strerror}", Place(str(folder))) from None
+        raise Error(f"cannot make this folder: {error.strerror}", SourceLocation(str(folder))) from None
     for name in _FILES:
         files.write_bytes(folder / name, resources.files(__name__).joinpath("project", *name.split("/")).read_bytes())
     return [folder / name for name in _FILES]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QGridLayout, QLi
 from bt_ai.errors import Error
 from bt_ai.nodes.conversion import bare, options, value_text
 from bt_ai.nodes.ports import REQUIRED, Port
-from bt_ai.script.values import BOOLEANS
+from bt_ai.script.operators import BOOLEANS
 
 from .. import widgets
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSizePolicy, QTreeWidgetItem
 
-from bt_ai.trials.findings import NEVER_FINISHED, VIEWS, Finding, View
+from bt_ai.batches.coverage_findings import NEVER_FINISHED, VIEWS, Finding, View
 
 from .. import theme, widgets
 from .panel import Panel

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
 
-from bt_ai.authoring import catalog, declaring, structure, values
+from bt_ai.authoring import catalog, port_declarations, port_values, structure
 from bt_ai.authoring.workspace import is_shipped
 from bt_ai.nodes.ports import Port
 from bt_ai.outline import condition_words
-from bt_ai.plan.library import Definition
+from bt_ai.plan.library import TreeDefinition
 from bt_ai.plan.plan import Plan, PlanNode
 
 from .. import theme, widgets
@@ -40,7 +40,7 @@ class Inspector(Panel):
         """Go to the first port that needs a value."""
         desk = self._studio.desk
         if desk.plan and (nodes := desk.nodes_at(self._studio.canvas.selection)):
-            ports, written = values.ports_of(desk.plan, nodes[-1]), nodes[-1].element.attributes
+            ports, written = port_values.ports_of(desk.plan, nodes[-1]), nodes[-1].element.attributes
             wanting = [name for name, port in ports.items() if _needs_value(port) and not written.get(name)]
             if wanting or always:
                 self._studio.details.setCurrentWidget(self)
@@ -54,7 +54,7 @@ class Inspector(Panel):
 
     def _enter(self, field: Field) -> None:
         field.setFocus()
-        field.propose(self._ask(values.proposal, field.port) if self._about and not field.text else "")
+        field.propose(self._ask(port_values.proposal, field.port) if self._about and not field.text else "")
         self._area.ensureWidgetVisible(field)
 
     def _go_on(self, after: str) -> None:
@@ -72,9 +72,11 @@ class Inspector(Panel):
             self._extra = []
         ports, about = {}, ""
         if plan and nodes:
-            ports = values.ports_of(plan, nodes[-1]) | {name: values.loose_port(name) for name in self._extra}
+            ports = port_values.ports_of(plan, nodes[-1]) | {name: port_values.loose_port(name) for name in self._extra}
         elif plan:
-            about = f"{plan.definition.name} {declaring.text_of(declaring.for_tree(plan, plan.definition))}"
+            about = (
+                f"{plan.definition.name} {port_declarations.text_of(port_declarations.for_tree(plan, plan.definition))}"
+            )
         shown = (element, nodes and (nodes[-1].type.tag, nodes[-1].type.style), ports, about, theme.colors)
         if shown == self._shown and element:
             self._about = (plan, nodes[-1]) if plan and nodes else None
@@ -107,7 +109,7 @@ class Inspector(Panel):
             old.deleteLater()
         self._area.setWidget(holder)
 
-    def _heading(self, title: str, about: str, subject: PlanNode | Definition) -> None:
+    def _heading(self, title: str, about: str, subject: PlanNode | TreeDefinition) -> None:
         self._form.addRow(widgets.label(title, "heading", wrap=True))
         if about:
             self._form.addRow(widgets.label(widgets.summary(about), "help", wrap=True))
@@ -125,11 +127,11 @@ class Inspector(Panel):
         note = next(each.note for each in self._studio.canvas.selected if each.index == node.index)
         about = note if is_call else catalog.UNDECLARED if kind.style == "missing" else kind.description
         self._heading(kind.tag, about, node)
-        for port in (*ports.values(), values.NAME, values.NOTE):
+        for port in (*ports.values(), port_values.NAME, port_values.NOTE):
             advice = Advice(
-                partial(self._ask, values.completions, port),
-                partial(self._ask, values.validate, port),
-                partial(self._ask, values.tidied, port),
+                partial(self._ask, port_values.completions, port),
+                partial(self._ask, port_values.validate, port),
+                partial(self._ask, port_values.tidied, port),
             )
             self._add_field(node, port, advice)
         if is_shipped(node.document):
@@ -146,9 +148,10 @@ class Inspector(Panel):
     def _show_tree(self, plan: Plan) -> None:
         tree, refactoring = plan.definition, self._studio.refactoring
         self._heading(f"The tree {tree.name}", "", tree)
-        self._add_field(tree, values.NOTE, Advice())
+        self._add_field(tree, port_values.NOTE, Advice())
         self._form.addRow(
-            "ports", widgets.label(declaring.text_of(declaring.for_tree(plan, tree)) or "none", wrap=True)
+            "ports",
+            widgets.label(port_declarations.text_of(port_declarations.for_tree(plan, tree)) or "none", wrap=True),
         )
         if not is_shipped(tree.document):
             self._buttons({"Rename…": refactoring.rename_tree, "Declare ports…": refactoring.declare_ports})
@@ -160,7 +163,7 @@ class Inspector(Panel):
         self.refresh()
         self._enter(self.fields[name])
 
-    def _add_field(self, subject: PlanNode | Definition, port: Port, advice: Advice) -> None:
+    def _add_field(self, subject: PlanNode | TreeDefinition, port: Port, advice: Advice) -> None:
         def commit(text: str | None) -> None:
             structure.set_attribute(self._studio.desk.workspace, subject, port.name, text)
             self._studio.editing.done()
@@ -172,7 +175,7 @@ class Inspector(Panel):
         field.committed.connect(self.invalidate)
         field.finished.connect(lambda: self._go_on(port.name))
         field.abandoned.connect(self._studio.canvas.setFocus)
-        title = "note" if port is values.NOTE else condition_words(port.name)
+        title = "note" if port is port_values.NOTE else condition_words(port.name)
         self._form.addRow(widgets.label(f"{title} →" if port.writes else title), field)
 
 

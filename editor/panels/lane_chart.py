@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.observer import Lanes
-from bt_ai.debug.recording import Mark, Span
+from bt_ai.debug.recording import TimelineEvent, TimelineSpan
 from bt_ai.match.world import TEAM_COLORS
 
 from .. import theme
@@ -102,7 +102,7 @@ class LaneChart:
             painter.setBrush(theme.color(colors.text, 0.6))
             painter.drawRects(ghosts[lane])
 
-    def _bars(self, spans: list[Span], inset: float, height: float) -> dict[str, list[QRectF]]:
+    def _bars(self, spans: list[TimelineSpan], inset: float, height: float) -> dict[str, list[QRectF]]:
         bars = defaultdict(list)
         for lane, first, last in spans:
             if lane in self._tops:
@@ -122,11 +122,11 @@ class LaneChart:
             painter.drawEllipse(QPointF(x, RULER + EVENTS / 2), *[3.2 if own else 1.8] * 2)
 
 
-def _changes(debugger: Debugger) -> list[Mark]:
+def _changes(debugger: Debugger) -> list[TimelineEvent]:
     """What the user did to the run. A reload shows as the chosen agent's."""
     header = debugger.recording.header
     return [
-        Mark(change.tick, getattr(change, "agent", debugger.agent), "", str(change))
+        TimelineEvent(change.tick, getattr(change, "agent", debugger.agent), "", str(change))
         for change in header.interventions
         if change.tick <= header.last_tick
     ]

@@ -22,7 +22,7 @@ class _Draggable(QTreeWidget):
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
         """The same plain XML as on the clipboard."""
         data, thing = QMimeData(), widgets.data_of(items[0])
-        data.setText(thing.xml if isinstance(thing, catalog.Offer) else "")
+        data.setText(thing.xml if isinstance(thing, catalog.CatalogEntry) else "")
         return data
 
 
@@ -84,10 +84,10 @@ class Palette(Panel):
             self._studio.desk.rebuild()
 
     def _describe(self, entry: QTreeWidgetItem | None) -> None:
-        if isinstance(thing := widgets.data_of(entry), catalog.Offer):
+        if isinstance(thing := widgets.data_of(entry), catalog.CatalogEntry):
             self.about.setText(widgets.summary(thing.description))
 
     def _insert(self, entry: QTreeWidgetItem | None) -> None:
-        if isinstance(thing := widgets.data_of(entry), catalog.Offer):
+        if isinstance(thing := widgets.data_of(entry), catalog.CatalogEntry):
             self._studio.canvas.setFocus()
             self._studio.attempt(lambda: self._studio.editing.insert(thing.xml))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from bt_ai.errors import Problem
-from bt_ai.plan.repeats import fold_repeats
+from bt_ai.plan.repeated_problems import fold_repeats
 
 from .. import theme, widgets
 from .panel import Panel

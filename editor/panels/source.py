@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QFontDatabase, QMouseEvent, QSyntaxHighlighter, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from bt_ai.errors import Place
+from bt_ai.errors import SourceLocation
 
 from .. import theme, widgets
 from .panel import Panel
@@ -94,4 +94,4 @@ class SourcePanel(Panel):
 
     def select_line(self, line: int) -> None:
         if self._file:
-            self._studio.attempt(lambda: self._studio.filing.show_place(Place(self._file, line)))
+            self._studio.attempt(lambda: self._studio.filing.show_place(SourceLocation(self._file, line)))

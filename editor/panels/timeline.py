@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from bt_ai.debug.recording import Mark
+from bt_ai.debug.recording import TimelineEvent
 from bt_ai.errors import Error
 
 from .. import theme, widgets
@@ -70,7 +70,7 @@ class Timeline(QWidget):
             self.span, self._zoomed = span, True
             self.update()
 
-    def _marks_near(self, x: float) -> list[Mark]:
+    def _marks_near(self, x: float) -> list[TimelineEvent]:
         near = [mark for mark in (self.chart.marks if self.chart else ()) if abs(self.axis.x_of(mark.tick) - x) < 4]
         own = self._player.debugger and self._player.debugger.agent
         return sorted(near, key=lambda mark: (mark.agent != own, abs(self.axis.x_of(mark.tick) - x)))

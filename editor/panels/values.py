@@ -8,12 +8,12 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QLineEdit, QMenu, QTreeWidgetItem
 
+from bt_ai.captured_values import show
+from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import Breakpoint
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.look import Look
-from bt_ai.debug.records import Held, NodeKey, SetValue
+from bt_ai.debug.records import BlackboardEntry, NodeKey, SetValue
 from bt_ai.debug.watches import as_typed, typed_value, watch
-from bt_ai.snapshot import show
 
 from .. import theme, widgets
 from .panel import Panel
@@ -86,7 +86,7 @@ class ValuesPanel(Panel):
             section.setFirstColumnSpanned(True)
         self.table.verticalScrollBar().setValue(scrolled)
 
-    def _rows(self, debugger: Debugger, look: Look | None) -> Iterator[Row]:
+    def _rows(self, debugger: Debugger, look: AgentView | None) -> Iterator[Row]:
         selected, upto = self._studio.canvas.selected, debugger.upto
         node = self._studio.live.running_node(selected[-1], look) if look and selected else None
         for text in debugger.watches:
@@ -151,18 +151,18 @@ class ValuesPanel(Panel):
         self.refresh()
 
 
-def _in_order(look: Look, upto: int | None, selected_scope: str) -> list[tuple[str, Held]]:
+def _in_order(look: AgentView, upto: int | None, selected_scope: str) -> list[tuple[str, BlackboardEntry]]:
     """The selected node's blackboard, then those that have been written to, then those that hold only defaults."""
     written = {"", *(key.rpartition("/")[0] for key, held in look.blackboard().items() if held.tick >= 0)}
 
-    def rank(entry: tuple[str, Held]) -> tuple[bool, bool, str, str]:
+    def rank(entry: tuple[str, BlackboardEntry]) -> tuple[bool, bool, str, str]:
         scope, _, name = entry[0].rpartition("/")
         return scope != selected_scope.rstrip("/"), scope not in written, scope, name
 
     return sorted(look.blackboard(upto).items(), key=rank)
 
 
-def _origin(look: Look, held: Held) -> tuple[str, NodeKey]:
+def _origin(look: AgentView, held: BlackboardEntry) -> tuple[str, NodeKey]:
     if held.node < 0:
         return "given at the start" if held.tick < 0 else f"from outside, tick {held.tick}", ()
     writer = look.recording.tree(held.tree).outline.nodes[held.node]

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from bt_ai.debug.answer import Answer, Link
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.debug.answer import Answer, AnswerLink
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.look import Look
 from bt_ai.debug.why import LOOK_BACK_TICKS, happenings, overview, why, why_silent
 from bt_ai.errors import Error
 
@@ -25,7 +25,7 @@ class WhyPanel(Panel):
     def __init__(self, studio: "Studio") -> None:
         super().__init__(studio.player.moved, studio.canvas.selection_changed, studio.desk.rebuilt, interval=80)
         self._studio = studio
-        self._links: list[Link] = []
+        self._links: list[AnswerLink] = []
         self._shown = ""
         self._at_rest = QTimer(self, singleShot=True, interval=150)
         self._at_rest.timeout.connect(lambda: self._show(LOOK_BACK_TICKS))
@@ -63,7 +63,7 @@ class WhyPanel(Panel):
             self.text.setHtml(body)
             self.text.verticalScrollBar().setValue(scrolled)
 
-    def _answer(self, look: Look, look_back: int) -> str:
+    def _answer(self, look: AgentView, look_back: int) -> str:
         studio = self._studio
         if not studio.canvas.selection:
             return self._paragraphs(overview(look)) + _aside("Select any node to ask about it.")
@@ -85,7 +85,7 @@ class WhyPanel(Panel):
             for number, words in enumerate(answer.paragraphs)
         )
 
-    def _markup(self, word: str | Link) -> str:
+    def _markup(self, word: str | AnswerLink) -> str:
         if isinstance(word, str):
             return html.escape(word)
         self._links.append(word)

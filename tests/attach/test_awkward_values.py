@@ -17,10 +17,10 @@ from msgspec import msgpack
 
 import bt_ai
 from bt_ai import Breakpoint, Status
-from bt_ai.debug.packing import encode, restore
+from bt_ai.captured_values import capture, same, show, text_of
+from bt_ai.debug.serialization import encode, restore
 from bt_ai.debug.why import overview
 from bt_ai.shapes import Circle, Frame, Line
-from bt_ai.snapshot import same, show, snapshot, text_of
 from tests.attach.playing import step, until
 from tests.spies import ENGINES, Actor, build, do, run, spies, wrap
 
@@ -153,13 +153,13 @@ def test_watched_unwatched_attached_and_py_trees_runs_agree(folder, seed):
 
 
 def test_a_snapshot_comes_back_from_a_recording_as_it_was():
-    for copy in map(snapshot, awkward_values([])):
+    for copy in map(capture, awkward_values([])):
         assert same(copy, restore(msgpack.decode(encode(copy)))) or "\\ud" in ascii(show(copy))
 
 
 def test_a_snapshot_of_a_subclass_of_a_number_or_of_text_is_plain():
     values = [type("Sub", (kind,), {})(3) for kind in (int, float, str)]
-    assert [(type(copy), copy) for copy in map(snapshot, values)] == [(int, 3), (float, 3.0), (str, "3")]
+    assert [(type(copy), copy) for copy in map(capture, values)] == [(int, 3), (float, 3.0), (str, "3")]
 
 
 def test_a_snapshot_shows_stored_data_and_a_tree_gets_the_objects_own_text():
@@ -173,7 +173,7 @@ def test_a_snapshot_shows_stored_data_and_a_tree_gets_the_objects_own_text():
     named = SimpleNamespace(name="red")
     live = type("Named", (), {"name": "blue"})()
     values = (Unit(), named, weakref.proxy(live), {2, 1}, 1j)
-    assert list(map(snapshot, values)) == ["Unit(hp=3, at=Box(content=(1, 2)))", "red", "blue", "{1, 2}", "1j"]
+    assert list(map(capture, values)) == ["Unit(hp=3, at=Box(content=(1, 2)))", "red", "blue", "{1, 2}", "1j"]
     assert text_of(Unit()) == "a unit"
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import bt_ai
 from bt_ai import Status
-from bt_ai.attach import doors
+from bt_ai.attach import discovery
 from bt_ai.attach.channel import Channel, framed
 from bt_ai.attach.messages import Challenge, Hello, Interest, Knock, Pace
 from bt_ai.attach.session import MOST_TICKS_AHEAD
@@ -29,7 +29,7 @@ sys.stdin.read()
 
 
 def knock(game):
-    return socket.create_connection((doors.LOOPBACK, game.port), PATIENCE)
+    return socket.create_connection((discovery.LOOPBACK, game.port), PATIENCE)
 
 
 def is_dropped(connection):
@@ -59,7 +59,7 @@ def test_a_studio_that_is_killed_at_a_breakpoint_frees_the_game_and_another_can_
 def test_a_studio_that_freezes_while_it_holds_the_game_is_given_up(game):
     game.ask("setattr(sys.modules['bt_ai.attach.channel'], 'SILENCE_SECONDS', 2)")
     with closing(Channel(knock(game))) as channel:
-        doors.enter(channel, doors.Door("cats", game.port), 0, 0)
+        discovery.enter(channel, discovery.GameAddress("cats", game.port), 0, 0)
         channel.greet(Pace(0, 1))
         channel.greet(Interest(["tom"], [], []))
         until(lambda: b"Tick" in channel._read(2**20))
@@ -121,7 +121,7 @@ def test_nothing_is_told_to_whoever_lacks_the_secret(game, monkeypatch):
 
 
 def test_a_studio_elsewhere_needs_the_port_and_the_secret(game, monkeypatch, tmp_path):
-    monkeypatch.setenv("BT_AI_SECRET", doors.own_secret().decode())
+    monkeypatch.setenv("BT_AI_SECRET", discovery.own_secret().decode())
     monkeypatch.setenv("BT_AI_HOME", str(tmp_path / "another machine"))
     with pytest.raises(bt_ai.Error, match="no game is listening"):
         bt_ai.connect()
@@ -132,7 +132,7 @@ def test_a_studio_elsewhere_needs_the_port_and_the_secret(game, monkeypatch, tmp
 
 
 def test_another_version_is_named(game, monkeypatch):
-    monkeypatch.setattr(doors, "VERSION", 99)
+    monkeypatch.setattr(discovery, "VERSION", 99)
     with pytest.raises(bt_ai.Error, match=r"version 2 .* version 99"):
         bt_ai.connect()
 
@@ -149,14 +149,17 @@ def test_games_are_chosen_by_name(start):
 def test_it_listens_on_loopback_alone_keeps_its_secret_private_and_leaves_nothing(folder):
     with bt_ai.listen(name="first") as first, bt_ai.listen(name="second") as second:
         assert second._server.getsockname()[0] == "127.0.0.1" and first._server.fileno() == -1
-        (door,) = doors.announced()
-        assert door == doors.Door("second", second.port)
+        (door,) = discovery.announced()
+        assert door == discovery.GameAddress("second", second.port)
         assert os.name == "nt" or door.file.with_name("secret").stat().st_mode & 0o077 == 0
-    assert not doors.announced()
+    assert not discovery.announced()
 
 
 def test_a_port_in_use_and_a_wrong_argument_are_explained(folder):
-    with socket.create_server((doors.LOOPBACK, 0)) as taken, pytest.raises(bt_ai.Error, match="cannot listen on port"):
+    with (
+        socket.create_server((discovery.LOOPBACK, 0)) as taken,
+        pytest.raises(bt_ai.Error, match="cannot listen on port"),
+    ):
         bt_ai.listen(port=taken.getsockname()[1])
     with pytest.raises(bt_ai.Error, match="not str"):
         bt_ai.listen("my game")
@@ -169,7 +172,7 @@ def test_the_command_says_when_no_game_listens(cli):
 
 def test_a_studio_does_not_answer_through_whatever_passes_on_a_game_s_challenge(game):
     with closing(Channel(knock(game))) as channel, pytest.raises(ConnectionError, match="another port"):
-        doors.enter(channel, doors.Door("cats", game.port + 1), 0, 0)
+        discovery.enter(channel, discovery.GameAddress("cats", game.port + 1), 0, 0)
 
 
 def test_a_force_ends_with_its_studio_even_if_the_next_one_comes_before_the_brain_ticks(game):
@@ -190,4 +193,4 @@ def test_a_game_that_was_killed_is_not_listed(start):
     with pytest.raises(bt_ai.Error, match=r"no game called 'mice' is listening; the games are cats$"):
         bt_ai.connect("mice")
     start("owls").kill()
-    assert [door.name for door in doors.announced()] == ["cats"]
+    assert [door.name for door in discovery.announced()] == ["cats"]

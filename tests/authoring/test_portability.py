@@ -5,11 +5,11 @@ import random
 import pytest
 
 import bt_ai
-from bt_ai.authoring import copies, declaring, renaming, structure, subtrees
+from bt_ai.authoring import port_declarations, renaming, save_as, structure, subtrees
 from bt_ai.builtin import BUILTIN
-from bt_ai.plan.check import check_library
-from bt_ai.plan.cpp_names import is_standard
-from bt_ai.plan.describe import outline_of
+from bt_ai.checker.check import check_library
+from bt_ai.checker.cpp_names import is_standard
+from bt_ai.plan.outline_builder import outline_of
 from tests.authoring.project import Project
 from tests.spies import wrap
 
@@ -98,7 +98,7 @@ def edit(tree, chance, standard):
         lambda: subtrees.inline(workspace, plan, node),
         lambda: renaming.rename_tree(workspace, called, name),
         lambda: renaming.rename_key(workspace, called, tree.nodes, chance.choice(["n", "a", "result"]), name),
-        lambda: declaring.declare(workspace, declaring.for_tree(plan, called), chance.choice(PORTS)),
+        lambda: port_declarations.declare(workspace, port_declarations.for_tree(plan, called), chance.choice(PORTS)),
     ]
     chance.choice(edits)()
 
@@ -137,7 +137,7 @@ def test_a_tree_gets_the_nearest_id_that_behaviortree_cpp_accepts(tree, typed, w
 
 
 def test_a_new_tree_is_named_after_its_file_in_the_same_way(tree, tmp_path):
-    copies.save_as(tree.workspace, document := tree.workspace.create(), tmp_path / "my tree.v2.xml")
+    save_as.save_as(tree.workspace, document := tree.workspace.create(), tmp_path / "my tree.v2.xml")
     assert document.trees[0].get("ID") == document.root.get("main_tree_to_execute") == "my_tree_v2"
 
 
@@ -149,7 +149,9 @@ def test_a_pasted_call_gets_a_name_of_its_own(tree):
 
 
 def test_callers_give_a_newly_declared_port_and_an_output_overwrites_none_of_their_keys(tree):
-    declaring.declare(tree.workspace, declaring.for_tree(tree.plan, tree.tree("part")), "speed, out n, size = 1")
+    port_declarations.declare(
+        tree.workspace, port_declarations.for_tree(tree.plan, tree.tree("part")), "speed, out n, size = 1"
+    )
     assert tree["call"].element.attributes == {"name": "call", "ID": "part", "speed": "{speed}", "n": "{n_2}"}
     tree.workspace.undo()
     assert tree.workspace.unsaved == []

@@ -1,8 +1,8 @@
 import pytest
 
 import bt_ai
-from bt_ai.authoring import catalog, declaring, values
-from bt_ai.plugins import find_world
+from bt_ai.authoring import catalog, port_declarations, port_values
+from bt_ai.match.plugins import find_world
 
 TANKS = find_world("tanks").nodes
 GUNNER = '<Sequence><NearestEnemy enemy="{foe}"/><Script code="count := 1"/><AimAt/><Sleep/></Sequence>'
@@ -17,19 +17,19 @@ def gunner(project):
 def ask(tree, question, node, port, *text):
     plan = tree.plan
     found = next(each for each in plan.nodes if each.name == node)
-    return question(plan, found, values.ports_of(plan, found).get(port) or values.loose_port(port), *text)
+    return question(plan, found, port_values.ports_of(plan, found).get(port) or port_values.loose_port(port), *text)
 
 
 def test_a_port_is_offered_the_keys_and_senses_of_its_type(gunner):
-    offered = ask(gunner, values.completions, "Sleep", "msec")
+    offered = ask(gunner, port_values.completions, "Sleep", "msec")
     assert {"count", "reload_left"} <= set(offered)
     assert "foe" not in offered
-    assert ask(gunner, values.proposal, "AimAt", "target") == "{foe}"
+    assert ask(gunner, port_values.proposal, "AimAt", "target") == "{foe}"
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("count", "{count}"), ("{count", "{count}"), ("12", "12"), ("x", "x")])
 def test_braces_are_added_only_where_a_key_must_be_meant(gunner, typed, meant):
-    assert ask(gunner, values.tidied, "Sleep", "msec", typed) == meant
+    assert ask(gunner, port_values.tidied, "Sleep", "msec", typed) == meant
 
 
 @pytest.mark.parametrize(
@@ -38,22 +38,22 @@ def test_braces_are_added_only_where_a_key_must_be_meant(gunner, typed, meant):
 )
 def test_a_wrong_value_is_explained(gunner, port, text, reason):
     with pytest.raises(bt_ai.Error, match=reason):
-        ask(gunner, values.validate, "Sleep", port, text)
+        ask(gunner, port_values.validate, "Sleep", port, text)
 
 
 def test_an_unknown_node_shows_the_ports_that_others_of_its_kind_have(project):
     tree = project(STRANGE)
-    assert list(values.ports_of(tree.plan, tree["two"])) == ["speed", "angle", "code"]
+    assert list(port_values.ports_of(tree.plan, tree["two"])) == ["speed", "angle", "code"]
     assert ("Spin", "Undeclared") in [offer[:2] for offer in catalog.offers(tree.workspace, tree.plan)]
 
 
 def test_declaring_an_unknown_nodes_ports_ends_its_problems(project):
     tree = project(STRANGE)
-    subject = declaring.for_node(tree.workspace, tree.plan, tree["one"])
-    assert (declaring.text_of(subject), len(tree.plan.problems)) == ("angle, code, speed", 2)
+    subject = port_declarations.for_node(tree.workspace, tree.plan, tree["one"])
+    assert (port_declarations.text_of(subject), len(tree.plan.problems)) == ("angle, code, speed", 2)
     text = 'angle: double = 0.5, out code, speed: std::map<int, int> = "1, 2"'
-    declaring.declare(tree.workspace, subject, text)
-    assert (declaring.text_of(subject), tree.plan.problems) == (text, [])
+    port_declarations.declare(tree.workspace, subject, text)
+    assert (port_declarations.text_of(subject), tree.plan.problems) == (text, [])
     assert '<output_port name="code"/>' in tree.document.text
 
 
@@ -61,7 +61,9 @@ def test_declaring_an_unknown_nodes_ports_ends_its_problems(project):
 def test_a_malformed_declaration_changes_nothing(project, text):
     tree = project(STRANGE)
     with pytest.raises(bt_ai.Error):
-        declaring.declare(tree.workspace, declaring.for_node(tree.workspace, tree.plan, tree["one"]), text)
+        port_declarations.declare(
+            tree.workspace, port_declarations.for_node(tree.workspace, tree.plan, tree["one"]), text
+        )
     assert (tree.document.text, tree.workspace.done) == (tree.original, [])
 
 
@@ -71,8 +73,8 @@ def test_a_model_file_in_the_folder_describes_nodes_for_its_trees(project, write
     )
     tree = project("<Spin/>")
     tree.workspace.project_documents()
-    assert not values.ports_of(tree.plan, tree["Spin"])["a"].required
-    assert declaring.for_node(tree.workspace, tree.plan, tree["Spin"]).document.path.name == "nodes.xml"
+    assert not port_values.ports_of(tree.plan, tree["Spin"])["a"].required
+    assert port_declarations.for_node(tree.workspace, tree.plan, tree["Spin"]).document.path.name == "nodes.xml"
 
 
 def test_only_shipped_trees_that_run_on_the_nodes_are_offered(gunner):

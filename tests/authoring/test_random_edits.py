@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 import bt_ai
-from bt_ai.authoring import declaring, renaming, structure, subtrees
-from bt_ai.authoring.outlining import Outliner
+from bt_ai.authoring import port_declarations, renaming, structure, subtrees
+from bt_ai.authoring.outline_cache import OutlineCache
 from bt_ai.builtin import BUILTIN
-from bt_ai.plan.describe import outline_of
+from bt_ai.plan.outline_builder import outline_of
 from tests.authoring.test_structure import TREE
 from tests.authoring.test_subtrees import CALLER, PART
 
@@ -39,7 +39,9 @@ def edit(tree, chance):
         lambda: subtrees.inline(workspace, plan, node),
         lambda: renaming.rename_tree(workspace, called, name),
         lambda: renaming.rename_key(workspace, called, tree.nodes, chance.choice(["sum", "spare", "total"]), name),
-        lambda: declaring.declare(workspace, declaring.for_tree(plan, called), f"{name} = 1, spare = {{total}}"),
+        lambda: port_declarations.declare(
+            workspace, port_declarations.for_tree(plan, called), f"{name} = 1, spare = {{total}}"
+        ),
         workspace.undo,
         workspace.redo,
     ]
@@ -49,7 +51,7 @@ def edit(tree, chance):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_run_of_edits_stays_well_formed_and_can_all_be_undone(project, write, seed):
     write("part.xml", PART)
-    tree, chance, outliner = project(CALLER), random.Random(seed), Outliner()
+    tree, chance, outliner = project(CALLER), random.Random(seed), OutlineCache()
     workspace, documents = tree.workspace, tree.plan.library.documents
 
     def texts():

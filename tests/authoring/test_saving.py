@@ -1,7 +1,7 @@
 import pytest
 
 import bt_ai
-from bt_ai.authoring import copies, drafts, links, structure
+from bt_ai.authoring import drafts, references, save_as, structure
 from bt_ai.authoring.workspace import Workspace
 
 CALLER = '<root BTCPP_format="4"><include path="{}"/><BehaviorTree ID="main"><SubTree ID="{}"/></BehaviorTree></root>'
@@ -11,16 +11,16 @@ def test_saving_elsewhere_keeps_the_includes_leading_where_they_did(project, wri
     write("part.xml", "<AlwaysSuccess/>")
     tree = project(CALLER.format("part.xml", "part"))
     with pytest.raises(bt_ai.Error, match="cannot write"):
-        copies.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
+        save_as.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
     assert (tree.document.text, tree.workspace.done, tree.workspace.undone) == (tree.original, [], [])
     (folder / "sub").mkdir()
-    copies.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
+    save_as.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
     assert bt_ai.load(folder / "sub" / "main.xml").spawn(None).tick(0) is bt_ai.Status.SUCCESS
 
 
 def test_the_caller_of_a_shipped_tree_goes_on_to_call_the_own_copy(project, folder):
     tree = project(CALLER.format("tank/dodge", "dodge"))
-    copy = copies.own_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
+    copy = save_as.own_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
     assert (tree.shape, tree.plan.nodes[1].document, copy.modified) == ("duck", copy, False)
     assert list(tree.plan.library.subtree_models["duck"].ports) == ["margin"]
 
@@ -65,4 +65,4 @@ def test_saving_over_another_open_file_is_refused_while_that_has_unsaved_edits(w
 
 
 def test_a_game_with_nodes_of_its_own_is_offered_no_tree_of_a_shipped_world(folder):
-    assert links.known_trees(Workspace(), bt_ai.Nodes()) == []
+    assert references.known_trees(Workspace(), bt_ai.Nodes()) == []

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import bt_ai
-from bt_ai.authoring import declaring, links, renaming, structure, subtrees
+from bt_ai.authoring import port_declarations, references, renaming, structure, subtrees
 from tests.spies import Actor, file_text, spies
 
 COUNTING = """
@@ -56,7 +56,7 @@ def test_an_extracted_subtree_gets_its_ports_and_does_the_same(project):
     before = outcome(tree)
     subtrees.extract(tree.workspace, tree.plan, tree.all("double say"), "middle")
     assert tree.shape == "top(start middle end)"
-    assert declaring.text_of(declaring.for_tree(tree.plan, tree.tree("middle"))) == "inout n, who"
+    assert port_declarations.text_of(port_declarations.for_tree(tree.plan, tree.tree("middle"))) == "inout n, who"
     assert outcome(tree) == before
     tree.workspace.undo()
     assert tree.document.text == tree.original
@@ -87,7 +87,7 @@ def test_renaming_a_subtree_reaches_every_file_as_one_step(two_files, write):
     other = two_files.workspace.open(write("other.xml", CALLER.replace('"main"', '"other"')))
     namesake = two_files.workspace.open(write("unrelated/part.xml", PART))
     renaming.rename_tree(two_files.workspace, two_files.tree("part"), "adder")
-    assert [document for document, _ in links.callers(two_files.workspace, two_files.tree("adder"))] == [
+    assert [document for document, _ in references.callers(two_files.workspace, two_files.tree("adder"))] == [
         two_files.document,
         other,
     ]
@@ -139,7 +139,7 @@ def test_a_tree_that_is_called_cannot_be_deleted(project):
 
 def test_search_finds_all_the_words_in_files_that_are_not_open(project, write):
     write("deep/part.xml", PART)
-    found = links.search(project(COUNTING).workspace, "SCRIPT spare")
+    found = references.search(project(COUNTING).workspace, "SCRIPT spare")
     assert [(document.path.name, element.get("name")) for document, element in found] == [("part.xml", "add")]
 
 

@@ -9,7 +9,7 @@ import bt_ai
 from bt_ai import Breakpoint
 from bt_ai.debug.watches import watch
 from bt_ai.document.element import escape
-from bt_ai.trials.testing import run_test
+from bt_ai.testing.scenario_test import run_test
 from tests.spies import file_text
 
 LEAVES = """

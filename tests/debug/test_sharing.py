@@ -11,10 +11,10 @@ from typing import Any
 import pytest
 
 import bt_ai
+from bt_ai.batches.coverage_file import Coverage
+from bt_ai.batches.node_stats import Example
 from bt_ai.debug import provenance
-from bt_ai.debug.packing import unpack
-from bt_ai.trials.coverage import Coverage
-from bt_ai.trials.usage import Example
+from bt_ai.debug.serialization import unpack
 from tests.match.games import SHORT_LIFE, WALK, write_walk
 
 HERE = Path(__file__).parent

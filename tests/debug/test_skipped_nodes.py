@@ -4,7 +4,7 @@ import pytest
 
 from bt_ai import Breakpoint
 from bt_ai.debug.stepping import stops
-from bt_ai.trials.testing import run_test
+from bt_ai.testing.scenario_test import run_test
 
 GUARDS = ['_while="tick > 3"', '_skipIf="tick < 4"', '_successIf="tick < 4"', '_failureIf="tick < 4"']
 

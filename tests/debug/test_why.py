@@ -4,7 +4,7 @@ import pytest
 
 import bt_ai
 from bt_ai import Breakpoint, shapes
-from bt_ai.debug.answer import Link
+from bt_ai.debug.answer import AnswerLink
 from bt_ai.debug.why import happenings, overview, why
 
 
@@ -58,9 +58,9 @@ def test_an_answer_links_to_its_nodes_and_to_the_tick_at_which_the_node_last_ran
     debugger.play(40)
     outline = debugger.look.outline
     words = why(debugger.look, outline.require("wait")[0].index).paragraphs
-    links = [word for paragraph in words for word in paragraph if isinstance(word, Link)]
-    assert Link("'charge'", outline.require("charge")[0].key) in links
-    assert Link("tick 6", tick=6) in links
+    links = [word for paragraph in words for word in paragraph if isinstance(word, AnswerLink)]
+    assert AnswerLink("'charge'", outline.require("charge")[0].key) in links
+    assert AnswerLink("tick 6", tick=6) in links
 
 
 def test_a_failure_leads_back_to_the_last_tick_that_went_otherwise(debug):

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai import Document, plugins
+from bt_ai import Document
 from bt_ai.authoring.workspace import Workspace
-from bt_ai.plan.sources import Sources
+from bt_ai.match import plugins
+from bt_ai.plan.file_set import FileSet
 
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 FILES = sorted(path for path in CORPUS.rglob("*") if path.suffix in (".xml", ".btproj"))
@@ -47,5 +48,5 @@ def test_the_studio_takes_the_same_trees_and_models_as_the_checker():
     for project in (project.resolve() for project in CORPUS.iterdir() if project.is_dir()):
         workspace = Workspace()
         workspace.project = project
-        for library in Sources([project]).libraries():
+        for library in FileSet([project]).libraries():
             assert taken(workspace.library(workspace.open(library.document.file))) == taken(library)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import bt_ai
 from bt_ai import Document
-from bt_ai.plan.check import check_library
+from bt_ai.checker.check import check_library
 from bt_ai.plan.library import Library
 from tests.spies import file_text
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import bt_ai
-from bt_ai.plugins import find_world
+from bt_ai.match.plugins import find_world
 from tests.editor.author import LEFT, PLAIN
 
 TREE = """

@@ -5,11 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from bt_ai.editor import live
-from bt_ai.export.palette import STATUS_SIGNS
-from bt_ai.trace import Happening
+from bt_ai.export.colors import STATUS_SIGNS
+from bt_ai.trace import TraceEventKind
 from tests.editor.watcher import LEFT
 
-SUCCEEDED, FAILED, RUNS = (STATUS_SIGNS[each] for each in (Happening.SUCCESS, Happening.FAILURE, Happening.RUNNING))
+SUCCEEDED, FAILED, RUNS = (
+    STATUS_SIGNS[each] for each in (TraceEventKind.SUCCESS, TraceEventKind.FAILURE, TraceEventKind.RUNNING)
+)
 
 
 def test_the_keys_step_by_tick_and_by_decision_and_the_canvas_follows(watch):

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from bt_ai.editor import theme
-from bt_ai.trials.testing import run_test
+from bt_ai.testing.scenario_test import run_test
 
 TREE = """
     <ReactiveFallback name="choose">

@@ -9,7 +9,7 @@ import pytest
 
 import bt_ai
 from bt_ai import Status
-from bt_ai.trace import Happening
+from bt_ai.trace import TraceEventKind
 from tests.spies import ENGINES, Actor, build, do, run, spies, start, wrap
 
 pytestmark = pytest.mark.parametrize("engine", ENGINES)
@@ -139,7 +139,7 @@ def test_a_reload_halts_and_keeps_blackboard_and_clock(engine):
     brain.reload(build('<Note value="{k}"/>', engine))
     assert (run(brain), brain.agent.log) == ("S", ["a+", "aR", "aR", "a-", 5])
     assert brain.time == pytest.approx(0.3)
-    assert brain.trace.statuses() == {0: Happening.SUCCESS}
+    assert brain.trace.statuses() == {0: TraceEventKind.SUCCESS}
 
 
 def test_a_reload_takes_a_changed_default_unless_the_key_was_written(engine):
@@ -170,7 +170,7 @@ def test_a_tick_that_was_looked_up_before_watching_began_is_watched(engine):
     tick = brain.tick
     brain.watch()
     tick(0.1)
-    assert (brain.ticks, brain.trace.statuses()) == (1, {0: Happening.SUCCESS})
+    assert (brain.ticks, brain.trace.statuses()) == (1, {0: TraceEventKind.SUCCESS})
 
 
 def test_a_forced_node_is_halted_and_gives_that_result_until_it_is_released(engine):

@@ -129,7 +129,7 @@ def test_the_random_trees_draw_on_every_built_in_node():
 
 
 def test_a_tree_that_is_split_into_many_functions_gives_the_same_run(monkeypatch):
-    monkeypatch.setattr("bt_ai.engine.listing._MOST_LINES", 12)
+    monkeypatch.setattr("bt_ai.engine.code_writer._MOST_LINES", 12)
     for seed in range(40):
         body, compiled, reference = on_both_engines(Random(seed), "core")
         assert play(compiled, 7, {}) == play(reference, 7, {}), (seed, body)

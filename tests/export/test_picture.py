@@ -7,8 +7,8 @@ from xml.sax.saxutils import quoteattr
 import pytest
 
 import bt_ai
-from bt_ai.export.picture import Picture
-from bt_ai.export.trees import outlines_of
+from bt_ai.export.picture import TreePicture
+from bt_ai.export.tree_selection import outlines_of
 from bt_ai.plan.library import Library
 
 AWKWARD = [
@@ -30,7 +30,7 @@ AWKWARD += ["&amp; &#65;", "{a|b}", "]]>", "it's"]
 def texts(document, expand=True, **options):
     """Each piece of text in the SVG, with its position."""
     outlines = outlines_of(Library(document), bt_ai.Nodes(), expand=expand)
-    svg = ElementTree.fromstring(Picture(outlines, **options).render("svg"))
+    svg = ElementTree.fromstring(TreePicture(outlines, **options).render("svg"))
     return [(text.text, float(text.get("x")), float(text.get("y"))) for text in svg.findall(".//{*}text")]
 
 

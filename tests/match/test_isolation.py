@@ -16,7 +16,7 @@ import py_trees
 import pytest
 
 import bt_ai
-from bt_ai import plugins
+from bt_ai.match import plugins
 from tests.match.games import WALK, write_walk
 
 LEAF = "\n@nodes.action\ndef stride(walker) -> bt_ai.Status:\n    {}\n    return bt_ai.Status.RUNNING\n"

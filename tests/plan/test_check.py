@@ -2,7 +2,7 @@ import pytest
 
 import bt_ai
 from bt_ai import Document, Out
-from bt_ai.plan import check as checker
+from bt_ai.checker import check as checker
 from bt_ai.plan.library import Library
 from tests.spies import do, file_text, spies, wrap
 

@@ -4,8 +4,8 @@ import pytest
 from typer.testing import CliRunner
 
 import bt_ai
+from bt_ai.checker.cpp_scripts import faults
 from bt_ai.cli import app
-from bt_ai.plan.cpp_scripts import faults
 from tests.spies import file_text, wrap
 
 YES = "<AlwaysSuccess/>"

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai import plugins
 from bt_ai.authoring.renaming import rename_tree
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.debug import stored_trees
-from bt_ai.plan.models import write_models
-from bt_ai.plan.sources import open_library
+from bt_ai.match import plugins
+from bt_ai.plan.file_set import open_library
+from bt_ai.plan.node_models import write_models
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import bt_ai
 from bt_ai import Document
 from bt_ai.builtin import BUILTIN
 from bt_ai.plan.builder import build_plan
-from bt_ai.plan.describe import outline_of
 from bt_ai.plan.library import Library
-from bt_ai.plan.models import write_models
+from bt_ai.plan.node_models import write_models
+from bt_ai.plan.outline_builder import outline_of
 from tests.spies import Actor, build, do, file_text, run, spies, start, wrap
 
 PORTS = '<SubTree ID="inner"><input_port name="a" default="1"/><input_port name="b"/></SubTree>'

@@ -1,7 +1,7 @@
 import pytest
 
 import bt_ai
-from bt_ai import plugins
+from bt_ai.match import plugins
 from bt_ai.trace import RESULTS
 
 

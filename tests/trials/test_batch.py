@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai.trials.batch import ThisMachine, play
-from bt_ai.trials.job import Fixture, Job
+from bt_ai.batches.executor import LocalExecutor, play
+from bt_ai.batches.job import Job, MatchSpec
 
 
 def troubled(**seeds):
@@ -68,7 +68,7 @@ def test_a_teams_name_is_no_formula_in_csv(race, cli):
 
 def test_stopping_keeps_the_matches_that_finished_behind_one_that_has_not(race):
     job, stop = Job.of(bt_ai.Match(bt_ai.Scenario.open(race(tree=troubled(hang=2))))), threading.Event()
-    outcomes = play(ThisMachine(job, 2), map(Fixture, range(1, 7)), stop, lambda done: done == 5 and stop.set())
+    outcomes = play(LocalExecutor(job, 2), map(MatchSpec, range(1, 7)), stop, lambda done: done == 5 and stop.set())
     assert [(outcome.seed, outcome.fault) for outcome in outcomes] == [(seed, None) for seed in (1, 3, 4, 5, 6)]
 
 
@@ -89,7 +89,7 @@ def test_ctrl_c_prints_and_writes_what_has_finished(race):
 def test_an_edit_to_a_tree_does_not_reach_a_batch_that_has_begun(race, write):
     job = Job.of(bt_ai.Match(bt_ai.Scenario.open(race())))
     write("hare.xml", "<Broken")
-    (outcome,) = play(ThisMachine(job), [Fixture(1)])
+    (outcome,) = play(LocalExecutor(job), [MatchSpec(1)])
     assert outcome.scores["hare"] == 7.5
 
 
@@ -97,7 +97,7 @@ def test_nodes_that_no_worker_can_import_end_the_batch_at_once(race, write):
     job = Job.of(bt_ai.Match(bt_ai.Scenario.open(race())))
     write("race.py", "import nothing_of_the_kind")
     with pytest.raises(bt_ai.Error, match="nothing_of_the_kind"):
-        list(play(ThisMachine(job, 1), map(Fixture, range(10_000))))
+        list(play(LocalExecutor(job, 1), map(MatchSpec, range(10_000))))
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import socket
 import pytest
 
 import bt_ai
-from bt_ai.trials.batch import ThisMachine, play
-from bt_ai.trials.cluster import Cluster
-from bt_ai.trials.job import Fixture, Job
-from bt_ai.trials.luggage import Luggage
+from bt_ai.batches.dask_executor import DaskExecutor
+from bt_ai.batches.executor import LocalExecutor, play
+from bt_ai.batches.job import Job, MatchSpec
+from bt_ai.batches.source_bundle import SourceBundle
 from tests.trials.test_batch import troubled
 
 distributed = pytest.importorskip("distributed")
@@ -44,7 +44,7 @@ def job(race, write):
 
 
 def test_only_the_named_files_and_what_they_import_are_sent(job):
-    assert set(Luggage.pack(job).sources) == {
+    assert set(SourceBundle.pack(job).sources) == {
         "race.py",
         "extra/own.py",
         "extra/legs/__init__.py",
@@ -53,9 +53,9 @@ def test_only_the_named_files_and_what_they_import_are_sent(job):
 
 
 def test_trees_and_nodes_travel_and_a_lost_dask_worker_costs_no_match(job, cluster, folder):
-    fixtures = [Fixture(seed) for seed in range(12)]
-    at_home = list(play(ThisMachine(job, 1), fixtures))
-    venue = Cluster(job, cluster.scheduler_address)
+    fixtures = [MatchSpec(seed) for seed in range(12)]
+    at_home = list(play(LocalExecutor(job, 1), fixtures))
+    venue = DaskExecutor(job, cluster.scheduler_address)
     shutil.rmtree(folder / "extra")
     for name in ("race.py", "race.toml", "hare.xml"):
         (folder / name).unlink()

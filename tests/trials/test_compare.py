@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai.trials.comparison import Comparison
-from bt_ai.trials.difference import Difference
-from bt_ai.trials.job import Fault, Outcome, Stage
-from bt_ai.trials.report import html_report
-from bt_ai.trials.seating import Seating
+from bt_ai.batches.job import Fault, Outcome, Stage
+from bt_ai.comparison.html_report import html_report
+from bt_ai.comparison.lineups import Lineups
+from bt_ai.comparison.paired_results import Comparison
+from bt_ai.comparison.tree_diff import TreeDiff
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def compare(race, write):
     def compare(old, new, seeds=12, rival="<Stumble/>", spoil=None, **options):
         path = race(tree=old, rival=rival, start=1)
         write("new.xml", new)
-        seating = Seating(bt_ai.Scenario.open(path), "hare.xml", "new.xml", **options)
+        seating = Lineups(bt_ai.Scenario.open(path), "hare.xml", "new.xml", **options)
         comparison, stage = Comparison(seating), Stage(seating.job)
         for fixture in seating.fixtures(range(seeds)):
             result = stage.match(fixture).run()
@@ -76,11 +76,11 @@ def test_a_named_team_keeps_its_seat(compare):
 
 
 def test_unequal_teams_are_not_rotated_and_equal_matches_are_played_once():
-    guards = Seating(bt_ai.Scenario.open("rts-lure"), "rts/lone-guard", "rts/relay-guard")
+    guards = Lineups(bt_ai.Scenario.open("rts-lure"), "rts/lone-guard", "rts/relay-guard")
     assert [seat.team for seat in guards.seats] == ["blue"]
     trees = [{unit: guards.job.trees[n].outline.name for unit, n in lineup.items()} for lineup in guards.job.lineups]
     assert trees[1] == {"a": "relay-guard", "b": "relay-guard", "bait": "scout"}
-    tanks = Seating(bt_ai.Scenario.open("tanks-3x2"), "tank/classic", "tank/shoot")
+    tanks = Lineups(bt_ai.Scenario.open("tanks-3x2"), "tank/classic", "tank/shoot")
     assert [(seat.old, seat.new) for seat in tanks.seats] == [(0, 1), (0, 2), (0, 3)]
 
 
@@ -132,7 +132,7 @@ def marks(old, new):
     ]
     return {
         picture.outlines[0].name: {picture.outlines[0].nodes[i].title: mark.text for i, mark in picture.marks.items()}
-        for picture in Difference(*trees).pictures()
+        for picture in TreeDiff(*trees).pictures()
     }
 
 

@@ -5,19 +5,19 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai.engine import sketching
-from bt_ai.trace import Happening
-from bt_ai.trials import meter
-from bt_ai.trials.coverage import Coverage
-from bt_ai.trials.findings import Survey
-from bt_ai.trials.job import Job, Outcome
+from bt_ai.batches import coverage_collector
+from bt_ai.batches.coverage_file import Coverage
+from bt_ai.batches.coverage_findings import TreeCoverage
+from bt_ai.batches.job import Job, Outcome
+from bt_ai.engine import profiling
+from bt_ai.trace import TraceEventKind
 
 
 def cover(scenario, seed=1, ticks=None):
     """Measure one match in this process."""
     match = bt_ai.Match(scenario, seed, ticks)
     trees = list(dict.fromkeys(brain.tree for brain in match.brains.values()))
-    measuring = meter.Meter(match, {tree: meter.Routes(tree) for tree in trees})
+    measuring = coverage_collector.CoverageCollector(match, {tree: coverage_collector.Routes(tree) for tree in trees})
     while not match.over:
         measuring.step()
     usage = {trees.index(tree): nodes for tree, nodes in measuring.finish().items()}
@@ -27,7 +27,7 @@ def cover(scenario, seed=1, ticks=None):
 
 
 def survey(path, view="findings"):
-    return [(f.kind, f.node.title, f.text) for f in Survey(cover(bt_ai.Scenario.open(path))[0], 0).findings(view)]
+    return [(f.kind, f.node.title, f.text) for f in TreeCoverage(cover(bt_ai.Scenario.open(path))[0], 0).findings(view)]
 
 
 @pytest.mark.parametrize(("name", "ticks"), [("tanks-duel", 400), ("rts-fallen-caller", 150)])
@@ -37,8 +37,8 @@ def test_the_counts_are_those_of_full_traces_and_the_match_is_unchanged(name, ti
     match, counts = bt_ai.Match(scenario, ticks=ticks), Counter()
     for brain in match.brains.values():
         brain.watch()
-    meanings = {Happening.START: "reached", Happening.RESUME: "reached"}
-    meanings |= {Happening.SUCCESS: "succeeded", Happening.FAILURE: "failed"}
+    meanings = {TraceEventKind.START: "reached", TraceEventKind.RESUME: "reached"}
+    meanings |= {TraceEventKind.SUCCESS: "succeeded", TraceEventKind.FAILURE: "failed"}
     while not match.over:
         match.think()
         for brain in match.thinking:
@@ -98,9 +98,11 @@ def test_time_is_charged_to_the_node_that_spent_it(race, monkeypatch, most_timed
     """The clock here is the distance that has been run."""
     path = race(tree='<Parallel><Run pace="3"/><Inverter><Run pace="1"/></Inverter></Parallel>', rival="<Run/>")
     match = bt_ai.Match(bt_ai.Scenario.open(path), ticks=37 * 6)
-    monkeypatch.setattr(sketching, "clock", lambda: sum(match.world.scores().values()))
-    monkeypatch.setattr(meter, "_MOST_TIMED", most_timed)
-    measuring = meter.Meter(match, {brain.tree: meter.Routes(brain.tree) for brain in match.brains.values()})
+    monkeypatch.setattr(profiling, "clock", lambda: sum(match.world.scores().values()))
+    monkeypatch.setattr(coverage_collector, "_MOST_TIMED", most_timed)
+    measuring = coverage_collector.CoverageCollector(
+        match, {brain.tree: coverage_collector.Routes(brain.tree) for brain in match.brains.values()}
+    )
     while not match.over:
         measuring.step()
     usage = measuring.finish()[match.brains["hare"].tree]
@@ -117,7 +119,7 @@ def test_a_batch_saves_coverage_that_can_be_drawn_and_whose_examples_can_be_play
     assert "did you mean hare" in cli("export", "c.btcov", "-o", "c.dot", "--unit", "har").err
     write("hare.xml", "<Run/>")
     coverage = Coverage.open(Path("c.btcov"))
-    (walk,) = (finding for finding in Survey(coverage, 0).findings("control") if finding.node.title == "walk")
+    (walk,) = (finding for finding in TreeCoverage(coverage, 0).findings("control") if finding.node.title == "walk")
     with pytest.raises(bt_ai.Error, match="not allowed"):
         coverage.debugger(walk.example, lambda _: False)
     with coverage.debugger(walk.example, lambda _: True) as debugger:

@@ -5,8 +5,8 @@ import pytest
 
 import bt_ai
 from bt_ai import Status
-from bt_ai.trials.drafting import name_of, save_as_test
-from bt_ai.trials.testing import run_test
+from bt_ai.testing.save_as_test import name_of, save_as_test
+from bt_ai.testing.scenario_test import run_test
 
 
 def test_a_saved_moment_passes_until_the_tree_decides_otherwise(race, write, folder):

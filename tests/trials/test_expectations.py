@@ -2,7 +2,7 @@
 
 import pytest
 
-from bt_ai.trials.testing import run_test
+from bt_ai.testing.scenario_test import run_test
 
 
 def expect(keys):

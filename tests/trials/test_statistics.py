@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from bt_ai import Error
-from bt_ai.trials.seeds import Seeds
-from bt_ai.trials.statistics import Mean, chance_of, change_of_proportion, proportion, student_factor
+from bt_ai.batches.seeds import Seeds
+from bt_ai.batches.statistics import Mean, chance_of, change_of_proportion, proportion, student_factor
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 30, 99, 1000, 1001, 10**6])

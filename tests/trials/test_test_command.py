@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import bt_ai
-from bt_ai.trials.discovery import is_clearly_a_test
+from bt_ai.testing.discovery import is_clearly_a_test
 
 PASSING, FAILING = '[[expect]]\nruns = "walk"', '[[expect]]\nruns = "walk"\nwithin = 3'
 
@@ -71,7 +71,7 @@ def test_pytest_collects_scenario_tests(race):
 
 
 def test_neither_the_pytest_plugin_nor_the_command_line_loads_the_engine():
-    code = "import sys, bt_ai.trials.pytest_plugin, bt_ai.cli; print(*sys.modules)"
+    code = "import sys, bt_ai.testing.pytest_plugin, bt_ai.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"py_trees", "numpy", "msgspec", "distributed"}.intersection(loaded)
 

@@ -9,7 +9,7 @@ import pytest
 import bt_ai
 from bt_ai.cli.playing import DEMO
 from bt_ai.sim.tanks.ace.fan import AHEAD, ASTERN, STEP, Fan, place, plan
-from bt_ai.trace import Happening
+from bt_ai.trace import TraceEventKind
 from tests.sim.tanks.field import at, build, kinds, launch, play, with_and_without
 
 KINDS = ["medium", "heavy", "destroyer"]
@@ -218,5 +218,5 @@ def test_a_watched_ace_says_what_its_course_costs(unarmed):
     launch(enemy, 1000, 400, 180)
     match.brains["a"].watch()
     match.step()
-    reasons = [step.reason for step in match.brains["a"].trace if step.happening is Happening.REASON]
+    reasons = [step.reason for step in match.brains["a"].trace if step.happening is TraceEventKind.REASON]
     assert any(reason.startswith("it costs") and "for hits" in reason for reason in reasons)

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from bt_ai import Document
-from bt_ai.trace import Happening
-from bt_ai.trials.testing import run_test
+from bt_ai.testing.scenario_test import run_test
+from bt_ai.trace import TraceEventKind
 from tests.sim.tanks.field import at, kinds, launch, with_and_without
 
 SUBTREES = ["dodge", "ricochet-angle", "retreat-to-corner", "hold-position", "collect-bonus", "shoot"]
@@ -73,7 +73,7 @@ def test_a_watched_dodge_gives_its_reason(stage):
     launch(enemy, 600, 400, 180)
     match.brains["a"].watch()
     match.step()
-    reasons = [step.reason for step in match.brains["a"].trace if step.happening is Happening.REASON]
+    reasons = [step.reason for step in match.brains["a"].trace if step.happening is TraceEventKind.REASON]
     assert any(re.fullmatch(r"full ahead is hit in \d+ ticks, full astern is hit in \d+ ticks", r) for r in reasons)
 
 

@@ -1,0 +1,105 @@
+"""What a batch comes to. It keeps sums and not matches, so it does not grow with them."""
+
+import csv
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from bt_ai import files
+from bt_ai.batches.job import Outcome
+from bt_ai.batches.statistics import CONFIDENCE, Mean, proportion
+from bt_ai.export.states_csv import cell
+
+
+class BatchSummary:
+    def __init__(self, teams: Sequence[str]) -> None:
+        self.matches = self.draws = 0
+        """Matches that were played to their end, and those of them that had no winner."""
+        self.wins = dict.fromkeys(teams, 0)
+        self.scores = {team: Mean() for team in teams}
+        self.faulty: list[Outcome] = []
+        self._digests: set[str] = set()
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.fault:
+            outcome.fault.text = sys.intern(outcome.fault.text)
+            self.faulty.append(outcome)
+            return
+        self.matches += 1
+        for team, score in outcome.scores.items():
+            self.scores.setdefault(team, Mean()).add(score)
+            self.wins.setdefault(team, 0)
+        if outcome.winner is None:
+            self.draws += 1
+        else:
+            self.wins[outcome.winner] = self.wins.get(outcome.winner, 0) + 1
+        if len(self._digests) < 2:
+            self._digests.add(outcome.digest)
+
+    @property
+    def all_alike(self) -> bool:
+        """The seed makes no difference, so the matches are one piece of evidence and not many."""
+        return self.matches > 1 and len(self._digests) == 1
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "matches": self.matches,
+            "wins": self.wins,
+            "draws": self.draws,
+            "confidence": CONFIDENCE,
+            "win_rates": {team: proportion(wins, self.matches) for team, wins in self.wins.items()},
+            "scores": {team: mean.estimate() for team, mean in self.scores.items()},
+            "all_alike": self.all_alike,
+            "faults": [fault_summary(outcome) for outcome in self.faulty],
+        }
+
+    def table(self) -> list[list[str]]:
+        """For people, with its header and the best team first."""
+        rows = [["team", "wins", "win rate", f"{CONFIDENCE:.0%} interval", "score", f"{CONFIDENCE:.0%} interval"]]
+        for team in sorted(self.scores, key=lambda team: -self.wins[team]):
+            rate, score = proportion(self.wins[team], self.matches), self.scores[team].estimate()
+            rows.append([team, str(self.wins[team]), rate.figure(".1%"), rate.interval(".1%")])
+            rows[-1] += [score.figure(".1f"), score.interval(".1f")]
+        return rows
+
+    def csv_rows(self) -> Iterator[list[Any]]:
+        yield [
+            "team",
+            "matches",
+            "wins",
+            *(f"{m}{end}" for m in ("win_rate", "score") for end in ("", "_low", "_high")),
+        ]
+        for team, mean in self.scores.items():
+            estimates = proportion(self.wins[team], self.matches), mean.estimate()
+            yield [cell(team), self.matches, self.wins[team], *(n for e in estimates for n in (e.value, e.low, e.high))]
+
+
+def fault_summary(outcome: Outcome) -> dict[str, Any]:
+    assert outcome.fault is not None
+    return {"seed": outcome.seed, "kind": outcome.fault.kind, "tick": outcome.fault.tick, "text": outcome.fault.text}
+
+
+@contextmanager
+def matches_file(path: Path, teams: Sequence[str]) -> Iterator[Callable[[Outcome], None]]:
+    """Give a function that writes the CSV row of one match. `path` is replaced at the end, if there is a row."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as rows:
+        writer = csv.writer(rows)
+        writer.writerow(["seed", "winner", "ticks", "digest", "fault", *(f"score {team}" for team in teams)])
+        header_end = rows.tell()
+
+        def write(outcome: Outcome) -> None:
+            if outcome.fault:
+                writer.writerow([outcome.seed, "", outcome.fault.tick, "", outcome.fault.kind, *[""] * len(teams)])
+            else:
+                scores = map(outcome.scores.get, teams)
+                writer.writerow([outcome.seed, cell(outcome.winner), outcome.ticks, outcome.digest, "", *scores])
+
+        yield write
+        if rows.tell() > header_end:
+            rows.seek(0)
+            with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+                shutil.copyfileobj(rows, file)

@@ -1,0 +1,1 @@
+"""Finds mistakes in tree files without running them."""

@@ -1,0 +1,216 @@
+"""A match that is being recorded."""
+
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+
+from bt_ai import files
+from bt_ai.debug import stored_trees
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.debug.observer import Lanes, Observer, read_senses
+from bt_ai.debug.provenance import provenance_of
+from bt_ai.debug.recording import Recording, TimelineEvent
+from bt_ai.debug.records import (
+    ALL_FOLLOWED_UP_TO,
+    REFUSED,
+    AgentInfo,
+    Header,
+    Intervention,
+    Reload,
+    WorldTick,
+)
+from bt_ai.debug.serialization import encode
+from bt_ai.engine.brain import Brain
+from bt_ai.engine.tree import Tree
+from bt_ai.errors import Error, TickError, choices
+from bt_ai.match import interventions
+from bt_ai.match.match import Match
+from bt_ai.match.world import Event, team_colors
+from bt_ai.shapes import Frame
+
+
+class MatchRecorder:
+    """Between calls it stands where breakpoints stop: the agents have thought, and the world has not yet stepped."""
+
+    def __init__(self, match: Match, recording: Recording, trees: dict[int, Tree]) -> None:
+        self.match, self.recording, self.trees = match, recording, trees
+        self.followed: set[str] = set()
+        """Whose thoughts are recorded."""
+        self.looks: dict[str, AgentView] = {}
+        """This tick of each watched agent, whether it is followed or not."""
+        self.events: Sequence[Event] = ()
+        self.errors: dict[str, TickError] = {}
+        self.senses: Collection[str] = ()
+        self.observers: dict[str, Observer] = {}
+        self._seats = {member.name: index for index, member in enumerate(match.world.members)}
+        self._numbers = {name: recording.header.agents[self._seats[name]].first_tree for name in match.brains}
+        self._lanes: dict[int, Lanes] = {}
+        self._has_thought = False
+        self._stored: set[str] = set()
+        self._alive = [True] * len(self._seats)
+        self._given, match.given = match.given, []  # they are applied from the recording, with the debugger's changes
+
+    @classmethod
+    def start(cls, match: Match, path: files.PathLike | None = None, follow: Iterable[str] = ()) -> "MatchRecorder":
+        """Begin to record a match that has not begun. `step` then plays its tick 0."""
+        scenario, world, colors = match.scenario, match.world, team_colors(match.world.members)
+        numbers = {tree: number for number, tree in enumerate(dict.fromkeys(b.tree for b in match.brains.values()))}
+        agents = [
+            AgentInfo(
+                m.name, m.team, colors[m.team], numbers[match.brains[m.name].tree] if m.name in match.brains else -1
+            )
+            for m in world.members
+        ]
+        for name in follow:
+            require_agent(agents, name)
+        header = Header(scenario.name, world.rate, agents, list(world.event_kinds), scenario.file.text)
+        header.scenario_path = str(scenario.path.resolve())
+        header.node_files = [str(file.resolve()) for file in scenario.extra_nodes]
+        header.seed, header.ticks, header.engine = match.seed, match.ticks, match.engine
+        header.short_end, header.interventions = match.short_end, list(match.given)
+        header.provenance = provenance_of(scenario)
+        run = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
+        for tree in numbers:
+            run.recording.add_tree(stored_trees.store(tree))
+        run.recording.commit()
+        run.follow(match.brains if len(agents) <= ALL_FOLLOWED_UP_TO else follow)
+        return run
+
+    @property
+    def over(self) -> bool:
+        return self._has_thought and self.match.over
+
+    def tree_number(self, agent: str) -> int:
+        return self._numbers.get(agent, -1)
+
+    def follow(self, agents: Iterable[str]) -> None:
+        """Record these agents too, from the next tick on."""
+        agents = [agent for agent in agents if agent in self.match.brains]
+        self.followed.update(agents)
+        for agent in agents:
+            self._watch(agent)
+
+    def watch_all(self, on: bool) -> None:
+        for name, brain in self.match.brains.items():
+            if on:
+                self._watch(name)
+            elif name in self.observers and name not in self.followed and not brain.forced:
+                brain.watch(False)
+                del self.observers[name]
+
+    def _watch(self, agent: str) -> None:
+        if agent not in self.observers:
+            self.match.brains[agent].watch()
+            self.observers[agent] = Observer()
+
+    def step(self, record_world: bool = True) -> None:
+        """Step the world, apply what is due, let the agents think, and record that."""
+        match = self.match
+        self.events = match.advance() if self._has_thought else ()
+        self._has_thought, self.errors, self.looks = True, {}, {}
+        for intervention in () if match.over else self.recording.header.interventions:
+            if intervention.tick == match.tick:
+                self._apply(intervention)
+        with match.observing():
+            moment = WorldTick(match.world.frame(), match.scores(), list(self.events)) if record_world else None
+        if moment and not isinstance(moment.frame, Frame):
+            returned = f"{type(match.world).__name__}.frame returned {type(moment.frame).__name__}"
+            raise Error(returned, hint="return a bt_ai.shapes.Frame(size, shapes)")
+        if not match.over:
+            match.think(lambda brain, error: self.errors.__setitem__(brain.name, error))
+        with match.observing():
+            self._record(moment)
+
+    def _record(self, moment: WorldTick | None) -> None:
+        match = self.match
+        for brain in match.thinking if self.observers and not match.over else ():
+            if brain.name in self.observers:
+                self._observe(brain)
+        for event in self.events if self.followed else ():
+            for name in self.followed.intersection(event.units):
+                self.recording.add_mark(TimelineEvent(match.tick, name, event.kind, event.text))
+        self._note_deaths(moment is not None)
+        if moment:
+            moment.fingerprint = self.fingerprint()
+            self.recording.add_moment(match.tick, moment)
+            if match.over:
+                winner = match.winner()
+                self.recording.header.outcome = f"{winner} wins" if winner else "No winner"
+
+    def _note_deaths(self, record: bool) -> None:
+        before, self._alive = self._alive, self.match.alive
+        if record and before != self._alive:
+            for member, was, now in zip(self.match.world.members, before, self._alive, strict=True):
+                if was != now:
+                    self.recording.header.deaths.setdefault(member.name, []).append(self.match.tick)
+
+    def read(self, senses: Collection[str]) -> None:
+        """Add senses to this tick's records. The world has not stepped, so they are what the agents would have got."""
+        with self.match.observing():
+            for name, look in self.looks.items():
+                look.thought.senses |= read_senses(self.match.brains[name], senses)
+                if name in self.followed:
+                    self._store(name)
+
+    def fingerprint(self) -> int:
+        with self.match.observing():
+            return zlib.crc32(encode(self.match.world.states()))
+
+    def _observe(self, brain: Brain) -> None:
+        name, tick, observer = brain.name, self.match.tick, self.observers[brain.name]
+        first = name in self.followed and name not in self._stored
+        thought = observer.observe_brain(tick, self._numbers[name], brain, self.senses, whole=first)
+        thought.error = str(self.errors.get(name, ""))
+        self.looks[name] = AgentView(self.recording, name, tick, thought, observer.held)
+        if name in self.followed:
+            self._store(name)
+
+    def report(self, agent: str) -> None:
+        """Make a record of the error of an agent that was not watched."""
+        self._watch(agent)
+        self._observe(self.match.brains[agent])
+
+    def keep(self, agent: str) -> None:
+        """Follow an agent that was only watched, starting with this very tick."""
+        if agent not in self.followed and agent in self.looks:
+            self.looks[agent].thought.changes, self.looks[agent].thought.whole = dict(self.observers[agent].held), True
+            with self.match.observing():
+                self._store(agent)
+        self.follow([agent])
+
+    def _store(self, agent: str) -> None:
+        look = self.looks[agent]
+        look.thought.overlay = list(self.match.world.overlay(self._seats[agent]))
+        if look.thought.tree not in self._lanes:
+            self._lanes[look.thought.tree] = Lanes(look.outline)
+        self.recording.add_thought(
+            agent, look.tick, look.thought, self._lanes[look.thought.tree].active(look.thought.log)
+        )
+        self._stored.add(agent)
+
+    def _apply(self, change: Intervention) -> None:
+        try:
+            with self.match.sandbox:
+                if isinstance(change, Reload):
+                    self._reload(change)
+                else:
+                    interventions.apply(self.match, change)
+        except Error as error:
+            if change in self._given:
+                raise self.match.refusal(error) from None
+            self.events = [*self.events, Event(REFUSED, (getattr(change, "agent", ""),), error.message)]
+
+    def _reload(self, change: Reload) -> None:
+        if change.tree not in self.trees or self.match.scenario.replaces(self.trees[change.tree].plan.declared):
+            stored = self.recording.tree(change.tree)
+            self.trees[change.tree] = stored_trees.restore(stored, self.match.scenario.nodes, self.match.engine)
+        for agent in self.recording.header.agents:
+            if agent.first_tree == change.first_tree:
+                self.match.brains[agent.name].reload(self.trees[change.tree])
+                self._numbers[agent.name] = change.tree
+
+
+def require_agent(agents: Sequence[AgentInfo], name: str) -> AgentInfo:
+    for agent in agents:
+        if agent.name == name:
+            return agent
+    raise Error(f"there is no unit '{name}'", hint=choices(name, (agent.name for agent in agents), "the units"))

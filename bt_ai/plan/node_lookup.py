@@ -1,0 +1,139 @@
+"""Which node type an element means, in any of the dialects."""
+
+import inspect
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from bt_ai.builtin import BUILTIN, VARIANTS
+from bt_ai.builtin.core import SCRIPTS_FROM_KEYS, SUBTREE
+from bt_ai.builtin.py_trees_dialect import CHILDLESS
+from bt_ai.document.dialect import EXPLICIT_TAGS, KEY, Dialect, is_call, type_name
+from bt_ai.document.document import Document
+from bt_ai.document.element import Element
+from bt_ai.errors import Error, SpellingSuggester
+from bt_ai.nodes.conversion import converter
+from bt_ai.nodes.declaration import CHILD_COUNTS, NodeType, annotated_parameters
+from bt_ai.nodes.ports import Port
+from bt_ai.nodes.registry import Nodes
+from bt_ai.plan.library import Library
+from bt_ai.plan.node_models import KINDS
+
+_OLD_TAGS = {"RetryUntilSuccesful": "RetryUntilSuccessful", "Selector": "Fallback"}
+_OLD_PORTS = {"success_threshold": "success_count", "failure_threshold": "failure_count", "threshold": "success_count"}
+_PY_TREES_TAGS = {
+    tag.lower(): tag
+    for tag in ["Sequence", "Selector", "Fallback", "Inverter", *VARIANTS]
+    + [tag for tag, node in BUILTIN.items() if node.group == "From py_trees"]
+}
+
+
+class NodeLookup:
+    """The user's nodes come first, so that a new built-in node never breaks a program that has one of that name."""
+
+    def __init__(self, nodes: Nodes, library: Library) -> None:
+        self._nodes, self._library = nodes, library
+        self._hints: dict[str, str] = {}
+        self._speller = SpellingSuggester()
+        self._own = {alias: node for node in nodes.types.values() for alias in node.aliases} | nodes.types
+
+    def dialect(self, document: Document) -> Dialect:
+        """The file's dialect. Where that is open, a Behaviour with py_trees' ports among the nodes settles it."""
+        dialect = document.dialect
+        if dialect is not Dialect.V4 and Dialect.PY_TREES in dialect and self._uses_py_trees_ports:
+            return Dialect.PY_TREES
+        return dialect
+
+    @cached_property
+    def _uses_py_trees_ports(self) -> bool:
+        tags = {
+            tag for tag, node in self._own.items() if node.style == "behaviour" and hasattr(node.code, "setup_ports")
+        }
+        return bool(tags) and any(e.tag in tags for tree in self._library.trees.values() for e in tree.element.walk())
+
+    def find(self, element: Element, dialect: Dialect) -> tuple[NodeType, dict[str, str]]:
+        """The type, and the element's attributes under the names of that type's ports. Errors have no place yet."""
+        if is_call(element):
+            return SUBTREE, element.attributes
+        tag, attributes = type_name(element), element.attributes
+        if tag != element.tag:
+            attributes = {name: value for name, value in attributes.items() if name != "ID"}
+        if own := self._own.get(tag):
+            open_ended = own.style == "behaviour" and dialect is Dialect.PY_TREES
+            return _with_keyword_ports(own, attributes) if open_ended else own, attributes
+        if (model := self._library.models.get(tag)) and _is_namesake(model):
+            return model, attributes
+        if tag not in BUILTIN and not model and Dialect.PY_TREES in dialect:
+            tag = _PY_TREES_TAGS.get(tag.lower(), tag)
+        tag = _OLD_TAGS.get(tag, tag)
+        if dialect is Dialect.PY_TREES and not element.children and tag in CHILDLESS:
+            return replace(CHILDLESS[tag], tag=element.tag), {k: v for k, v in attributes.items() if k[0] == "_"}
+        if tag in SCRIPTS_FROM_KEYS and KEY.fullmatch(attributes.get("code", "")):
+            return SCRIPTS_FROM_KEYS[tag], attributes
+        if tag in ("Sequence", "Fallback") and "memory" in attributes:
+            attributes = dict(attributes)
+            memory = attributes.pop("memory").lower()
+            remembers = memory == "true" if Dialect.PY_TREES in dialect else converter(bool)(memory)
+            tag = tag if remembers else f"Reactive{tag}"
+        if tag in VARIANTS and self._is_py_trees(tag, attributes, dialect):
+            return VARIANTS[tag], attributes
+        if tag == "Parallel":
+            attributes = {_OLD_PORTS.get(name, name): value for name, value in attributes.items()}
+        if (node := BUILTIN.get(tag) or model) and not _is_stranger(node, attributes, dialect):
+            return node, attributes
+        if tag in EXPLICIT_TAGS:
+            raise Error(f"<{tag}> names no node", hint='add ID="NodeName"')
+        raise Error(f"unknown node {tag}", hint=self._hint(tag))
+
+    def _is_py_trees(self, tag: str, attributes: dict[str, str], dialect: Dialect) -> bool:
+        if attributes.keys() & VARIANTS[tag].ports.keys():
+            return True
+        if tag not in BUILTIN or attributes.keys() & {*BUILTIN[tag].ports, *_OLD_PORTS}:
+            return False
+        if tag == "Parallel" and Dialect.PY_TREES in dialect and dialect is not Dialect.PY_TREES:
+            raise Error(
+                "this Parallel waits for all children in BehaviorTree.CPP, but for one in py_trees",
+                hint='settle it with BTCPP_format="4" on <root>, or with success_count or policy here',
+            )
+        return dialect is Dialect.PY_TREES
+
+    def _hint(self, tag: str) -> str:
+        if tag in self._library.trees:
+            return f'that is a tree: write <SubTree ID="{tag}"/>'
+        if tag not in self._hints and tag not in BUILTIN:
+            self._hints[tag] = self._speller.suggest(tag, [*self._library.models, *BUILTIN, *self._nodes.types])
+        return self._hints.get(tag) or "declare it in Python, or describe it in a TreeNodesModel"
+
+
+def _with_keyword_ports(node: NodeType, attributes: dict[str, str]) -> NodeType:
+    """py_trees' parser gives all other attributes to a constructor of the user's that takes `**kwargs`."""
+    others = [name for name in attributes if name not in node.ports and name != "name" and name[0] != "_"]
+    if not others or node.code.__init__.__module__.partition(".")[0] == "py_trees":
+        return node
+    for parameter in annotated_parameters(node.code.__init__)[0]:
+        if parameter.kind is inspect.Parameter.VAR_KEYWORD:
+            kind = Any if parameter.annotation is parameter.empty else parameter.annotation
+            return replace(node, ports=node.ports | {name: Port(name, kind, parameter=name) for name in others})
+    return node
+
+
+def _is_namesake(model: NodeType) -> bool:
+    """Whether a model describes a C++ program's own node, whose tag bt-ai happens to use for another one."""
+    ours = BUILTIN.get(model.tag)
+    if ours is None or ours.group not in ("From py_trees", "For games"):
+        return False
+    return model.kind != ours.kind or not model.ports.keys() <= ours.ports.keys()
+
+
+def _is_stranger(node: NodeType, attributes: dict[str, str], dialect: Dialect) -> bool:
+    """The same without a model: one of py_trees' tags in a C++ file, with none of py_trees' ports."""
+    if node.group != "From py_trees" or Dialect.PY_TREES in dialect:
+        return False
+    ports = {name for name in attributes if name != "name" and name[0] != "_"}
+    return bool(ports) and ports.isdisjoint(node.ports)
+
+
+def placeholder(element: Element) -> NodeType:
+    """Stands in for a type that is not known, so that the rest of the tree can still be checked and drawn."""
+    kind = KINDS[element.tag] if element.tag in EXPLICIT_TAGS else "unknown"
+    return NodeType(type_name(element), kind, "missing", children=CHILD_COUNTS["unknown"])

@@ -1,0 +1,1 @@
+"""Scenario tests: finding, running and reporting them."""

@@ -1,0 +1,159 @@
+"""A debugger's present moment, written down as a test."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import ConvertError
+
+from bt_ai.authoring.key_usage import rename_in_script
+from bt_ai.authoring.references import include_name
+from bt_ai.authoring.scenario_draft import ScenarioDraft
+from bt_ai.debug.agent_view import AgentView
+from bt_ai.debug.debugger import Debugger
+from bt_ai.debug.records import Force, NodeKey, Order, Reload, SetValue, StoredTree
+from bt_ai.debug.simulated_target import SimulatedTarget
+from bt_ai.document.document import Document
+from bt_ai.errors import Error
+from bt_ai.match.scenario import Scenario
+from bt_ai.outline import Outline, OutlineNode
+from bt_ai.plan.library import Library
+from bt_ai.testing.assertions import results_that
+from bt_ai.testing.unit_values import OWN_NAMES
+from bt_ai.trace import STRIDE
+
+Table = dict[str, Any]
+
+
+def save_as_test(debugger: Debugger, path: Path, selected: Sequence[NodeKey] = ()) -> str:
+    """Expect what the chosen agent does in this tick, what the selected nodes did, and what the watches say.
+
+    The result is a warning if the test may not give the match that is on show, and else empty.
+    """
+    course, header = debugger.course, debugger.recording.header
+    if not isinstance(course, SimulatedTarget) or not header.scenario:
+        raise Error("only a scenario's match can become a test, and an attached game has no scenario")
+    scenario = course.scenario
+    if path.resolve() == scenario.path.resolve():
+        raise Error("the test would replace the scenario that it is made from", hint="give it another name")
+    numbers = {agent.name: course.tree_number(agent.name, debugger.tick) for agent in header.agents}
+    trees = {name: debugger.recording.tree(number) for name, number in numbers.items() if number >= 0}
+    document: Any = tomlkit.parse(scenario.file.text)
+    document.update(seed=header.seed, ticks=header.ticks)
+    _name_files(document, scenario, trees)
+    added = {
+        "given": list(_givens(debugger, trees)),
+        "expect": list(_expectations(debugger, selected, scenario.world_type.columns)),
+    }
+    for key in added:
+        document.pop(key, None)
+    try:
+        tables = tomlkit.dumps({key: listed for key, listed in added.items() if listed})
+    except ConvertError:
+        raise Error("a key was set to none, which a test file cannot say") from None
+    draft = ScenarioDraft(scenario)
+    draft.replace_text(f"{tomlkit.dumps(document).rstrip()}\n\n{tables}")
+    draft.save(path)
+    sources = {source.file: source.text for tree in trees.values() for source in tree.sources}
+    if unsaved := [file for file, text in sources.items() if Document.open(file).text != text]:
+        return f"It will play {PurePath(unsaved[0]).name} as it is on disk, which is not how it is here."
+    if any(isinstance(change, Reload) and change.tick <= debugger.tick for change in header.interventions):
+        return "It has the edited tree from tick 0, so its match may go otherwise. Restart, and save it again."
+    return ""
+
+
+def _name_files(document: Any, scenario: Scenario, trees: dict[str, StoredTree]) -> None:
+    """The match may have nodes from the command line, and trees from the canvas."""
+    folder = scenario.path.resolve().parent
+    if scenario.extra_nodes:
+        document["nodes"] = [
+            include_name(f.resolve(), folder) for f in (*scenario.imports.nodes, *scenario.extra_nodes)
+        ]
+    tables = {id(unit): table for unit, table in zip(scenario.setup.unit, document["unit"], strict=True)}
+    names: dict[int, str] = {}
+    for member in scenario.build_world(scenario.setup).members:
+        if tree := trees.get(member.name):
+            file = Path(tree.sources[0].file)
+            if id(member.unit) not in names:
+                _require_main(file, tree.outline.name)
+                names[id(member.unit)] = tables[id(member.unit)]["tree"] = include_name(file, folder)
+            elif names[id(member.unit)] != include_name(file, folder):
+                raise Error(f"{member.name} has another tree than the rest of its [[unit]], which a file cannot say")
+
+
+def _require_main(file: Path, tree: str) -> None:
+    if not file.is_file():
+        raise Error(f"the tree '{tree}' is in no file for a test to name", hint="save it first")
+    if Library(Document.open(file)).main().name != tree:
+        raise Error(f"a scenario can name only a file's main tree, and '{tree}' is not that of {file.name}")
+
+
+def _givens(debugger: Debugger, trees: dict[str, StoredTree]) -> Iterator[Table]:
+    for change in debugger.recording.header.interventions:
+        if isinstance(change, Reload) or change.tick > debugger.tick:
+            continue
+        table: Table = {"unit": change.agent, "tick": change.tick}
+        match change:
+            case SetValue():
+                yield table | {"set": {change.key: change.value}}
+            case Order():
+                yield table | {"order": [change.x, change.y]}
+            case Force():
+                outline = trees[change.agent].outline
+                for name in (name_of(outline, node) for node in outline.at(change.node)):
+                    forced = {"force": name, "to": change.status} | ({"once": True} if change.once else {})
+                    yield table | (forced if change.status else {"release": name})
+
+
+def _expectations(debugger: Debugger, selected: Sequence[NodeKey], columns: Sequence[str]) -> Iterator[Table]:
+    header, moment = debugger.recording.header, {"unit": debugger.agent, "at": debugger.tick}
+    if header.dead_since(debugger.agent, debugger.tick) is not None:
+        yield moment | {"always": "!state_alive"}
+    elif header.outcome and debugger.tick == header.last_tick:
+        assert debugger.moment is not None
+        team = next(agent.team for agent in header.agents if agent.name == debugger.agent)
+        yield moment | {"always": f"state_alive && state_score == {debugger.moment.scores.get(team, 0)}"}
+    else:
+        look = debugger.require_look()
+        keys = [*sorted(look.decision()), *selected] or [look.outline.nodes[0].key]
+        nodes = {node.index: node for key in keys for node in look.outline.at(key)}
+        claims = dict.fromkeys(_claim(look, name_of(look.outline, node)) for node in nodes.values())
+        yield from (moment | {verb: name} for verb, name in claims)
+        for script in debugger.watches:
+            if isinstance(value := _value(debugger, script), bool):
+                script = _as_in_the_tree(script, {"x", "y", *OWN_NAMES, *columns} - {"tick"}, look)
+                yield moment | {"always": script if value else f"!({script})"}
+
+
+def _as_in_the_tree(script: str, state_names: set[str], look: AgentView) -> str:
+    """In a test, a key that is named like a part of the unit's state needs an `@`."""
+    return rename_in_script(
+        script, lambda name: f"@{name}" if name in state_names and name in look.blackboard() else name
+    )
+
+
+def _value(debugger: Debugger, script: str) -> Any:
+    try:
+        return debugger.evaluate(script)
+    except Error:
+        return None
+
+
+def _claim(look: AgentView, name: str) -> tuple[str, str]:
+    for verb in ("succeeds", "fails", "runs"):
+        codes = (
+            node.index * STRIDE + result for node in look.outline.named(name) for result in results_that(verb, node)
+        )
+        if any(code in look.thought.log for code in codes):
+            return verb, name
+    return "never_runs", name
+
+
+def name_of(outline: Outline, node: OutlineNode) -> str:
+    """The plainest name that means this node and as few others as can be."""
+    above = [outline.nodes[index].title for index in outline.ancestors(node.index)]
+    own = (node.title, f"{PurePath(node.file).name}:{node.line}")
+    names = [f"{prefix}{name}" for name in own for prefix in ("", *(f"{title}/" for title in above))]
+    meanings = {name: [each.index for each in outline.named(name)] for name in names}
+    return min(names, key=lambda name: (node.index not in meanings[name], len(meanings[name])))

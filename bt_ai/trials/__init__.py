@@ -1,1 +1,0 @@
-"""Proving that a change is better: scenario tests, batches, comparisons and coverage."""
