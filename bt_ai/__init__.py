@@ -25,12 +25,21 @@ if TYPE_CHECKING:
     from bt_ai.engine.tree import Tree as Tree
     from bt_ai.engine.tree import load as load
     from bt_ai.errors import Error as Error
+    from bt_ai.errors import Problem as Problem
     from bt_ai.errors import TickError as TickError
     from bt_ai.match.match import Match as Match
     from bt_ai.match.scenario import Scenario as Scenario
+    from bt_ai.match.world import Event as Event
+    from bt_ai.match.world import Member as Member
+    from bt_ai.match.world import Rules as Rules
+    from bt_ai.match.world import Setup as Setup
+    from bt_ai.match.world import SetupError as SetupError
+    from bt_ai.match.world import Table as Table
+    from bt_ai.match.world import Unit as Unit
     from bt_ai.match.world import World as World
     from bt_ai.nodes.context import Child as Child
     from bt_ai.nodes.context import Context as Context
+    from bt_ai.nodes.conversion import AtLeast as AtLeast
     from bt_ai.nodes.ports import Expression as Expression
     from bt_ai.nodes.ports import In as In
     from bt_ai.nodes.ports import InOut as InOut
@@ -53,10 +62,11 @@ _NAMES = {
     "document.document": ["Document"],
     "engine.brain": ["Brain"],
     "engine.tree": ["Tree", "load"],
-    "errors": ["Error", "TickError"],
+    "errors": ["Error", "Problem", "TickError"],
     "match.match": ["Match"],
     "match.scenario": ["Scenario"],
-    "match.world": ["World"],
+    "match.world": ["Event", "Member", "Rules", "Setup", "SetupError", "Table", "Unit", "World"],
+    "nodes.conversion": ["AtLeast"],
     "nodes.context": ["Child", "Context"],
     "nodes.ports": ["Expression", "In", "InOut", "Out"],
     "nodes.registry": ["Nodes"],

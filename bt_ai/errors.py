@@ -1,11 +1,13 @@
 """What bt-ai says when something is wrong, and where."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
 
+FULL_INSTALL_HINT = "bt-ai-runtime does not include it: in its place install bt-ai, with pip install . in a clone"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -64,6 +66,15 @@ class Error(Exception):
 
 class TickError(Error):
     """A node failed while it ran. Where the user's own code raised, `__cause__` is that exception."""
+
+
+@contextmanager
+def full_install_needed(purpose: str) -> Iterator[None]:
+    """Turn a failed import of something that bt-ai-runtime leaves out into an `Error` that says what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise Error(f"{purpose} needs {error.name}, which is not installed", hint=FULL_INSTALL_HINT) from None
 
 
 def raise_errors(problems: Iterable[Problem]) -> None:

@@ -10,12 +10,11 @@ from bt_ai.nodes.ports import REQUIRED, Port
 
 _FORBIDDEN = re.compile(r"""[\x00-\x20\x7f<>&"'/\\:*?|.]+""")
 _RESERVED = ("root", "Root")
-_GROUPS = ("Core", "Controls", "Decorators", "Leaves")
 
 
 def is_standard(node: NodeType | None) -> bool:
     """Whether BehaviorTree.CPP 4 has this built-in node too."""
-    return node is not None and node.group in _GROUPS
+    return node is not None and node.origin == "cpp"
 
 
 def name_fault(name: str, nodes: Container[str] = ()) -> str:

@@ -52,7 +52,7 @@ def _type_problems(plan: Plan, node: PlanNode) -> Iterator[Problem]:
     tag, declared = type_name(node.element), node.type
     if fault := name_fault(tag):
         yield _problem(node, f"refuses the node '{tag}', whose name {fault}", "rename it")
-    elif declared.group and is_standard(BUILTIN.get(tag)):
+    elif declared.origin and is_standard(BUILTIN.get(tag)):
         known = BUILTIN[tag].ports
         for name in node.element.attributes:
             if name[0].isalpha() and name not in (*known, "name", "ID"):
@@ -60,7 +60,7 @@ def _type_problems(plan: Plan, node: PlanNode) -> Iterator[Problem]:
                 yield _problem(node, f"has no port '{name}' on {tag}", hint, name)
         if tag == "TryCatch":
             yield _problem(node, "has no TryCatch", "it came in 4.9", only_4_8=True)
-    elif declared.group or (is_shipped_code(declared.code) and tag not in plan.library.models):
+    elif declared.origin or (is_shipped_code(declared.code) and tag not in plan.library.models):
         hint = f"write {declared.tag}" if is_standard(declared) else "replace it, or write it in C++ and register it"
         yield _problem(node, f"has no node {tag}", hint)
 
@@ -104,7 +104,7 @@ def _cpp_type(node: PlanNode, name: str) -> str:
 def _literal_problems(node: PlanNode) -> Iterator[Problem]:
     for name, text in node.element.attributes.items():
         kind, port = _cpp_type(node, name), node.type.ports.get(name)
-        if port and not node.type.group and not port.writes and bare(port.type) is bool:
+        if port and not node.type.origin and not port.writes and bare(port.type) is bool:
             kind = "bool"
         items = [text]
         if kind.startswith(_QUEUE):

@@ -84,7 +84,7 @@ def _own(node: PlanNode, children: list[Results], first_tick: bool) -> Results:
         return _in_order(children, proceed, getattr(declared.code, "pauses", False), first_tick)
     if children and declared.mapping is not None:
         return frozenset(declared.mapping.get(status, status) for status in children[0])
-    if declared.style == "generator" and first_tick and not children and not declared.group:
+    if declared.style == "generator" and first_tick and not children and not declared.origin:
         return frozenset(declared.results or _ANY) - _SUCCEEDS
     if declared.results:
         return frozenset(declared.results)
@@ -133,7 +133,7 @@ def _proceed(node: PlanNode) -> Status | None:
 
 
 def _builtin(node: PlanNode) -> str:
-    return node.type.tag if node.type.group else ""
+    return node.type.tag if node.type.origin else ""
 
 
 def _literal(node: PlanNode, *ports: str) -> Any:

@@ -48,7 +48,7 @@ def _uses(plan: Plan, node: PlanNode) -> Iterator[tuple[_Read, bool]]:
         optional = False
         if isinstance(binding, Script):
             writes = writes and (name in binding.creates or (name in binding.replaces and source in plan.port_types))
-        elif node.type.group and not isinstance(binding, Indirect):
+        elif node.type.origin and not isinstance(binding, Indirect):
             form = node.type.ports[attribute].form
             writes, optional = writes and form != "inout", form != "value" and attribute not in _NEEDED_HANDLES
         yield _Read(node, attribute, source, optional), writes

@@ -22,7 +22,7 @@ _GROUP = 8
 def answers_in_bools(node: PlanNode) -> bool:
     """Whether True and False are the likely results. It decides only which test comes first."""
     declared = node.type
-    likely = declared.kind == "condition" or (not declared.may_run and not declared.group)
+    likely = declared.kind == "condition" or (not declared.may_run and not declared.origin)
     return likely and not node.children and declared.style in ("function", "class")
 
 

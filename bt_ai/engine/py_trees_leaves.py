@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from py_trees.behaviour import Behaviour
 from py_trees.blackboard import Blackboard
-from py_trees.ports import PortsMixin
 
 from bt_ai.engine.port_handles import connect
 from bt_ai.engine.py_trees_blackboard import Tables, active_tables, bind_clients, call_with, install_routing
@@ -16,6 +15,7 @@ from bt_ai.engine.py_trees_tracing import feedback_of
 from bt_ai.engine.tick_errors import raise_tick_error
 from bt_ai.errors import Error
 from bt_ai.nodes.ports import Port
+from bt_ai.nodes.py_trees_ports import has_ports
 from bt_ai.plan.plan import PlanNode
 from bt_ai.plan.scope import Address, Constant
 from bt_ai.status import RUNNING, Status
@@ -119,15 +119,15 @@ class HostedBehaviour:
         self._stock = type(self.behaviour).tick is Behaviour.tick and type(self.behaviour).stop is Behaviour.stop
         brain._state[brain.tree.slots.own[node.index, "_instance"]] = self.tick
 
-    def _construct(self) -> Behaviour:
+    def _construct(self) -> Any:
         node = self._node
         arguments = {
             node.type.ports[name].parameter: connect(self._brain, node, node.type.ports[name], binding).get()
             for name, binding in node.bindings.items()
             if isinstance(binding, Constant) and node.type.ports[name].form == "value"
         }
-        behaviour = construct(node.type.code, node.name, self._brain.agent, arguments)
-        if isinstance(behaviour, PortsMixin):
+        behaviour: Any = construct(node.type.code, node.name, self._brain.agent, arguments)
+        if has_ports(behaviour):
             ports = [name for name, port in node.type.ports.items() if port.form != "value"]
             behaviour.setup_ports({name: _port_key(node, name) for name in ports})
         return behaviour

@@ -9,15 +9,16 @@ from functools import partial
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from py_trees.behaviour import Behaviour
-from py_trees.ports import get_ports_registry
 
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.nodes.context import Context
 from bt_ai.nodes.ports import FORMS, REQUIRED, Port
+from bt_ai.nodes.py_trees_ports import registered_tags
 from bt_ai.status import Status
 
 Kind = Literal["action", "condition", "control", "decorator", "subtree", "unknown"]
 Style = Literal["function", "generator", "class", "behaviour", "inline", "declared", "missing"]
+Origin = Literal["", "cpp", "cpp3", "py_trees", "bt_ai"]
 MANY = sys.maxsize
 CHILD_COUNTS = {"control": (1, MANY), "decorator": (1, 1), "unknown": (0, MANY)}
 
@@ -55,8 +56,10 @@ class NodeType:
     flow: Composite | None = None
     mapping: Mapping[Status, Status] | None = None
     """For a decorator that only renames its child's SUCCESS and FAILURE."""
+    origin: Origin = ""
+    """The library that defines a built-in node's meaning: BehaviorTree.CPP 4 or 3, py_trees or bt-ai. Else empty."""
     group: str = ""
-    """The heading under which a built-in node is listed."""
+    """The heading under which a built-in node is listed. It is for display only."""
     icon: str = ""
     aliases: tuple[str, ...] = ()
     """Other tags that mean this node."""
@@ -72,8 +75,7 @@ class Sense:
 
 def declare(code: Any, kind: Kind, tag: str | None) -> NodeType:
     name = "".join(word[:1].upper() + word[1:] for word in getattr(code, "__name__", "").split("_"))
-    registered = [known for known, cls in get_ports_registry().items() if cls is code]  # by `tag=` on the class
-    tag, *aliases = [tag] if tag else dict.fromkeys([*registered, name])
+    tag, *aliases = [tag] if tag else dict.fromkeys([*registered_tags(code), name])
     if not re.fullmatch(r"[^\W\d][\w-]*", tag):
         raise Error(f"'{tag or code}' cannot be a tag", location_of(code), 'give it one, as in name="Eat"')
     description, helps = read_docstring(code)

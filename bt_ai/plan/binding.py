@@ -91,7 +91,7 @@ def bind(node: NodeType, port: Port, text: str, scope: Scope, dialect: Dialect =
         return Indirect(scope.find(key))
     if port.form in ("key", "entry") or (node.style == "declared" and port.writes):
         key = key or text.strip()
-        if node.group == "From py_trees" and key == text.strip() and key.strip("/"):
+        if node.origin == "py_trees" and key == text.strip() and key.strip("/"):
             key = "@" + key.lstrip("/")  # py_trees' decorators name keys of its one blackboard, from any subtree
         if not key and node.style != "declared":
             raise Error("it names no key")

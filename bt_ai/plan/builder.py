@@ -116,7 +116,7 @@ class _Builder:
         elif name != "name" and node.type.kind != "subtree" and node.type.style != "missing":
             is_condition = f"_{name}" in CONDITIONS
             hint = f"did you mean _{name}?" if is_condition else choices(name, node.type.ports, "its ports")
-            ignored = node.type.kind == "control" and node.type.group and self._is_py_trees(node)
+            ignored = node.type.kind == "control" and node.type.origin and self._is_py_trees(node)
             (self._warn if ignored else self._complain)(node, f"{node.type.tag} has no port '{name}'", hint, name)
 
     def _connect(self, node: PlanNode, port: Port, text: str) -> None:
@@ -130,7 +130,7 @@ class _Builder:
         if isinstance(binding, Constant) and binding.value is REQUIRED and port.own_blackboard:
             hint = "do it in the caller, or name a key of the top blackboard as @key"
             self._warn(node, f"{node.type.tag} has no effect: '{text}' is the caller's key", hint, port.name)
-        elif isinstance(binding, Constant) and node.type.group and port.name in _CHILD_COUNTS:
+        elif isinstance(binding, Constant) and node.type.origin and port.name in _CHILD_COUNTS:
             threshold("it", binding.value, len(node.element.children))
         elif isinstance(binding, Indirect) and port.form == "script":
             if isinstance(binding.holder, Address) and isinstance(script := self.plan.initial.get(binding.holder), str):

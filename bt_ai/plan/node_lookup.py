@@ -15,6 +15,7 @@ from bt_ai.errors import Error, SpellingSuggester
 from bt_ai.nodes.conversion import converter
 from bt_ai.nodes.declaration import CHILD_COUNTS, NodeType, annotated_parameters
 from bt_ai.nodes.ports import Port
+from bt_ai.nodes.py_trees_ports import has_ports
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.library import Library
 from bt_ai.plan.node_models import KINDS
@@ -24,7 +25,7 @@ _OLD_PORTS = {"success_threshold": "success_count", "failure_threshold": "failur
 _PY_TREES_TAGS = {
     tag.lower(): tag
     for tag in ["Sequence", "Selector", "Fallback", "Inverter", *VARIANTS]
-    + [tag for tag, node in BUILTIN.items() if node.group == "From py_trees"]
+    + [tag for tag, node in BUILTIN.items() if node.origin == "py_trees"]
 }
 
 
@@ -46,9 +47,7 @@ class NodeLookup:
 
     @cached_property
     def _uses_py_trees_ports(self) -> bool:
-        tags = {
-            tag for tag, node in self._own.items() if node.style == "behaviour" and hasattr(node.code, "setup_ports")
-        }
+        tags = {tag for tag, node in self._own.items() if node.style == "behaviour" and has_ports(node.code)}
         return bool(tags) and any(e.tag in tags for tree in self._library.trees.values() for e in tree.element.walk())
 
     def find(self, element: Element, dialect: Dialect) -> tuple[NodeType, dict[str, str]]:
@@ -120,14 +119,14 @@ def _with_keyword_ports(node: NodeType, attributes: dict[str, str]) -> NodeType:
 def _is_namesake(model: NodeType) -> bool:
     """Whether a model describes a C++ program's own node, whose tag bt-ai happens to use for another one."""
     ours = BUILTIN.get(model.tag)
-    if ours is None or ours.group not in ("From py_trees", "For games"):
+    if ours is None or ours.origin not in ("py_trees", "bt_ai"):
         return False
     return model.kind != ours.kind or not model.ports.keys() <= ours.ports.keys()
 
 
 def _is_stranger(node: NodeType, attributes: dict[str, str], dialect: Dialect) -> bool:
     """The same without a model: one of py_trees' tags in a C++ file, with none of py_trees' ports."""
-    if node.group != "From py_trees" or Dialect.PY_TREES in dialect:
+    if node.origin != "py_trees" or Dialect.PY_TREES in dialect:
         return False
     ports = {name for name in attributes if name != "name" and name[0] != "_"}
     return bool(ports) and ports.isdisjoint(node.ports)
