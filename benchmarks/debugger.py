@@ -22,7 +22,7 @@ from benchmarks import guarded
 from benchmarks.timing import Row, best_of, duration
 from bt_ai.debug.recording import CACHE_BYTES
 from bt_ai.debug.records import CHUNK_TICKS
-from bt_ai.editor.window import Studio
+from bt_ai.editor.window.main_window import Studio
 
 SHORT, LONG = 500, 50_000
 BATTLE = "tanks-6x1"

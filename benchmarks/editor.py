@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import Row, best_of, duration
 from bt_ai.authoring import structure
-from bt_ai.editor.canvas import card
-from bt_ai.editor.window import Studio
+from bt_ai.editor.canvas import node_card
+from bt_ai.editor.window.main_window import Studio
 from bt_ai.script.parser import parse
 
 SMALL, LARGE = 1_000, 10_000
@@ -76,7 +76,7 @@ def window(path: Path | None) -> Iterator[Studio]:
 def opening(studio: Studio, path: Path) -> Work:
     def work() -> None:
         parse.cache_clear()
-        card.forget()
+        node_card.forget()
         studio.filing.open(path)
         settle()
         studio.desk.check()

@@ -1,1 +1,1 @@
-"""The studio: a window on trees and on the matches that they play."""
+"""The studio: a tree editor and debugger, in one Qt window."""

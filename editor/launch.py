@@ -26,8 +26,8 @@ def launch(source: str | None = None, nodes: Sequence[Path] = (), attached: "Deb
     require_platform()
     from PySide6.QtWidgets import QApplication
 
-    from .termination import leaving_loop_on_signal
-    from .window import Studio
+    from .window.main_window import Studio
+    from .window.stop_signals import leaving_loop_on_signal
 
     application = QApplication.instance() or QApplication(["bt-ai"])
     studio, status = Studio(nodes), 1

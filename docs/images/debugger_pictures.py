@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from scipy.cluster.vq import kmeans2
 
 from bt_ai import Breakpoint, files
-from bt_ai.editor.window import Studio
+from bt_ai.editor.window.main_window import Studio
 
 HERE = Path(__file__).resolve().parent
 

@@ -1,1 +1,1 @@
-"""The tree on screen."""
+"""The canvas, which draws the current tree."""

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform
 from PySide6.QtWidgets import QWidget
 
-from .. import theme
+from ..widgets import theme
 
 if TYPE_CHECKING:
-    from .view import TreeView
+    from .tree_view import TreeView
 
 
 class Minimap(QWidget):

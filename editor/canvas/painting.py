@@ -9,8 +9,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
-from .. import theme
-from .card import BLEED, badge, picture_of
+from ..widgets import theme
+from .node_card import BLEED, badge, picture_of
 from .scene import Scene
 
 LEGIBLE = 0.34

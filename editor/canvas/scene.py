@@ -11,7 +11,7 @@ from PySide6.QtGui import QTransform
 from bt_ai.export.layout import lay_out
 from bt_ai.outline import Outline, OutlineNode
 
-from .card import card_of
+from .node_card import card_of
 
 Key = tuple[int, ...]
 _STEM = 22.0

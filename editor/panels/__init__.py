@@ -1,1 +1,1 @@
-"""The panels round the canvas. Each shows one thing, and redraws when that changes."""
+"""The panels around the canvas. Each shows one part of the model."""

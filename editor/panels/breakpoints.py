@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QTreeWi
 
 from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit
 
-from .. import widgets
+from ..widgets import basic
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 _LOG_ROWS = 100
 
@@ -23,18 +23,18 @@ class BreakpointsPanel(Panel):
         self._studio = studio
         self._listed: list[Breakpoint] = []
         self._last_hit: Hit | None = None
-        self.table, self.log = widgets.table("Stop when", "Hits"), widgets.table("Caught")
+        self.table, self.log = basic.table("Stop when", "Hits"), basic.table("Caught")
         self.table.setColumnWidth(0, 330)
         self.kind, self.from_hit = QComboBox(), QSpinBox(minimum=1, maximum=10**9, prefix="from hit ")
         self.kind.addItems(list(NODE_KINDS))
         self.condition = QLineEdit(placeholderText="only if, such as tick > 150")
         self.anyone, self.log_only = QCheckBox("any unit"), QCheckBox("only log")
-        remove = widgets.button("Remove", self._remove)
-        self.settings = widgets.column(
-            widgets.row(self.kind, self.condition), widgets.row(self.from_hit, self.anyone, self.log_only, remove)
+        remove = basic.button("Remove", self._remove)
+        self.settings = basic.column(
+            basic.row(self.kind, self.condition), basic.row(self.from_hit, self.anyone, self.log_only, remove)
         )
-        self.hint = widgets.label("Select a node and press F9, or see the Debug menu.", "help", wrap=True)
-        widgets.column(self.hint, self.table, self.settings, self.log, into=self, margin=3)
+        self.hint = basic.label("Select a node and press F9, or see the Debug menu.", "help", wrap=True)
+        basic.column(self.hint, self.table, self.settings, self.log, into=self, margin=3)
         for signal in (self.kind.activated, self.anyone.clicked, self.log_only.clicked):
             signal.connect(lambda _: studio.attempt(self._apply))
         for signal in (self.condition.editingFinished, self.from_hit.editingFinished):
@@ -55,7 +55,7 @@ class BreakpointsPanel(Panel):
             row = self.table.currentIndex().row() if len(points) == len(self._listed) else len(points) - 1
             self._listed = list(points)
             self.table.clear()
-            entries = [widgets.item(self.table, str(point), "") for point in points]
+            entries = [basic.item(self.table, str(point), "") for point in points]
             if entries:
                 self.table.setCurrentItem(entries[row])
         for row, point in enumerate(points):
@@ -68,7 +68,7 @@ class BreakpointsPanel(Panel):
             self._last_hit = last
             self.log.clear()
             for hit in reversed(log):
-                widgets.item(self.log, str(hit), data=hit)
+                basic.item(self.log, str(hit), data=hit)
 
     def _show_settings(self) -> None:
         if point := self._current:
@@ -111,7 +111,7 @@ class BreakpointsPanel(Panel):
             self._studio.player.refresh()
 
     def _visit(self, entry: QTreeWidgetItem) -> None:
-        if isinstance(hit := widgets.data_of(entry), Hit):
+        if isinstance(hit := basic.data_of(entry), Hit):
             self._studio.player.seek(hit.tick)
             if hit.agent:
                 self._studio.player.choose(hit.agent)

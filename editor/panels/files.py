@@ -13,11 +13,11 @@ from bt_ai import files
 from bt_ai.authoring.workspace import is_shipped
 from bt_ai.document.document import Document
 
-from .. import theme, widgets
+from ..widgets import basic, theme
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 
 class FilesPanel(Panel):
@@ -25,11 +25,11 @@ class FilesPanel(Panel):
         super().__init__(studio.desk.project_changed, studio.desk.checked)
         self._studio = studio
         self._listed: object = None
-        self.table = widgets.table(nested=True)
+        self.table = basic.table(nested=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.itemClicked.connect(self._open)
         self.table.itemActivated.connect(self._open)
-        widgets.column(self.table, into=self)
+        basic.column(self.table, into=self)
 
     def refresh(self) -> None:
         studio, workspace = self._studio, self._studio.desk.workspace
@@ -49,14 +49,14 @@ class FilesPanel(Panel):
 
     def _section(self, title: str, rows: Sequence[tuple[str, str, Callable[[], object]]]) -> None:
         if rows:
-            heading = widgets.item(self.table, title)
+            heading = basic.item(self.table, title)
             heading.setForeground(0, theme.color(theme.colors.faint))
             for name, tip, action in rows:
-                widgets.item(heading, name, data=action, tip=f"{name}\n{tip}".strip())
+                basic.item(heading, name, data=action, tip=f"{name}\n{tip}".strip())
             heading.setExpanded(True)
 
     def _open(self, entry: QTreeWidgetItem) -> None:
-        if callable(action := widgets.data_of(entry)):
+        if callable(action := basic.data_of(entry)):
             self._studio.canvas.setFocus()
             self._studio.attempt(action)
 

@@ -13,12 +13,12 @@ from bt_ai.outline import condition_words
 from bt_ai.plan.library import TreeDefinition
 from bt_ai.plan.plan import Plan, PlanNode
 
-from .. import theme, widgets
-from .fields import Advice, Field
+from ..widgets import basic, theme
+from .inspector_fields import Advice, Field
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class Inspector(Panel):
         self._extra: list[str] = []
         self._area = QScrollArea(widgetResizable=True)
         self._form = QFormLayout()
-        widgets.column(self._area, into=self)
+        basic.column(self._area, into=self)
 
     def fill_in(self, always: bool = False) -> None:
         """Go to the first port that needs a value."""
@@ -102,7 +102,7 @@ class Inspector(Panel):
         elif plan:
             self._show_tree(plan)
         else:
-            self._form.addRow(widgets.label("Double-click a node to open its file.", "help", wrap=True))
+            self._form.addRow(basic.label("Double-click a node to open its file.", "help", wrap=True))
         if focused:
             self._studio.canvas.setFocus()
         if old := self._area.takeWidget():
@@ -110,9 +110,9 @@ class Inspector(Panel):
         self._area.setWidget(holder)
 
     def _heading(self, title: str, about: str, subject: PlanNode | TreeDefinition) -> None:
-        self._form.addRow(widgets.label(title, "heading", wrap=True))
+        self._form.addRow(basic.label(title, "heading", wrap=True))
         if about:
-            self._form.addRow(widgets.label(widgets.summary(about), "help", wrap=True))
+            self._form.addRow(basic.label(basic.summary(about), "help", wrap=True))
         if is_shipped(subject.document):
             self._buttons(
                 {"Make my own copy to edit it…": partial(self._studio.filing.make_own_copy, subject.document)}
@@ -120,7 +120,7 @@ class Inspector(Panel):
 
     def _buttons(self, actions: Mapping[str, Callable[[], object]]) -> None:
         attempt = self._studio.attempt
-        self._form.addRow(widgets.row(*(widgets.button(text, partial(attempt, act)) for text, act in actions.items())))
+        self._form.addRow(basic.row(*(basic.button(text, partial(attempt, act)) for text, act in actions.items())))
 
     def _show_node(self, node: PlanNode, ports: dict[str, Port]) -> None:
         kind, is_call = node.type, node.type.kind == "subtree"
@@ -151,7 +151,7 @@ class Inspector(Panel):
         self._add_field(tree, port_values.NOTE, Advice())
         self._form.addRow(
             "ports",
-            widgets.label(port_declarations.text_of(port_declarations.for_tree(plan, tree)) or "none", wrap=True),
+            basic.label(port_declarations.text_of(port_declarations.for_tree(plan, tree)) or "none", wrap=True),
         )
         if not is_shipped(tree.document):
             self._buttons({"Rename…": refactoring.rename_tree, "Declare ports…": refactoring.declare_ports})
@@ -176,7 +176,7 @@ class Inspector(Panel):
         field.finished.connect(lambda: self._go_on(port.name))
         field.abandoned.connect(self._studio.canvas.setFocus)
         title = "note" if port is port_values.NOTE else condition_words(port.name)
-        self._form.addRow(widgets.label(f"{title} →" if port.writes else title), field)
+        self._form.addRow(basic.label(f"{title} →" if port.writes else title), field)
 
 
 def _needs_value(port: Port) -> bool:

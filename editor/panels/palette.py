@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from bt_ai.authoring import catalog
 
-from .. import theme, widgets
-from ..picker import rank
+from ..widgets import basic, theme
+from ..widgets.picker import rank
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 _FIRST_GROUPS = ("Core", "Conditions", "Actions", "Undeclared", "Subtrees")
 
@@ -21,7 +21,7 @@ _FIRST_GROUPS = ("Core", "Conditions", "Actions", "Undeclared", "Subtrees")
 class _Draggable(QTreeWidget):
     def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
         """The same plain XML as on the clipboard."""
-        data, thing = QMimeData(), widgets.data_of(items[0])
+        data, thing = QMimeData(), basic.data_of(items[0])
         data.setText(thing.xml if isinstance(thing, catalog.CatalogEntry) else "")
         return data
 
@@ -38,9 +38,9 @@ class Palette(Panel):
         self.list.setDragEnabled(True)
         self.list.setIndentation(10)
         self.list.setUniformRowHeights(True)
-        self.about = widgets.label("Drag a node onto the canvas, or press Tab there.", "help", wrap=True)
+        self.about = basic.label("Drag a node onto the canvas, or press Tab there.", "help", wrap=True)
         self.about.setContentsMargins(5, 0, 3, 3)
-        widgets.column(widgets.column(self.sets, self.filter, margin=4, spacing=4), self.list, self.about, into=self)
+        basic.column(basic.column(self.sets, self.filter, margin=4, spacing=4), self.list, self.about, into=self)
         self.filter.textChanged.connect(self.refresh)
         self.filter.returnPressed.connect(lambda: self._insert(self.list.currentItem()))
         self.sets.textActivated.connect(self._use_set)
@@ -66,11 +66,11 @@ class Palette(Panel):
         best = min(found, key=lambda o: (rank(typed, o.name, o.description), len(o.name))) if typed and found else None
         present = [offer.group for offer in found]
         groups = {
-            name: widgets.item(self.list, name)
+            name: basic.item(self.list, name)
             for name in dict.fromkeys([*(g for g in _FIRST_GROUPS if g in present), *present])
         }
         for offer in found:
-            row = widgets.item(groups[offer.group], offer.name, data=offer, tip=offer.description)
+            row = basic.item(groups[offer.group], offer.name, data=offer, tip=offer.description)
             row.setIcon(0, theme.sign(offer.icon, offer.kind))
             if offer is best:
                 self.list.setCurrentItem(row)
@@ -84,10 +84,10 @@ class Palette(Panel):
             self._studio.desk.rebuild()
 
     def _describe(self, entry: QTreeWidgetItem | None) -> None:
-        if isinstance(thing := widgets.data_of(entry), catalog.CatalogEntry):
-            self.about.setText(widgets.summary(thing.description))
+        if isinstance(thing := basic.data_of(entry), catalog.CatalogEntry):
+            self.about.setText(basic.summary(thing.description))
 
     def _insert(self, entry: QTreeWidgetItem | None) -> None:
-        if isinstance(thing := widgets.data_of(entry), catalog.CatalogEntry):
+        if isinstance(thing := basic.data_of(entry), catalog.CatalogEntry):
             self._studio.canvas.setFocus()
             self._studio.attempt(lambda: self._studio.editing.insert(thing.xml))

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from bt_ai.errors import Problem
 from bt_ai.plan.repeated_problems import fold_repeats
 
-from .. import theme, widgets
+from ..widgets import basic, theme
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 _MOST_LISTED = 300
 
@@ -22,10 +22,10 @@ class ProblemsPanel(Panel):
         super().__init__(studio.desk.checked)
         self._studio = studio
         self._listed: object = None
-        self.heading, self.table = widgets.label(role="help"), widgets.table()
+        self.heading, self.table = basic.label(role="help"), basic.table()
         self.table.itemClicked.connect(self._visit)
         self.table.itemActivated.connect(self._visit)
-        widgets.column(self.heading, self.table, into=self)
+        basic.column(self.heading, self.table, into=self)
 
     def refresh(self) -> None:
         desk = self._studio.desk
@@ -43,7 +43,7 @@ class ProblemsPanel(Panel):
         for problem in problems[:_MOST_LISTED]:
             text = f"{problem.message}{f'; {problem.hint}' if problem.hint else ''}"
             where = f"{Path(problem.place.file).name}:{problem.place.line}"
-            widgets.item(self.table, text, data=problem, tip=f"{where}: {text}").setIcon(0, icons[problem.severity])
+            basic.item(self.table, text, data=problem, tip=f"{where}: {text}").setIcon(0, icons[problem.severity])
 
     def visit_next(self) -> None:
         self._studio.desk.check()
@@ -54,6 +54,6 @@ class ProblemsPanel(Panel):
             self._visit(entry)
 
     def _visit(self, entry: QTreeWidgetItem) -> None:
-        if isinstance(problem := widgets.data_of(entry), Problem):
+        if isinstance(problem := basic.data_of(entry), Problem):
             self._studio.attempt(lambda: self._studio.filing.show_place(problem.place))
             self._studio.tell(f"{Path(problem.place.file).name}:{problem.place.line}: {entry.text(0)}")

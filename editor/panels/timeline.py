@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from bt_ai.debug.recording import TimelineEvent
 from bt_ai.errors import Error
 
-from .. import theme, widgets
-from ..player import Player
-from .lane_chart import EVENTS, LEFT, RULER, Axis, LaneChart
+from ..model.playback import Player
+from ..widgets import basic, theme
+from .timeline_chart import EVENTS, LEFT, RULER, Axis, LaneChart
 
 _WIDEST_SPAN, _NARROWEST_SPAN = 6000, 30
 _REDRAW_SECONDS = 0.2
@@ -79,7 +79,7 @@ class Timeline(QWidget):
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
         lines = dict.fromkeys(f"tick {mark.tick}: {mark.text}" for mark in self._marks_near(event.pos().x())[:8])
-        QToolTip.showText(event.globalPos(), widgets.tooltip("\n".join(lines)), self)
+        QToolTip.showText(event.globalPos(), basic.tooltip("\n".join(lines)), self)
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -15,11 +15,11 @@ from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.records import BlackboardEntry, NodeKey, SetValue
 from bt_ai.debug.watches import as_typed, typed_value, watch
 
-from .. import theme, widgets
+from ..widgets import basic, theme
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 _FLASH_SECONDS = 0.7
 _MOST_ROWS = 400
@@ -43,17 +43,17 @@ class ValuesPanel(Panel):
         self._whose: tuple[Debugger, str] | None = None
         self.items: list[QTreeWidgetItem] = []
         self._changed: dict[tuple[str, str], float] = {}
-        self.table = widgets.table("Name", "Value", "Written by", nested=True)
+        self.table = basic.table("Name", "Value", "Written by", nested=True)
         self.table.setColumnWidth(0, 170)
         self.table.setColumnWidth(1, 170)
         self._folded: set[str] = set()
         self.table.itemCollapsed.connect(lambda section: self._folded.add(section.text(0)))
         self.table.itemExpanded.connect(lambda section: self._folded.discard(section.text(0)))
         self.table.itemDoubleClicked.connect(self._activate)
-        widgets.offer_menu(self.table, self._menu)
+        basic.offer_menu(self.table, self._menu)
         self.entry = QLineEdit(placeholderText="Watch an expression, such as crew < 50")
         self.entry.returnPressed.connect(lambda: studio.attempt(self._add_watch))
-        widgets.column(self.table, self.entry, into=self)
+        basic.column(self.table, self.entry, into=self)
 
     def refresh(self) -> None:
         debugger, look = self._studio.player.debugger, self._studio.player.look
@@ -68,7 +68,7 @@ class ValuesPanel(Panel):
             flashing = row[:2] in self._changed and now - self._changed[row[:2]] < _FLASH_SECONDS
             if entry.text(1) != row.value:
                 entry.setText(1, row.value)
-                entry.setToolTip(1, widgets.tooltip(row.value))
+                entry.setToolTip(1, basic.tooltip(row.value))
             entry.setText(2, row.origin)
             entry.setBackground(1, theme.color(theme.colors.warning, 0.3) if flashing else QBrush())
         self.rows, self._changed = rows, {k: at for k, at in self._changed.items() if now - at < _FLASH_SECONDS}
@@ -78,8 +78,8 @@ class ValuesPanel(Panel):
     def _lay_out(self, rows: list[Row]) -> None:
         scrolled = self.table.verticalScrollBar().value()
         self.table.clear()
-        sections = {name: widgets.item(self.table, name) for name in dict.fromkeys(row.section for row in rows)}
-        self.items = [widgets.item(sections[row.section], row.name, data=index) for index, row in enumerate(rows)]
+        sections = {name: basic.item(self.table, name) for name in dict.fromkeys(row.section for row in rows)}
+        self.items = [basic.item(sections[row.section], row.name, data=index) for index, row in enumerate(rows)]
         for name, section in sections.items():
             section.setExpanded(name not in self._folded)
             section.setForeground(0, theme.color(theme.colors.faint))
@@ -112,7 +112,7 @@ class ValuesPanel(Panel):
             yield Row("Senses that were read", name, show(value))
 
     def _row(self, entry: QTreeWidgetItem | None) -> Row | None:
-        index = widgets.data_of(entry)
+        index = basic.data_of(entry)
         return self.rows[index] if isinstance(index, int) else None
 
     def _add_watch(self) -> None:

@@ -12,11 +12,11 @@ from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.why import LOOK_BACK_TICKS, happenings, overview, why, why_silent
 from bt_ai.errors import Error
 
-from .. import theme, widgets
+from ..widgets import basic, theme
 from .panel import Panel
 
 if TYPE_CHECKING:
-    from ..window import Studio
+    from ..window.main_window import Studio
 
 _LOOK_BACK_WHILE_MOVING = 60
 
@@ -34,7 +34,7 @@ class WhyPanel(Panel):
         self.text.document().setDocumentMargin(10)
         self.text.document().setDefaultStyleSheet("p { margin-top: 0; margin-bottom: 7px; }")
         self.text.anchorClicked.connect(self._follow)
-        widgets.column(self.text, into=self)
+        basic.column(self.text, into=self)
 
     def invalidate(self) -> None:
         self._at_rest.stop()

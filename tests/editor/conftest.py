@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from bt_ai.editor import dialogs
-from bt_ai.editor.window import Studio
+from bt_ai.editor.widgets import dialogs
+from bt_ai.editor.window.main_window import Studio
 from tests.debug.games import CHARGER, crowd, scenario  # noqa: F401
 from tests.editor.author import Author
 from tests.editor.watcher import Watcher

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bt_ai.authoring.drafts import Draft, Drafts
-from bt_ai.editor import dialogs
+from bt_ai.editor.widgets import dialogs
 from bt_ai.home import home_folder
 
 DUEL = 'world = "tanks"\n[[unit]]\nname = "a"\n[[unit]]\nname = "b"\n'

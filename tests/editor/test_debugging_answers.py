@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 
 from bt_ai import shapes
 from bt_ai.editor.panels import values
-from bt_ai.editor.panels.lane_chart import EVENTS, RULER
+from bt_ai.editor.panels.timeline_chart import EVENTS, RULER
 from tests.editor.watcher import LEFT, RIGHT
 
 

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from bt_ai.editor import player
+from bt_ai.editor.model import playback
 
 
 def test_playing_on_with_no_change_repeats_the_old_run(watch):
@@ -61,7 +61,7 @@ def test_an_unwatched_unit_of_a_crowd_is_got_by_simulating_again_which_can_be_ca
     user.type(units.filter, "raider-17")
     user.click_entry(units.table.topLevelItem(0))
     user.go_to(15)
-    monkeypatch.setattr(player, "_SLICE_SECONDS", -1)  # one tick in each slice
+    monkeypatch.setattr(playback, "_SLICE_SECONDS", -1)  # one tick in each slice
     user.follow("Simulate again")
     for _ in range(5):
         user.player.frame()
@@ -72,7 +72,7 @@ def test_an_unwatched_unit_of_a_crowd_is_got_by_simulating_again_which_can_be_ca
     assert not user.player.busy
     user.until(lambda: not user.window.transport.progress.isVisible())
     assert not user.signs
-    monkeypatch.setattr(player, "_SLICE_SECONDS", 1)
+    monkeypatch.setattr(playback, "_SLICE_SECONDS", 1)
     user.follow("Simulate again")
     user.settle()
     assert "raider-17, tick 15" in user.why()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from bt_ai.editor import live
+from bt_ai.editor.canvas import overlay
 from bt_ai.export.colors import STATUS_SIGNS
 from bt_ai.trace import TraceEventKind
 from tests.editor.watcher import LEFT
@@ -46,11 +46,11 @@ def test_a_result_of_one_tick_stays_lit_and_then_fades(watch, monkeypatch):
         '<Sequence><Sleep msec="100"/><Script name="blink" code="charged = 2"/><Wait/></Sequence>',
         ticks=10**6,
     )
-    monkeypatch.setattr(live, "FADE_SECONDS", 1e6)
+    monkeypatch.setattr(overlay, "FADE_SECONDS", 1e6)
     user.press("Space")
     user.until(lambda: user.debugger.tick > 20)
     assert user.signs["blink"] == SUCCEEDED
-    monkeypatch.setattr(live, "FADE_SECONDS", 1e-6)
+    monkeypatch.setattr(overlay, "FADE_SECONDS", 1e-6)
     user.until(lambda: "blink" not in user.signs)
     assert user.player.playing
 

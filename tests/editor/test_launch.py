@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from bt_ai import Error
 from bt_ai.editor import launch
-from bt_ai.editor.window import Studio
+from bt_ai.editor.window.main_window import Studio
 
 # Qt names the library that is missing, and then blames another.
 LACKS_A_LIBRARY = b"""

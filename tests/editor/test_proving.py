@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
-from bt_ai.editor import theme
+from bt_ai.editor.widgets import theme
 from bt_ai.testing.scenario_test import run_test
 
 TREE = """

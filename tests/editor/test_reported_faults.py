@@ -3,7 +3,7 @@
 import re
 
 import bt_ai
-from bt_ai.editor import theme
+from bt_ai.editor.widgets import theme
 from tests.authoring.test_subtrees import CALLER, PART
 
 ODD = """<?xml version='1.0'?>\r

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel
 
-from bt_ai.editor import theme
+from bt_ai.editor.widgets import theme
 from tests.editor.test_building import TREE
 
 

@@ -1,0 +1,1 @@
+"""The state of the studio: what is open, selected and running. Nothing here imports Qt."""

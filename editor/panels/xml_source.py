@@ -1,0 +1,97 @@
+"""The XML behind the selection."""
+
+import re
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QFontDatabase, QMouseEvent, QSyntaxHighlighter, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from bt_ai.errors import SourceLocation
+
+from ..widgets import basic, theme
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..window.main_window import Studio
+
+
+_PARTS = re.compile(r"""(?P<comment><!--.*?(?:-->|$))|(?P<tag></?[\w.:-]+|/?>)|(?P<value>"[^"]*"|'[^']*')""")
+
+
+class _Colouring(QSyntaxHighlighter):
+    """A block's state is 1 if it ends inside a comment."""
+
+    def highlightBlock(self, text: str) -> None:
+        colors, opened = theme.colors, "<!--" * (self.previousBlockState() == 1)
+        inks = {"comment": colors.faint, "tag": colors.kinds["subtree"], "value": colors.kinds["action"]}
+        self.setCurrentBlockState(0)
+        for part in _PARTS.finditer(opened + text):
+            start = max(part.start() - len(opened), 0)
+            self.setFormat(start, part.end() - len(opened) - start, theme.color(inks[str(part.lastgroup)]))
+            self.setCurrentBlockState(int(part.lastgroup == "comment" and not part[0].endswith("-->")))
+
+
+class _Text(QPlainTextEdit):
+    def __init__(self, panel: "SourcePanel") -> None:
+        super().__init__(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self._panel = panel
+        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.setUndoRedoEnabled(False)
+        self._lines, self._colors, self._colouring = [""], theme.colors, _Colouring(self.document())
+
+    def show_lines(self, lines: list[str]) -> None:
+        """Only the lines from the first that differs to the last are replaced."""
+        old, self._lines = self._lines, lines
+        most = min(len(old), len(lines)) - 1
+        head = next((number for number in range(most) if old[number] != lines[number]), most)
+        tail = next((number for number in range(most - head) if old[~number] != lines[~number]), most - head)
+        cursor = QTextCursor(self.document().findBlockByNumber(head))
+        last = self.document().findBlockByNumber(len(old) - tail - 1)
+        cursor.setPosition(last.position() + last.length() - 1, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText("\n".join(lines[head : len(lines) - tail]))
+
+    def follow_theme(self) -> None:
+        if self._colors is not theme.colors:
+            self._colors = theme.colors
+            self._colouring.rehighlight()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not self.textCursor().hasSelection():
+            self._panel.select_line(self.textCursor().blockNumber() + 1)
+
+
+class SourcePanel(Panel):
+    def __init__(self, studio: "Studio") -> None:
+        super().__init__(studio.canvas.selection_changed, studio.desk.rebuilt, interval=30)
+        self._studio = studio
+        self._file = self._source = ""
+        self.text = _Text(self)
+        basic.column(self.text, into=self)
+
+    def refresh(self) -> None:
+        desk = self._studio.desk
+        nodes = desk.nodes_at(self._studio.canvas.selection)
+        document = nodes[-1].document if nodes else desk.tab and desk.tab.document
+        self._file, source = (document.file, document.text) if document else ("", "")
+        if source != self._source:
+            self._source = source
+            self.text.show_lines(re.split(r"\r\n?|\n", source.removeprefix("\ufeff").replace("\u2029", " ")))
+        self.text.follow_theme()
+        marks = []
+        for element in (node.element for node in nodes if node.document is document):
+            lines = (element.source()[len(element.before) :]).count("\n") + 1
+            for line in range(element.line - 1, element.line - 1 + min(lines, 300)):
+                mark = QTextEdit.ExtraSelection()
+                mark.cursor = QTextCursor(self.text.document().findBlockByNumber(line))
+                mark.format.setBackground(theme.color(theme.colors.accent, 0.2))
+                mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+                marks.append(mark)
+        self.text.setExtraSelections(marks)
+        if marks:
+            self.text.setTextCursor(marks[-1].cursor)
+            self.text.setTextCursor(marks[0].cursor)
+
+    def select_line(self, line: int) -> None:
+        if self._file:
+            self._studio.attempt(lambda: self._studio.filing.show_place(SourceLocation(self._file, line)))

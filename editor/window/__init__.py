@@ -1,0 +1,1 @@
+"""The main window, which creates the model and all other parts and connects them."""
