@@ -1,6 +1,9 @@
-"""What one tick did. Everything that shows or explains a run reads this, whichever engine made it."""
+"""The trace of one tick: what every node did. Everything that shows or explains a run reads it.
 
-from collections.abc import Iterable, Iterator, Sequence
+An engine writes a trace in a packed form, the *log*. Only the engines and this module look inside one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, Final, NamedTuple
@@ -9,6 +12,8 @@ from bt_ai.captured_values import fill
 
 
 class TraceEventKind(IntEnum):
+    """The kinds of trace event. Those up to HALTED open or close a node, and the rest happen inside one."""
+
     START = 0
     RESUME = 1
     SUCCESS = 2
@@ -28,19 +33,24 @@ class TraceEventKind(IntEnum):
     FORCED = 14
 
 
-# Engines log plain numbers, which is what keeps watching cheap: `node * STRIDE + happening` for the happenings up to
-# HALTED, and `(happening, key, value)` for the rest, which belong to the innermost open node.
+# Engines log plain numbers, which is what keeps watching cheap: `node * STRIDE + kind` for the kinds up to HALTED, and
+# `(kind, key, value)` for the rest, which belong to the innermost open node.
 STRIDE: Final = 8
 START, RESUME, SUCCEEDED, FAILED, STILL_RUNNING, STOOD_ASIDE, HALTING, HALTED = range(STRIDE)
 READ, WRITE, UNSET, REASON, DRAWING, GUARD, FORCED = range(STRIDE, len(TraceEventKind))
-_HAPPENINGS = tuple(TraceEventKind)
-RESULTS = _HAPPENINGS[SUCCEEDED : STOOD_ASIDE + 1]
+_KINDS = tuple(TraceEventKind)
+RESULTS = _KINDS[SUCCEEDED : STOOD_ASIDE + 1]
 ENTRIES = (TraceEventKind.START, TraceEventKind.RESUME)
 NO_NODE: Final = -1
 
+Log = Sequence[Any]
+"""A packed trace, with one entry for each trace event. Elsewhere it is only stored, compared and handed on."""
+NodeEvent = tuple[int, TraceEventKind]
+"""A node's index, and a kind up to HALTED."""
+
 
 class TraceEvent(NamedTuple):
-    """`node` indexes the tree's outline. It is NO_NODE for what was done from outside the tree."""
+    """One event of a trace. `node` indexes the tree's outline, or is NO_NODE for what came from outside the tree."""
 
     happening: TraceEventKind
     node: int
@@ -53,47 +63,27 @@ class TraceEvent(NamedTuple):
         return fill(self.key, self.value)
 
 
-def executed(log: Iterable[Any]) -> dict[int, int]:
-    """The codes of the entries and results of the nodes that ran, each with its first position in the log.
-
-    A node has not run if it was skipped, or if a precondition gave its result.
-    """
-    found: dict[int, int] = {}
-    entered: list[tuple[int, int] | None] = []
-    for position, entry in enumerate(log):
-        if type(entry) is not int:
-            if entry[0] == GUARD and entered:
-                entered[-1] = None
-        elif (happening := entry % STRIDE) in (START, RESUME, HALTING):
-            entered.append((entry, position))
-        elif entered and (opening := entered.pop()) and happening != STOOD_ASIDE:
-            found.setdefault(*opening)
-            found.setdefault(entry, position)
-    for opening in filter(None, entered):  # cut short by an exception
-        found.setdefault(*opening)
-    return found
-
-
 class Trace:
-    """The steps of one tick, in order. Values are snapshots. Halts that came since the tick before stand first."""
+    """The events of one tick, in order, with captured values. Halts since the previous tick come first."""
 
-    def __init__(self, log: Sequence[Any]) -> None:
+    def __init__(self, log: Log) -> None:
         self.log = log
 
     @cached_property
     def steps(self) -> list[TraceEvent]:
-        steps, open_nodes = [], [NO_NODE]
+        """The events as a list."""
+        events, open_nodes = [], [NO_NODE]
         for entry in self.log:
             if type(entry) is int:
-                node, happening = divmod(entry, STRIDE)
-                steps.append(TraceEvent(_HAPPENINGS[happening], node))
-                if happening in (START, RESUME, HALTING):
+                node, kind = divmod(entry, STRIDE)
+                events.append(TraceEvent(_KINDS[kind], node))
+                if kind in (START, RESUME, HALTING):
                     open_nodes.append(node)
                 elif len(open_nodes) > 1:
                     open_nodes.pop()
             else:
-                steps.append(TraceEvent(_HAPPENINGS[entry[0]], open_nodes[-1], entry[1], entry[2]))
-        return steps
+                events.append(TraceEvent(_KINDS[entry[0]], open_nodes[-1], entry[1], entry[2]))
+        return events
 
     def __iter__(self) -> Iterator[TraceEvent]:
         return iter(self.steps)
@@ -105,5 +95,92 @@ class Trace:
         return f"Trace({self.steps})"
 
     def statuses(self, upto: int | None = None) -> dict[int, TraceEventKind]:
-        """What last became of each node that was touched: a result, HALTED, or START or RESUME if it is still open."""
-        return {step.node: step.happening for step in self.steps[:upto] if step.happening <= HALTED}
+        """The last status of each visited node: a result, HALTED, or START or RESUME if it is still open."""
+        return {event.node: event.happening for event in self.steps[:upto] if event.happening <= HALTED}
+
+    def has(self, node: int, kind: int) -> bool:
+        """Whether the node has an event of that kind, which is one up to HALTED."""
+        return node * STRIDE + kind in self.log
+
+    def ran(self, node: int, kind: int) -> bool:
+        """Like `has`, but false if the node was skipped or a precondition gave its result."""
+        return self.has(node, kind) and node * STRIDE + kind in self._executed
+
+    def position(self, node: int, kind: int, ran: bool = False) -> int | None:
+        """The index of the first event for which `has` holds or, with `ran`, for which `ran` does."""
+        if (code := node * STRIDE + kind) not in self.log:
+            return None
+        return self._executed.get(code) if ran else self.log.index(code)
+
+    def with_values(self, convert: Callable[[Any], Any]) -> "Trace":
+        """A copy in which every value has gone through `convert`."""
+        return Trace([entry if type(entry) is int else (entry[0], entry[1], convert(entry[2])) for entry in self.log])
+
+    @cached_property
+    def _executed(self) -> dict[int, int]:
+        return executed(self.log)
+
+
+class EventFilter:
+    """A fixed set of node events, which is quick to look for in many logs."""
+
+    def __init__(self, nodes: Iterable[int], kinds: Sequence[TraceEventKind]) -> None:
+        self._events = {node * STRIDE + kind: (node, kind) for node in nodes for kind in kinds}
+
+    def find(self, log: Log, ran: bool = False) -> list[NodeEvent]:
+        """The events of the set that the log has, in its order. `ran` keeps only those for which `Trace.ran` holds."""
+        events = self._events
+        return [events[entry] for entry in (executed(log) if ran else log) if type(entry) is int and entry in events]
+
+
+def executed(log: Log) -> dict[int, int]:
+    """The packed entries and results of the nodes that ran, each with its first position in the log."""
+    found: dict[int, int] = {}
+    entered: list[tuple[int, int] | None] = []
+    for position, entry in enumerate(log):
+        if type(entry) is not int:
+            if entry[0] == GUARD and entered:
+                entered[-1] = None
+        elif (kind := entry % STRIDE) in (START, RESUME, HALTING):
+            entered.append((entry, position))
+        elif entered and (opening := entered.pop()) and kind != STOOD_ASIDE:
+            found.setdefault(*opening)
+            found.setdefault(entry, position)
+    for opening in filter(None, entered):  # cut short by an exception
+        found.setdefault(*opening)
+    return found
+
+
+def node_events(log: Log) -> list[NodeEvent | None]:
+    """The node and kind of each entry, with None for those that neither open nor close a node."""
+    return [(entry // STRIDE, _KINDS[entry % STRIDE]) if type(entry) is int else None for entry in log]
+
+
+def control_flow(log: Log) -> Log:
+    """A hashable log of the same length for `node_events`, in which values and halts are blanked out."""
+    entries, halting = list[int | None](), 0
+    for entry in log:
+        kind = entry % STRIDE if type(entry) is int else None
+        halting += kind == HALTING
+        entries.append(None if halting or kind is None else entry)
+        halting -= kind == HALTED
+    return tuple(entries)
+
+
+def has_kind(log: Log, kind: int) -> bool:
+    """Whether the log has an event of that kind, which is one after HALTED."""
+    return kind in [entry[0] for entry in log if type(entry) is not int]
+
+
+def extract_drawings(log: Log, keep: Callable[[int, Any], str | None]) -> list[Any]:
+    """The log without its drawings, each of which goes to `keep` with the number of events before it.
+
+    If `keep` returns an error's text, the node gets that as a reason in place of the drawing.
+    """
+    entries: list[Any] = []
+    for entry in log:
+        if type(entry) is int or entry[0] != DRAWING:
+            entries.append(entry)
+        elif error := keep(len(entries), entry[2]):
+            entries.append((REASON, "it drew what is not a shape ({error})", {"error": error}))
+    return entries

@@ -1,19 +1,34 @@
 """One agent at one tick, as the debugger shows it."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from bt_ai.captured_values import PLAIN
 from bt_ai.debug.name_resolution import NAME_TABLE, recorded_scope
-from bt_ai.debug.observer import apply_changes
-from bt_ai.debug.recording import Recording
-from bt_ai.debug.records import CHUNK_TICKS, AgentTick, BlackboardEntry, NodeKey
+from bt_ai.debug.records import CHUNK_TICKS, AgentTick, BlackboardEntry, NodeKey, StoredTree, WorldTick, apply_changes
 from bt_ai.debug.serialization import restore
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.outline import Outline
 from bt_ai.plan.scope import Scope
 from bt_ai.shapes import Shape
-from bt_ai.trace import ENTRIES, STRIDE, Trace, TraceEventKind, executed
+from bt_ai.trace import ENTRIES, Trace, TraceEventKind, executed
+
+
+class RecordSource(Protocol):
+    """The place that an `AgentView` reads from: a `Recording`, or a subclass that knows only the trees."""
+
+    @property
+    def path(self) -> object:
+        """The name for it in an error."""
+        ...
+
+    def tree(self, number: int) -> StoredTree: ...
+
+    def thought(self, agent: str, tick: int) -> AgentTick | None:
+        return None
+
+    def moment(self, tick: int) -> WorldTick | None:
+        return None
 
 
 class AgentView:
@@ -21,18 +36,19 @@ class AgentView:
 
     def __init__(
         self,
-        recording: Recording,
+        recording: RecordSource,
         agent: str,
         tick: int,
         thought: AgentTick,
         held: dict[str, BlackboardEntry] | None = None,
     ) -> None:
         self.recording, self.agent, self.tick, self.thought, self._held = recording, agent, tick, thought, held
+        self._stored_trace = Trace(thought.log)
         self.stored_tree = recording.tree(thought.tree)
         self.outline: Outline = self.stored_tree.outline
 
     @classmethod
-    def at(cls, recording: Recording, agent: str, tick: int) -> "AgentView | None":
+    def at(cls, recording: RecordSource, agent: str, tick: int) -> "AgentView | None":
         """None where the agent did not think in that tick, or was not followed."""
         thought = recording.thought(agent, tick)
         return None if thought is None else cls(recording, agent, tick, thought)
@@ -40,7 +56,7 @@ class AgentView:
     @cached_property
     def trace(self) -> Trace:
         try:
-            trace = Trace([(e[0], e[1], restore(e[2])) if type(e) is list else e for e in self.thought.log])
+            trace = self._stored_trace.with_values(restore)
             if all(-1 <= step.node < len(self.outline.nodes) for step in trace.steps):
                 return trace
         except (LookupError, TypeError):
@@ -60,17 +76,25 @@ class AgentView:
         """The log's codes for the nodes that ran, as `trace.executed` gives them."""
         return executed(self.trace.log)
 
+    def has(self, node: int, kind: int) -> bool:
+        """`trace.has`, without the cost of decoding the trace."""
+        return self._stored_trace.has(node, kind)
+
+    def ran(self, node: int, kind: int) -> bool:
+        """`trace.ran`, without the cost of decoding the trace."""
+        return self.has(node, kind) and self.trace.ran(node, kind)
+
     def scope(self, node: int | None = None) -> Scope:
         """What names mean at that node, or at the top."""
-        table = self._stored_entries().get(NAME_TABLE)
+        table = self.stored_entries().get(NAME_TABLE)
         data = table.value if table and type(table.value) is bytes else None
         return recorded_scope(data, self.stored_tree.senses, self.outline, node)
 
     @property
     def has_name_table(self) -> bool:
-        return NAME_TABLE in self._stored_entries()
+        return NAME_TABLE in self.stored_entries()
 
-    def _stored_entries(self) -> dict[str, BlackboardEntry]:
+    def stored_entries(self) -> dict[str, BlackboardEntry]:
         if self._held is None:
             thoughts = [self.thought]
             while not thoughts[-1].whole and len(thoughts) <= CHUNK_TICKS:
@@ -88,7 +112,7 @@ class AgentView:
             key: held
             if type(held.value) in PLAIN
             else BlackboardEntry(restore(held.value), held.tick, held.tree, held.node)
-            for key, held in self._stored_entries().items()
+            for key, held in self.stored_entries().items()
             if key != NAME_TABLE
         }
 
@@ -143,7 +167,7 @@ class AgentView:
             index: status
             for index, status in statuses.items()
             if nodes[index].kind == "action"
-            and ("_successIf" not in nodes[index].conditions or index * STRIDE + status in self.executed)
+            and ("_successIf" not in nodes[index].conditions or self.ran(index, status))
         }
         wanted = TraceEventKind.RUNNING if TraceEventKind.RUNNING in actions.values() else TraceEventKind.SUCCESS
         return frozenset(nodes[index].key for index, status in actions.items() if status is wanted)

@@ -14,7 +14,7 @@ from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
-from bt_ai.trace import ENTRIES, STRIDE, TraceEventKind
+from bt_ai.trace import ENTRIES, TraceEventKind
 
 Kind = Literal["start", "success", "failure", "halt", "key", "event"]
 NODE_KINDS = {
@@ -50,7 +50,7 @@ class Breakpoint:
         if self.kind not in (kinds := (*NODE_KINDS, "key", "event")):
             raise Error(f"there is no breakpoint on '{self.kind}'", hint=choices(self.kind, kinds))
         self.senses = watch(self.condition).names if self.condition.strip() else ()
-        self._codes: dict[int, tuple[Outline, list[int]]] = {}
+        self._nodes_by_outline: dict[int, tuple[Outline, list[int]]] = {}
         self._counts: deque[tuple[int, int]] = deque(maxlen=_REMEMBERED_HITS)
         """The tick of each hit, with the count before it."""
 
@@ -97,15 +97,12 @@ class Breakpoint:
                     text = f"{key} becomes {show(held.value)}" if held else f"{key} is removed"
                     yield (node, writes[-1], text) if node >= 0 else (None, None, text)
         elif self.kind in NODE_KINDS:
-            happening, verb = NODE_KINDS[self.kind]
-            if id(look.outline) not in self._codes:
-                codes = [index * STRIDE + happening for index in self.nodes(look.outline)]
-                self._codes[id(look.outline)] = look.outline, codes
-            for code in self._codes[id(look.outline)][1]:
-                if code in look.thought.log:
-                    step = look.executed.get(code) if self.kind == "start" else look.thought.log.index(code)
-                    if step is not None:
-                        yield code // STRIDE, step, f"'{look.outline.nodes[code // STRIDE].title}' {verb}"
+            kind, verb = NODE_KINDS[self.kind]
+            if id(look.outline) not in self._nodes_by_outline:
+                self._nodes_by_outline[id(look.outline)] = look.outline, self.nodes(look.outline)
+            for node in self._nodes_by_outline[id(look.outline)][1]:
+                if look.has(node, kind) and (at := look.trace.position(node, kind, self.kind == "start")) is not None:
+                    yield node, at, f"'{look.outline.nodes[node].title}' {verb}"
 
 
 class Hit(NamedTuple):

@@ -311,7 +311,7 @@ class Debugger:
         self.course.pending += [Force(self.agent, key, status.name if status else "", bool(once)) for key in keys]
 
     def order(self, x: float, y: float) -> None:
-        if not self.course.takes_orders:
+        if not self.course.capabilities.orders:
             raise Error("the units of this world take no orders")
         require(x, Real, "x", "a number")
         require(y, Real, "y", "a number")
@@ -323,7 +323,7 @@ class Debugger:
 
     def play_on(self) -> None:
         """Start a new run from here even without a change."""
-        if not self.recording.header.scenario:
+        if not self.course.capabilities.simulating:
             raise Error("only a scenario can be played on from its past", hint="an attached game goes on with Play")
         self.course.branch_wanted = True
 

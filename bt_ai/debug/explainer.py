@@ -8,7 +8,7 @@ from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.answer import Answer, AnswerLink, Words
 from bt_ai.debug.node_visits import NodeVisit, visits_of
 from bt_ai.outline import condition_words
-from bt_ai.trace import RESULTS, STRIDE, TraceEventKind
+from bt_ai.trace import ENTRIES, RESULTS, EventFilter, TraceEventKind
 
 MOST_CAUSES = 4
 _VERBS = {
@@ -66,8 +66,9 @@ class Explainer:
             node = self._nodes[visit.node]
             if self._is_headline(visit):
                 if before and before.thought.tree == self._look.thought.tree:
-                    codes = self._result_codes(visit.node)
-                    fresh |= {len(paragraphs)} if _among(before, codes) != _among(self._look, codes) else set()
+                    results = self._results_under(visit.node)
+                    if results.find(before.thought.log) != results.find(self._look.thought.log):
+                        fresh.add(len(paragraphs))
                 paragraphs.append([AnswerLink(node.title, node.key), *self._outcome(visit), "."])
             else:
                 waiting += reversed(visit.ticked)
@@ -215,20 +216,20 @@ class Explainer:
 
     def _last_unlike(self, node: int) -> "Explainer | None":
         """The last earlier tick in which the node was ticked, and it or one below it had another result."""
-        codes = self._result_codes(node)
-        now = _among(self._look, codes)
-        other = next((look for look in self._past() if (then := _among(look, codes)) and then != now), None)
+        results = self._results_under(node)
+        now = results.find(self._look.thought.log)
+        other = next((look for look in self._past() if (then := results.find(look.thought.log)) and then != now), None)
         return Explainer(other, 0) if other else None
 
     def _start(self, node: int) -> AgentView | None:
-        return next((look for look in self._past() if node * STRIDE + TraceEventKind.START in look.thought.log), None)
+        return next((look for look in self._past() if look.has(node, TraceEventKind.START)), None)
 
-    def _result_codes(self, node: int) -> set[int]:
-        """How a log would spell any result of the node, or of one below it."""
+    def _results_under(self, node: int) -> EventFilter:
+        """A filter for the results of the node and of all nodes below it."""
         end = node
         while self._nodes[end].children:
             end = self._nodes[end].children[-1]
-        return {index * STRIDE + result for index in range(node, end + 1) for result in RESULTS}
+        return EventFilter(range(node, end + 1), RESULTS)
 
     def _past(self) -> Iterator[AgentView]:
         for back in range(1, self._look_back + 1):
@@ -239,17 +240,9 @@ class Explainer:
 
     def _last_seen(self, node: int, within: int | None = None) -> "Explainer | None":
         """The last earlier tick that ticked or halted the node, going no further back than the start of `within`."""
-        codes = {
-            node * STRIDE + happening
-            for happening in (TraceEventKind.START, TraceEventKind.RESUME, TraceEventKind.HALTING)
-        }
         for look in self._past():
-            if any(code in look.thought.log for code in codes):
+            if any(look.has(node, kind) for kind in (*ENTRIES, TraceEventKind.HALTING)):
                 return Explainer(look, 0)
-            if within is not None and within * STRIDE + TraceEventKind.START in look.thought.log:
+            if within is not None and look.has(within, TraceEventKind.START):
                 break
         return None
-
-
-def _among(look: AgentView, codes: set[int]) -> list[int]:
-    return [entry for entry in look.thought.log if type(entry) is int and entry in codes]

@@ -6,7 +6,7 @@ from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import Force, Intervention, NodeKey, Reload
 from bt_ai.outline import Outline
-from bt_ai.trace import FORCED, TraceEventKind
+from bt_ai.trace import TraceEventKind, has_kind
 
 
 class ForcedResults:
@@ -39,7 +39,7 @@ class ForcedResults:
         while not used and last < tick:
             last += 1
             look = AgentView.at(self.recording, agent, last)
-            if look and any(type(entry) is not int and entry[0] == FORCED for entry in look.thought.log):
+            if look and has_kind(look.thought.log, TraceEventKind.FORCED):
                 used = any(
                     s.happening is TraceEventKind.FORCED and look.outline.nodes[s.node].key == node for s in look.trace
                 )

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from bt_ai import files
 from bt_ai.debug import stored_trees
 from bt_ai.debug.agent_view import AgentView
-from bt_ai.debug.observer import Lanes, Observer, read_senses
+from bt_ai.debug.brain_recorder import BrainRecorder, read_senses
 from bt_ai.debug.provenance import provenance_of
 from bt_ai.debug.recording import Recording, TimelineEvent
 from bt_ai.debug.records import (
@@ -24,12 +24,18 @@ from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
 from bt_ai.match import interventions
 from bt_ai.match.match import Match
+from bt_ai.match.observer import MatchObserver
 from bt_ai.match.world import Event, team_colors
 from bt_ai.shapes import Frame
 
 
-class MatchRecorder:
-    """Between calls it stands where breakpoints stop: the agents have thought, and the world has not yet stepped."""
+class MatchRecorder(MatchObserver):
+    """Writes a match into a recording, and applies the recording's interventions to the match.
+
+    Between steps the match is where breakpoints stop it: the brains have ticked, and the world has not yet stepped.
+    """
+
+    records_errors = True
 
     def __init__(self, match: Match, recording: Recording, trees: dict[int, Tree]) -> None:
         self.match, self.recording, self.trees = match, recording, trees
@@ -38,14 +44,14 @@ class MatchRecorder:
         self.looks: dict[str, AgentView] = {}
         """This tick of each watched agent, whether it is followed or not."""
         self.events: Sequence[Event] = ()
-        self.errors: dict[str, TickError] = {}
         self.senses: Collection[str] = ()
-        self.observers: dict[str, Observer] = {}
+        self.records_world = True
+        """False while simulating ticks whose frames the recording already has."""
+        self.brain_recorder = BrainRecorder(recording)
+        self._watched: set[str] = set()
+        self._world_tick: WorldTick | None = None
         self._seats = {member.name: index for index, member in enumerate(match.world.members)}
         self._numbers = {name: recording.header.agents[self._seats[name]].first_tree for name in match.brains}
-        self._lanes: dict[int, Lanes] = {}
-        self._has_thought = False
-        self._stored: set[str] = set()
         self._alive = [True] * len(self._seats)
         self._given, match.given = match.given, []  # they are applied from the recording, with the debugger's changes
 
@@ -77,7 +83,11 @@ class MatchRecorder:
 
     @property
     def over(self) -> bool:
-        return self._has_thought and self.match.over
+        return self.match.finished
+
+    @property
+    def errors(self) -> dict[str, TickError]:
+        return self.match.errors
 
     def tree_number(self, agent: str) -> int:
         return self._numbers.get(agent, -1)
@@ -93,37 +103,48 @@ class MatchRecorder:
         for name, brain in self.match.brains.items():
             if on:
                 self._watch(name)
-            elif name in self.observers and name not in self.followed and not brain.forced:
+            elif name in self._watched and name not in self.followed and not brain.forced:
                 brain.watch(False)
-                del self.observers[name]
+                self._watched.remove(name)
+                self.brain_recorder.forget(name)
 
     def _watch(self, agent: str) -> None:
-        if agent not in self.observers:
-            self.match.brains[agent].watch()
-            self.observers[agent] = Observer()
+        self.match.brains[agent].watch()
+        self._watched.add(agent)
 
-    def step(self, record_world: bool = True) -> None:
-        """Step the world, apply what is due, let the agents think, and record that."""
+    def step(self) -> None:
+        """Play and record one tick."""
+        self.match.play_tick([self])
+
+    def before_tick(self) -> None:
         match = self.match
-        self.events = match.advance() if self._has_thought else ()
-        self._has_thought, self.errors, self.looks = True, {}, {}
+        self.events, self.looks = match.events, {}
         for intervention in () if match.over else self.recording.header.interventions:
             if intervention.tick == match.tick:
                 self._apply(intervention)
-        with match.observing():
-            moment = WorldTick(match.world.frame(), match.scores(), list(self.events)) if record_world else None
-        if moment and not isinstance(moment.frame, Frame):
-            returned = f"{type(match.world).__name__}.frame returned {type(moment.frame).__name__}"
+        self._world_tick = self._capture_world() if self.records_world else None
+
+    def after_brains(self) -> None:
+        with self.match.observing():
+            self._record(self._world_tick)
+
+    def at_end(self) -> None:
+        self.before_tick()
+        self.after_brains()
+
+    def _capture_world(self) -> WorldTick:
+        world = self.match.world
+        with self.match.observing():
+            frame, scores = world.frame(), self.match.scores()
+        if not isinstance(frame, Frame):
+            returned = f"{type(world).__name__}.frame returned {type(frame).__name__}"
             raise Error(returned, hint="return a bt_ai.shapes.Frame(size, shapes)")
-        if not match.over:
-            match.think(lambda brain, error: self.errors.__setitem__(brain.name, error))
-        with match.observing():
-            self._record(moment)
+        return WorldTick(frame, scores, list(self.events))
 
     def _record(self, moment: WorldTick | None) -> None:
         match = self.match
-        for brain in match.thinking if self.observers and not match.over else ():
-            if brain.name in self.observers:
+        for brain in match.thinking if self._watched and not match.over else ():
+            if brain.name in self._watched:
                 self._observe(brain)
         for event in self.events if self.followed else ():
             for name in self.followed.intersection(event.units):
@@ -156,11 +177,9 @@ class MatchRecorder:
             return zlib.crc32(encode(self.match.world.states()))
 
     def _observe(self, brain: Brain) -> None:
-        name, tick, observer = brain.name, self.match.tick, self.observers[brain.name]
-        first = name in self.followed and name not in self._stored
-        thought = observer.observe_brain(tick, self._numbers[name], brain, self.senses, whole=first)
-        thought.error = str(self.errors.get(name, ""))
-        self.looks[name] = AgentView(self.recording, name, tick, thought, observer.held)
+        name, match = brain.name, self.match
+        tree, error = self._numbers[name], match.errors.get(name)
+        self.looks[name] = self.brain_recorder.record(name, brain, match.tick, tree, self.senses, error)
         if name in self.followed:
             self._store(name)
 
@@ -172,7 +191,6 @@ class MatchRecorder:
     def keep(self, agent: str) -> None:
         """Follow an agent that was only watched, starting with this very tick."""
         if agent not in self.followed and agent in self.looks:
-            self.looks[agent].thought.changes, self.looks[agent].thought.whole = dict(self.observers[agent].held), True
             with self.match.observing():
                 self._store(agent)
         self.follow([agent])
@@ -180,12 +198,7 @@ class MatchRecorder:
     def _store(self, agent: str) -> None:
         look = self.looks[agent]
         look.thought.overlay = list(self.match.world.overlay(self._seats[agent]))
-        if look.thought.tree not in self._lanes:
-            self._lanes[look.thought.tree] = Lanes(look.outline)
-        self.recording.add_thought(
-            agent, look.tick, look.thought, self._lanes[look.thought.tree].active(look.thought.log)
-        )
-        self._stored.add(agent)
+        self.recording.add_agent_tick(agent, look.tick, self.brain_recorder.keep(look))
 
     def _apply(self, change: Intervention) -> None:
         try:

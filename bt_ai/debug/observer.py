@@ -7,13 +7,13 @@ from msgspec import msgpack
 
 from bt_ai.captured_values import PLAIN, CapturedObject, capture, error_text, key_text, same
 from bt_ai.debug.name_resolution import NAME_TABLE, name_table, scopes_of
-from bt_ai.debug.records import CHUNK_TICKS, AgentTick, BlackboardEntry
+from bt_ai.debug.records import CHUNK_TICKS, AgentTick, BlackboardEntry, apply_changes
 from bt_ai.debug.serialization import encode
+from bt_ai.debug.timeline import Lanes as Lanes
 from bt_ai.engine.brain import Brain
 from bt_ai.nodes.declaration import Sense
-from bt_ai.outline import Outline
 from bt_ai.shapes import Shape
-from bt_ai.trace import DRAWING, REASON, STILL_RUNNING, STRIDE, SUCCEEDED, UNSET, WRITE, Trace, executed
+from bt_ai.trace import DRAWING, REASON, UNSET, WRITE, Trace
 
 _SHAPES = msgpack.Decoder(list[Shape])
 
@@ -103,25 +103,3 @@ def read_senses(brain: Brain, names: Collection[str]) -> dict[str, Any]:
             except Exception as error:  # looking must never stop a match
                 values[source.name] = CapturedObject(error_text(error))
     return values
-
-
-def apply_changes(held: dict[str, BlackboardEntry], changes: Mapping[str, BlackboardEntry | None]) -> None:
-    for key, change in changes.items():
-        if change is None:
-            held.pop(key, None)
-        else:
-            held[key] = change
-
-
-class Lanes:
-    """A tree's behaviours, for a timeline: its subtrees, and the actions that stand in none of them."""
-
-    def __init__(self, outline: Outline) -> None:
-        nodes = [node for node in outline.nodes if node.kind == "subtree" or (node.kind == "action" and not node.scope)]
-        self.titles = list(dict.fromkeys(node.title for node in nodes))
-        self._may_succeed_unrun = any("_successIf" in node.conditions for node in nodes)
-        self._by_code = {node.index * STRIDE + end: node.title for node in nodes for end in (SUCCEEDED, STILL_RUNNING)}
-
-    def active(self, log: Iterable[Any]) -> set[str]:
-        entries = executed(log) if self._may_succeed_unrun else log
-        return {self._by_code[entry] for entry in entries if type(entry) is int and entry in self._by_code}

@@ -10,7 +10,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, msgpack, structs
@@ -21,6 +21,9 @@ from bt_ai.debug.database import is_recording as is_recording
 from bt_ai.debug.records import CHUNK_TICKS, FORMAT_VERSION, AgentTick, Header, NodeKey, Reload, StoredTree, WorldTick
 from bt_ai.debug.serialization import encode, pack, unpack
 from bt_ai.debug.stored_paths import StoredPaths, without_folders
+from bt_ai.debug.timeline import Lanes
+from bt_ai.debug.timeline import TimelineEvent as TimelineEvent
+from bt_ai.debug.timeline import TimelineSpan as TimelineSpan
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.match.project import PROJECT_FILE, project_folder
 
@@ -30,19 +33,6 @@ CACHE_BYTES = 64 * 2**20
 _COMMIT_SECONDS = 0.5
 _WORLD = ""
 _NOTHING = Raw(msgpack.encode(None))
-
-
-class TimelineSpan(NamedTuple):
-    lane: str
-    first: int
-    last: int
-
-
-class TimelineEvent(NamedTuple):
-    tick: int
-    agent: str
-    kind: str
-    text: str
 
 
 class Recording:
@@ -58,6 +48,7 @@ class Recording:
         self._open: dict[str, tuple[int, list[Raw]]] = {}
         self._unwritten: set[str] = set()
         self._spans: dict[str, dict[str, list[int]]] = {}
+        self._lanes: dict[int, Lanes] = {}
         self._committed = time.monotonic()
         self._writable = False
         self._paths: StoredPaths | None = None
@@ -199,7 +190,14 @@ class Recording:
             number = int(self._rows("SELECT coalesce(max(id) + 1, 0) FROM trees")[0][0])
         self._rows("INSERT OR REPLACE INTO trees VALUES (?, ?)", number, packed_tree(tree, self._paths))
         self._trees[number] = tree
+        self._lanes.pop(number, None)
         return number
+
+    def add_agent_tick(self, agent: str, tick: int, record: AgentTick) -> None:
+        """Store one tick of one agent, and extend its spans on the timeline."""
+        if record.tree not in self._lanes:
+            self._lanes[record.tree] = Lanes(self.tree(record.tree).outline)
+        self.add_thought(agent, tick, record, self._lanes[record.tree].active(record.log))
 
     def add_thought(self, agent: str, tick: int, thought: AgentTick, lanes: Iterable[str]) -> None:
         if thought.error:

@@ -1,6 +1,6 @@
 """What a recording holds. These types are its format: a change to one needs a new FORMAT_VERSION and a migration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import Struct, structs
@@ -48,6 +48,15 @@ class AgentTick(Struct, array_like=True):
     """Each with the number of the trace's steps that came before it."""
     overlay: list[Shape] = []
     error: str = ""
+
+
+def apply_changes(blackboard: dict[str, BlackboardEntry], changes: Mapping[str, BlackboardEntry | None]) -> None:
+    """Update a blackboard with the `changes` of a record, in which None removes a key."""
+    for key, change in changes.items():
+        if change is None:
+            blackboard.pop(key, None)
+        else:
+            blackboard[key] = change
 
 
 class WorldTick(Struct, array_like=True):

@@ -1,6 +1,7 @@
 """Simulating a recorded match again from tick 0, which is the only exact way back into its past."""
 
 from collections.abc import Generator, Iterable
+from itertools import islice
 from pathlib import Path
 
 from bt_ai.debug import stored_trees
@@ -37,11 +38,11 @@ def simulate_again(
     run = MatchRecorder(match, recording, trees)
     try:
         run.follow(follow)
-        for tick in range(upto + 1):
-            run.step(record_world=False)
+        run.records_world = False
+        for tick in islice(match.play(run), upto + 1):
             moment = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
-            if run.match.tick != tick or (moment and moment.fingerprint != run.fingerprint()):
-                message = f"simulating again does not give the recorded match: they differ by tick {tick}"
+            if (ended := match.over and tick < upto) or (moment and moment.fingerprint != run.fingerprint()):
+                message = f"simulating again does not give the recorded match: they differ by tick {tick + ended}"
                 raise Error(
                     message, SourceLocation(header.scenario_path), cause_of_difference(header.provenance, scenario)
                 )
@@ -49,4 +50,5 @@ def simulate_again(
     except BaseException:
         run.match.close()
         raise
+    run.records_world = True
     return run

@@ -8,10 +8,9 @@ from bt_ai.debug import replay, stored_trees
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import Breakpoint
 from bt_ai.debug.match_recorder import MatchRecorder
-from bt_ai.debug.observer import Observer
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, Reload
-from bt_ai.debug.target import DebugTarget, Job
+from bt_ai.debug.target import Capabilities, DebugTarget, Job
 from bt_ai.document.document_cache import DocumentCache
 from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.match.match import Match
@@ -65,8 +64,21 @@ class SimulatedTarget(DebugTarget):
             self.run.read(senses)
 
     @property
-    def takes_orders(self) -> bool:
-        return self._scenario is None or self._scenario.world_type.order is not World.order
+    def capabilities(self) -> Capabilities:
+        # Until the scenario is loaded, it is not known whether the world takes orders.
+        orders = self._scenario is None or self._scenario.world_type.order is not World.order
+        return Capabilities(
+            values=True,
+            reasons=True,
+            setting_values=True,
+            forcing=True,
+            orders=orders,
+            editing_trees=True,
+            simulating=bool(self.recording.header.scenario),
+        )
+
+    def use_opener(self, opener: Opener) -> None:
+        self._opener = opener
 
     def extend(self, breakpoints: Sequence[Breakpoint], senses: Collection[str]) -> bool:
         if self.run is None or self.run.over:
@@ -153,7 +165,7 @@ class SimulatedTarget(DebugTarget):
         for agent in set(followed) - run.followed:
             run.follow([agent])
             if look := AgentView.at(self.recording, agent, run.match.tick):
-                run.observers[agent] = Observer(look.blackboard())
+                run.brain_recorder.resume(look)
 
     def reload(self, tick: int) -> bool:
         header, changes = self.recording.header, {}

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from bt_ai.debug.records import SourceFile, StoredTree
 from bt_ai.document.document import Document
+from bt_ai.engine.hooks import WatchableTree
 from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.errors import Error, SourceLocation, raise_errors
 from bt_ai.nodes.registry import Nodes
@@ -23,7 +24,7 @@ def sources_of(library: Library) -> list[SourceFile]:
     ]
 
 
-def store(tree: Tree) -> StoredTree:
+def store(tree: WatchableTree) -> StoredTree:
     declared = tree.plan.declared
     return StoredTree(tree.outline, sources_of(tree.plan.library), sorted({*declared.senses, *declared.constants}))
 

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from itertools import compress
@@ -17,6 +17,7 @@ from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
 from bt_ai.match import interventions
 from bt_ai.match.checking import require_no_errors
+from bt_ai.match.observer import MatchObserver
 from bt_ai.match.sandbox import Sandbox
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.world import MAX_TICKS, Event, World
@@ -69,6 +70,11 @@ class Match:
         """How many ticks have been played, which is also the number of the next one."""
         self.seconds = 0.0
         self.brains: dict[str, Brain] = {}
+        self.events: Sequence[Event] = ()
+        """The events of the world's last step."""
+        self.errors: dict[str, TickError] = {}
+        """The exceptions of nodes in this tick, by unit, if an observer records errors."""
+        self._tick_played = False
         self._dt = 1 / self.world.rate
         self._teams = [member.team for member in self.world.members]
         rivals = len(set(self._teams)) > 1
@@ -124,6 +130,46 @@ class Match:
     def over(self) -> bool:
         return self._decided or self._ended or self.tick >= self.ticks
 
+    @property
+    def finished(self) -> bool:
+        """Whether the match is over, and `play_tick` has shown its final state to the observers."""
+        return self._tick_played and self.over
+
+    def run(self, *observers: MatchObserver) -> MatchResult:
+        """Play to the end. A node's exception is raised once the observers have seen its tick."""
+        with nullcontext() if observers else self.sandbox:  # an observer's own work stays outside the sandbox
+            for _ in self.play(*observers):
+                for error in self.errors.values():
+                    raise error
+        return self.result()
+
+    def play(self, *observers: MatchObserver) -> Iterator[int]:
+        """Call `play_tick` until the match has finished, and yield the number of each tick after it."""
+        while not self.finished:
+            self.play_tick(observers)
+            yield self.tick
+
+    def play_tick(self, observers: Sequence[MatchObserver]) -> None:
+        """Step the world, unless this is the first tick, and then tick the brains, unless the match is over."""
+        if self._tick_played:
+            self.advance()
+        self._tick_played, self.errors = True, {}
+        if self.over:
+            for observer in observers:
+                observer.at_end()
+            return
+        keep_errors = False
+        for observer in observers:
+            observer.before_tick()
+            keep_errors |= observer.records_errors
+        if self.given:
+            self.apply_given()
+        for observer in observers:
+            observer.before_brains()
+        self.think(keep_errors)
+        for observer in observers:
+            observer.after_brains()
+
     def step(self) -> Sequence[Event]:
         """Let every living unit think, and then move the world on."""
         with self.sandbox:
@@ -145,8 +191,8 @@ class Match:
         """The error for a `[[given]]` change that could not be made in this tick."""
         return self.scenario.file.error(("given",), f"at tick {self.tick}, {error.message}", error.hint)
 
-    def think(self, on_error: Callable[[Brain, TickError], None] | None = None) -> None:
-        """The first half of a step. With `on_error`, one unit's fault does not keep the others from thinking."""
+    def think(self, keep_errors: bool = False) -> None:
+        """The first half of a step. With `keep_errors`, a node's exception goes into `errors` and is not raised."""
         with self.sandbox:
             if self.given:
                 self.apply_given()
@@ -155,9 +201,9 @@ class Match:
                 try:
                     brain.tick(dt)
                 except TickError as error:
-                    if on_error is None:
+                    if not keep_errors:
                         raise
-                    on_error(brain, error)
+                    self.errors[brain.name] = error
             self.seconds += time.perf_counter() - began
 
     def advance(self) -> Sequence[Event]:
@@ -166,7 +212,7 @@ class Match:
             began, world = time.perf_counter(), self.world
             if (events := world.step()) is None:
                 raise Error(f"{type(world).__name__}.step returned nothing", hint="return a list of events, or []")
-            self.tick += 1
+            self.tick, self.events = self.tick + 1, events
             if (alive := list(world.alive())) != self.alive:
                 self._take_roll(alive)
             if self._world_over:
@@ -181,13 +227,6 @@ class Match:
         self.alive = alive
         self.thinking: list[Brain] = [brain for brain in compress(self._seats, alive) if brain]
         self._decided = len(set(compress(self._teams, alive))) < self._teams_needed
-
-    def run(self) -> MatchResult:
-        """Play to the end."""
-        with self.sandbox:
-            while not self.over:
-                self.step()
-        return self.result()
 
     def states(self) -> list[tuple[Any, ...]]:
         """The world's states, with numpy's scalars as Python's own. So are `scores` and `winner`."""
