@@ -75,7 +75,7 @@ def test_unsaved_work_is_kept_and_can_be_saved_where_a_dialog_says(in_ascii):
         from pathlib import Path
         from PySide6.QtWidgets import QApplication, QFileDialog
         from bt_ai.authoring import drafts
-        from bt_ai.editor import dialogs
+        from bt_ai.editor.widgets import dialogs
 
         file = Path("cat.xml").resolve()
         drafts.Drafts(Path()).keep([draft := drafts.Draft(str(file), "кот")])
