@@ -10,6 +10,7 @@
 <Status.SUCCESS: 'SUCCESS'>
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -74,6 +75,21 @@ _NAMES = {
     "status": ["SKIPPED", "Status"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
+
+
+class _MissingPartFinder:
+    """The last import hook. It says what to install when a part that bt-ai-runtime leaves out is imported."""
+
+    parts = ("authoring", "batches", "cli", "comparison", "editor", "export", "sim", "starter", "testing")
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name.startswith("bt_ai.") and name.removeprefix("bt_ai.") in self.parts:
+            from bt_ai.errors import FULL_INSTALL_HINT
+
+            raise ModuleNotFoundError(f"{name} is not installed; {FULL_INSTALL_HINT}", name=name)
+
+
+sys.meta_path.append(_MissingPartFinder())
 
 if not TYPE_CHECKING:
     __all__ = sorted(_HOMES)

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+from bt_ai.errors import Error, full_install_needed
+
 _SETTINGS = {"PYTHONHASHSEED": "1", "PYTHONUTF8": "1"}
 """With these a set of strings has one order in every process, and file names are UTF-8 in any locale."""
 _COMMANDS_THAT_PLAY_HERE = ("", "run", "studio", "attach", "batch", "compare", "why", "export")
@@ -19,8 +21,11 @@ def start() -> None:
         if sys.platform == "win32":  # its exec would return to the shell at once
             sys.exit(subprocess.call(command))
         os.execv(sys.executable, command)
-    from bt_ai.cli import main
-
+    try:
+        with full_install_needed("the bt-ai command"):
+            from bt_ai.cli import main
+    except Error as error:
+        sys.exit(str(error))
     main()
 
 

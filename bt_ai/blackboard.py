@@ -1,4 +1,4 @@
-"""An agent's memory."""
+"""The blackboard: the keys and values that an agent's nodes share."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
@@ -20,7 +20,7 @@ class Blackboard(MutableMapping[str, Any]):
     def __init__(self, entries: Mapping[str, Any] | None = None) -> None:
         self.entries: dict[str, Any] = dict(entries) if entries else {}
         self.writes: dict[str, int] = {}
-        """How often each key has been written since the start, which `WasEntryUpdated` and its kin compare."""
+        """How often each key has been written, which `WasEntryUpdated` and similar nodes compare."""
 
     def __getitem__(self, key: str) -> Any:
         return plain(self.entries[key])

@@ -1,4 +1,4 @@
-"""What bt-ai says when something is wrong, and where."""
+"""Errors, warnings, their locations in files, and hints for misspelt names."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -22,7 +22,7 @@ def escape_controls(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class SourceLocation:
-    """A spot in a file. Lines and columns count from 1; 0 means that it is not known."""
+    """A position in a file. Lines and columns count from 1; 0 means that it is not known."""
 
     file: str = ""
     line: int = 0
@@ -37,7 +37,7 @@ NOWHERE = SourceLocation()
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """One mistake, or one likely mistake."""
+    """An error or a warning, with its `message`, its `place` in a file, a `hint` and its `severity`."""
 
     message: str
     place: SourceLocation = NOWHERE
@@ -50,7 +50,10 @@ class Problem:
 
 
 class Error(Exception):
-    """Anything that a user can cause. `problems` has all that was found; the other attributes describe the first."""
+    """An error in a user's file, code or arguments.
+
+    `problems` lists all that were found. `message`, `hint`, `file`, `line` and `column` describe the first.
+    """
 
     def __init__(
         self, message: str, place: SourceLocation = NOWHERE, hint: str = "", others: Iterable[Problem] = ()
@@ -84,7 +87,7 @@ def raise_errors(problems: Iterable[Problem]) -> None:
 
 
 def suggest(word: str, known: Iterable[str], otherwise: str = "", likeness: float = 0.7) -> str:
-    """A hint that names the nearest known word, if one has that much likeness, from 0 to 1.
+    """A hint that names the most similar known word, if its similarity, from 0 to 1, is at least `likeness`.
 
     >>> suggest("doge", ["Dodge", "Drive"])
     'did you mean Dodge?'

@@ -37,13 +37,13 @@ def decode(data: bytes, encoding: str, file: str, hint: str = "save it as UTF-8"
 
 
 def with_slashes(path: str) -> str:
-    """A path as a file gives it. One that was typed on Windows must work on other systems too."""
+    """A path with forward slashes, so that one that was typed on Windows works on other systems too."""
     return path.replace("\\", "/")
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """Give a scratch file that takes the place of `path` in one step, and only if the block succeeds."""
+    """Yield a temporary file that atomically replaces `path` if the block succeeds."""
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".bt-ai-{secrets.token_hex(6)}.tmp")
     try:
@@ -78,12 +78,12 @@ def make_folder(path: Path) -> None:
 
 
 def require_writable(path: PathLike) -> None:
-    """Raise now what writing would raise later. The file is left as it is."""
+    """Raise the error that writing to `path` would raise, without changing the file."""
 
-    class Rehearsed(Exception): ...
+    class Cancelled(Exception): ...
 
-    with suppress(Rehearsed), replacing(path):
-        raise Rehearsed
+    with suppress(Cancelled), replacing(path):
+        raise Cancelled
 
 
 def require_ending(path: Path, ending: str) -> None:

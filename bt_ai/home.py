@@ -1,4 +1,4 @@
-"""Where bt-ai keeps what belongs to the user and to no project."""
+"""The user's bt-ai folder, which holds settings, drafts and the attach secret."""
 
 import os
 from pathlib import Path

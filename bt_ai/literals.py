@@ -1,5 +1,6 @@
-"""The value of a literal that a tree file gives to a subtree, or to a key as its default.
+"""Values of literals that remember the text that they were written as.
 
+A tree file gives such literals to subtrees, and to keys as defaults.
 Scripts need such a value as a number, and a port needs its text, which it converts to its own type. So the value on
 the blackboard is a number or a string that also remembers how it was written.
 """
@@ -7,7 +8,7 @@ the blackboard is a number or a string that also remembers how it was written.
 from typing import Any, Literal, NamedTuple
 
 Syntax = Literal["cpp", "py_trees", "either"]
-"""Whose rules turn a literal's text into a value: BehaviorTree.CPP's, py_trees', or either if the file is unclear."""
+"""The rules by which a literal is parsed: BehaviorTree.CPP's, py_trees', or either if the file is unclear."""
 
 
 class Spelling(NamedTuple):

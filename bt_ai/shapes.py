@@ -1,4 +1,4 @@
-"""What a world or a leaf draws: plain data in world units, with x to the right, y down and clockwise radians.
+"""Shapes that a world or a leaf draws: plain data in world units, with x right, y down and clockwise radians.
 
 A colour is `#rrggbb` or `#rrggbbaa`, and an empty one is not painted. Stroke widths and text sizes are in screen
 pixels, so they stay legible at any zoom. Shapes are stored in recordings: round figures that need no precision.
@@ -19,6 +19,8 @@ class _Shape(Struct, frozen=True, array_like=True, tag=True, gc=False):
 
 
 class Circle(_Shape, frozen=True):
+    """A circle around (x, y)."""
+
     x: float
     y: float
     radius: float
@@ -63,7 +65,7 @@ class Text(_Shape, frozen=True):
 
 
 class Dots(_Shape, frozen=True):
-    """A crowd of equal discs, drawn at once. `points` is x, y, x, y ... as little-endian float32."""
+    """Many equal discs, drawn at once. `points` is x, y, x, y ... as little-endian float32."""
 
     points: bytes
     radius: float
@@ -71,7 +73,7 @@ class Dots(_Shape, frozen=True):
 
 
 class Segments(_Shape, frozen=True):
-    """A crowd of straight lines, drawn at once. `points` is x0, y0, x1, y1 ... as little-endian float32."""
+    """Many straight lines, drawn at once. `points` is x0, y0, x1, y1 ... as little-endian float32."""
 
     points: bytes
     stroke: str
@@ -91,7 +93,7 @@ Shape = Circle | Box | Line | Text | Dots | Segments | Group
 
 
 class Frame(Struct, frozen=True, array_like=True):
-    """A picture of a world at one moment."""
+    """A picture of a world at one tick: its width and height, and the shapes in it."""
 
     size: tuple[float, float]
     shapes: Sequence[Shape]

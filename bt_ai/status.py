@@ -8,4 +8,4 @@ SUCCESS: Final = Status.SUCCESS
 FAILURE: Final = Status.FAILURE
 RUNNING: Final = Status.RUNNING
 SKIPPED: Final = Status.INVALID
-"""The node stood aside. py_trees has no such status, so it borrows the one that py_trees never returns."""
+"""The node was skipped. py_trees has no such status, so this is the one that py_trees never returns."""

@@ -1,11 +1,11 @@
-"""The part of an error's traceback that is the user's own."""
+"""Tracebacks that are cut down to the user's own code."""
 
 import traceback
 from pathlib import Path
 
 from bt_ai.errors import Error
 
-_PLUMBING = (str(Path(__file__).parent), "<frozen importlib", "tree ")
+_INTERNAL_FILES = (str(Path(__file__).parent), "<frozen importlib", "tree ")
 
 
 def users_traceback(error: Error) -> str:
@@ -16,13 +16,13 @@ def users_traceback(error: Error) -> str:
     summary = traceback.TracebackException.from_exception(cause)
     inside = [i for i, frame in enumerate(summary.stack) if frame.filename.startswith("tree ")]
     del summary.stack[: inside[-1] if inside else 0]
-    while not inside and summary.stack and summary.stack[0].filename.startswith(_PLUMBING):
+    while not inside and summary.stack and summary.stack[0].filename.startswith(_INTERNAL_FILES):
         del summary.stack[0]
     return "".join(summary.format()).rstrip()
 
 
 def explain_exception(error: BaseException) -> str:
-    """All that there is to say of it. The last line is the gist."""
+    """An exception's traceback and message. The last line is the message."""
     if isinstance(error, Error):
         return f"{users_traceback(error)}\n{error}".strip()
     return "".join(traceback.format_exception(error)).strip()

@@ -1,4 +1,4 @@
-"""BehaviorTree.CPP's other control nodes."""
+"""BehaviorTree.CPP's control nodes, other than the basic sequences and fallbacks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -49,7 +49,7 @@ def threshold(port: str, count: int, children: int) -> int:
 
 
 class ParallelState:
-    """What the parallel nodes remember: which children have not ended yet."""
+    """The state of a parallel node: its unfinished children, and its counts of results."""
 
     unfinished: Sequence[Child] = ()
     successes = failures = 0

@@ -1,7 +1,7 @@
-"""The nodes that the compiler writes out, and that the py-trees engine takes from py_trees' stock.
+"""The basic sequences, fallbacks, status decorators and scripts, which the compiler inlines.
 
-The code here runs only where stock cannot serve: under the py-trees engine, at a node that has a pre- or
-post-condition or a child that can be skipped.
+The py-trees engine uses py_trees' own classes for them. The code here runs only where that engine cannot: at a node
+that has a pre- or post-condition, or a child that can be skipped.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +21,7 @@ class SequentialControl:
 
     proceed = SUCCESS
     pauses = False
-    """After a child that took no time, leave the next one to the next tick."""
+    """Whether the next child waits for the next tick, after a child that took no time."""
     keeps_place = False
     index = skipped = 0
 
@@ -50,8 +50,8 @@ class SequentialControl:
         self.skipped, self.index = 0, self.index if self.keeps_place else 0
 
 
-def first_to_decide(children: Sequence[Child], proceed: Status) -> Status:
-    """Tick from the first child on. One that runs takes over from any other that was running."""
+def tick_reactively(children: Sequence[Child], proceed: Status) -> Status:
+    """Tick the children from the first, until one does not give `proceed`. Any other that was running is halted."""
     result = SKIPPED
     for child in children:
         status = child.tick()
@@ -65,9 +65,9 @@ def first_to_decide(children: Sequence[Child], proceed: Status) -> Status:
     return result
 
 
-def _flow(tag: str, flow: Composite, icon: str, description: str) -> None:
+def _declare_composite(tag: str, flow: Composite, icon: str, description: str) -> None:
     def reactive(children: Sequence[Child]) -> Status:
-        return first_to_decide(children, flow.proceed)
+        return tick_reactively(children, flow.proceed)
 
     node = declare(
         type(tag, (SequentialControl,), {"proceed": flow.proceed}) if flow.memory else reactive, "control", tag
@@ -76,7 +76,7 @@ def _flow(tag: str, flow: Composite, icon: str, description: str) -> None:
     nodes.add(node)
 
 
-def renaming(tag: str, mapping: Mapping[Status, Status], icon: str, description: str) -> NodeType:
+def status_decorator(tag: str, mapping: Mapping[Status, Status], icon: str, description: str) -> NodeType:
     def rename(child: Child) -> Status:
         status = child.tick()
         return mapping.get(status, status)
@@ -86,39 +86,43 @@ def renaming(tag: str, mapping: Mapping[Status, Status], icon: str, description:
     return node
 
 
-_flow(
+_declare_composite(
     "Sequence",
     Composite(SUCCESS, memory=True),
     "→",
     "Runs its children in order until one fails. It resumes at the child that is running, and does not check "
     "earlier ones again.",
 )
-_flow(
+_declare_composite(
     "ReactiveSequence",
     Composite(SUCCESS, memory=False),
     "→",
     "Runs its children in order until one fails, from the first on every tick. A condition that turns false halts "
     "the action after it.",
 )
-_flow(
+_declare_composite(
     "Fallback",
     Composite(FAILURE, memory=True),
     "?",
     "Tries its children in order until one succeeds. It resumes at the child that is running, and does not try "
     "earlier ones again.",
 )
-_flow(
+_declare_composite(
     "ReactiveFallback",
     Composite(FAILURE, memory=False),
     "?",
     "Tries its children in order until one succeeds, from the first on every tick. An earlier child has priority, "
     "and takes over from a later one.",
 )
-nodes.add(renaming("Inverter", {SUCCESS: FAILURE, FAILURE: SUCCESS}, "!", "Swaps its child's SUCCESS and FAILURE."))
-nodes.add(renaming("ForceSuccess", {FAILURE: SUCCESS}, "✓", "Succeeds when its child ends, whatever the result."))
-nodes.add(renaming("ForceFailure", {SUCCESS: FAILURE}, "✗", "Fails when its child ends, whatever the result."))
+nodes.add(
+    status_decorator("Inverter", {SUCCESS: FAILURE, FAILURE: SUCCESS}, "!", "Swaps its child's SUCCESS and FAILURE.")
+)
+nodes.add(
+    status_decorator("ForceSuccess", {FAILURE: SUCCESS}, "✓", "Succeeds when its child ends, whatever the result.")
+)
+nodes.add(status_decorator("ForceFailure", {SUCCESS: FAILURE}, "✗", "Fails when its child ends, whatever the result."))
 
-SUBTREE = renaming(
+SUBTREE = status_decorator(
     "SubTree",
     {},
     "▣",

@@ -1,11 +1,11 @@
-"""BehaviorTree.CPP's other decorators."""
+"""BehaviorTree.CPP's decorators, other than those that only change a status."""
 
 from collections import deque
 from collections.abc import Sequence
 from enum import Enum
 from typing import Annotated, Any
 
-from bt_ai.nodes.context import SLACK, Child, Context
+from bt_ai.nodes.context import TIME_TOLERANCE, Child, Context
 from bt_ai.nodes.conversion import AtLeast, converter
 from bt_ai.nodes.ports import Entry, Expression, In, Out
 from bt_ai.nodes.registry import Nodes
@@ -36,19 +36,19 @@ class Timer:
         if self.deadline is None:
             self.deadline = context.time + seconds
         left = self.deadline - context.time
-        return left if left > SLACK else 0.0
+        return left if left > TIME_TOLERANCE else 0.0
 
     def halt(self) -> None:
         self.deadline = None
 
 
-class _Again:
-    """Ticks the child again each time that it gives `again`. A run that took no time ends the tick."""
+class _Repeater:
+    """Base of Repeat and Retry: ticks the child again after `again`. A run that took no time ends the tick."""
 
     done = 0
 
     def count(self, child: Child, again: Status, times: int, limit: In[int] | None = None) -> Status:
-        """With `limit`, the number of times is read again after each run, since the child may have changed it."""
+        """Tick the child up to `times` times. With `limit` that number is read again after each run."""
         while self.done < times or times == -1:
             resumed = child.running
             if (status := child.tick()) is not again:
@@ -70,7 +70,7 @@ class _Again:
 
 
 @nodes.decorator(icon="↻", label="Repeat {num_cycles} times")
-class Repeat(_Again):
+class Repeat(_Repeater):
     """Runs its child again after each success, and fails as soon as the child does.
 
     Args:
@@ -82,7 +82,7 @@ class Repeat(_Again):
 
 
 @nodes.decorator(icon="↻", label="Try {num_attempts} times")
-class RetryUntilSuccessful(_Again):
+class RetryUntilSuccessful(_Repeater):
     """Runs its child again after each failure, and succeeds as soon as the child does.
 
     Args:
@@ -225,7 +225,7 @@ for _tag, _kind in {"LoopInt": int, "LoopBool": bool, "LoopDouble": float, "Loop
 
 
 class UpdateTracker:
-    """Notices writes to a key."""
+    """Base of the nodes that notice writes to a key."""
 
     seen = 0
 

@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from bt_ai.builtin.core import SequentialControl, first_to_decide
+from bt_ai.builtin.core import SequentialControl, tick_reactively
 from bt_ai.builtin.decorators import Milliseconds
 from bt_ai.errors import Error
-from bt_ai.nodes.context import SLACK, Child, Context
+from bt_ai.nodes.context import TIME_TOLERANCE, Child, Context
 from bt_ai.nodes.conversion import AtLeast
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
@@ -18,20 +18,20 @@ nodes = Nodes()
 Reset = Literal["never", "on_leave"]
 
 
-class _Visited:
+class _ResetOnLeave:
     last_tick = 0
     last_time = 0.0
 
     def resets(self, context: Context, reset: Reset) -> bool:
         # Below a Throttle ticks are left out, but `dt` then reaches back to the last one.
-        throttled = context.dt and context.time - context.dt - self.last_time <= SLACK
+        throttled = context.dt and context.time - context.dt - self.last_time <= TIME_TOLERANCE
         left = context.ticks > self.last_tick + 1 and not throttled
         self.last_tick, self.last_time = context.ticks, context.time
         return left and reset == "on_leave"
 
 
 @nodes.decorator(icon="◷", label="Cooldown {msec} ms", may_run=False)
-class Cooldown(_Visited):
+class Cooldown(_ResetOnLeave):
     """After its child has run, fails for a while without ticking it. The time passes whether it is ticked or not.
 
     Args:
@@ -54,7 +54,7 @@ class Cooldown(_Visited):
         if self.resets(context, reset):
             self.began = -math.inf
         resumed = child.running
-        if not resumed and (left := self.began + msec / 1000 - context.time) > SLACK:
+        if not resumed and (left := self.began + msec / 1000 - context.time) > TIME_TOLERANCE:
             if context.watched:
                 context.because("it cools down for {left:.2f} s more", left=left)
             return FAILURE
@@ -74,7 +74,7 @@ class Cooldown(_Visited):
 
 
 @nodes.decorator(icon="≤", label="At most {count} times", may_run=False)
-class Limit(_Visited):
+class Limit(_ResetOnLeave):
     """Lets its child start only so many times, and then fails without ticking it.
 
     Args:
@@ -117,7 +117,7 @@ class Throttle:
         dt = context.dt
         if self.last_tick != context.ticks:
             self.last_tick, self.elapsed = context.ticks, self.elapsed + dt
-        now = context.time + SLACK
+        now = context.time + TIME_TOLERANCE
         if now < self.due:
             if context.watched:
                 context.because("its child is next due in {left:.2f} s", left=self.due - context.time)
@@ -198,4 +198,4 @@ def utility_fallback(
     if context.watched:
         listing = ", ".join(f"{child.name} {scores[child]:.4g}" for child in order)
         context.because("the scores are {scores}", scores=listing)
-    return first_to_decide(order, FAILURE)
+    return tick_reactively(order, FAILURE)

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import replace
 
 from bt_ai.builtin.decorators import Milliseconds, UpdateTracker
-from bt_ai.nodes.context import SLACK, Context
+from bt_ai.nodes.context import TIME_TOLERANCE, Context
 from bt_ai.nodes.conversion import Unconverted
 from bt_ai.nodes.ports import Entry, In, Key
 from bt_ai.nodes.registry import Nodes
@@ -33,7 +33,7 @@ def sleep(_: object, context: Context, msec: Milliseconds) -> Generator[None, No
     Args:
         msec: Milliseconds of game time.
     """
-    deadline = context.time + msec / 1000 - SLACK
+    deadline = context.time + msec / 1000 - TIME_TOLERANCE
     while context.time < deadline:
         if context.watched:
             context.because("it waits {left:.2f} s more", left=round(deadline - context.time, 5))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
-from bt_ai.builtin.core import renaming
+from bt_ai.builtin.core import status_decorator
 from bt_ai.builtin.decorators import StatusName, Timer
 from bt_ai.errors import Error
 from bt_ai.nodes.context import Child, Context
@@ -16,10 +16,12 @@ from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 nodes = Nodes()
 variants = Nodes()
 
-nodes.add(renaming("FailureIsSuccess", {FAILURE: SUCCESS}, "✓", "The same as ForceSuccess."))
-nodes.add(renaming("SuccessIsFailure", {SUCCESS: FAILURE}, "✗", "The same as ForceFailure."))
-nodes.add(renaming("PassThrough", {}, "↓", "Gives its child's result."))
-nodes.add(renaming("Count", {}, "↓", "Gives its child's result. py_trees also counts the results, for display."))
+nodes.add(status_decorator("FailureIsSuccess", {FAILURE: SUCCESS}, "✓", "The same as ForceSuccess."))
+nodes.add(status_decorator("SuccessIsFailure", {SUCCESS: FAILURE}, "✗", "The same as ForceFailure."))
+nodes.add(status_decorator("PassThrough", {}, "↓", "Gives its child's result."))
+nodes.add(
+    status_decorator("Count", {}, "↓", "Gives its child's result. py_trees also counts the results, for display.")
+)
 
 
 def _declare_swap(old: Status, new: Status) -> None:

@@ -1,10 +1,10 @@
-"""Every mistake in a set of tree files, in one pass."""
+"""`check`, which finds all errors and warnings in a set of tree files."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from bt_ai.checker.cpp_files import file_problems
 from bt_ai.checker.cpp_nodes import plan_problems
-from bt_ai.checker.dead_branches import shape_warnings
+from bt_ai.checker.dead_branches import branch_warnings
 from bt_ai.checker.node_set_choice import best_nodes
 from bt_ai.checker.unknown_names import unknown_names
 from bt_ai.document.document import Document
@@ -36,7 +36,7 @@ def check(
 
 
 def check_library(library: Library, nodes: Nodes) -> list[Problem]:
-    """The same for one file, which need not be saved, and what it calls. Each use of an unknown node is listed."""
+    """The problems of one file, saved or not, and of the trees that it calls. Repeated ones are not merged."""
     return _in_order(_problems({library: nodes}, [library.document]))
 
 
@@ -45,7 +45,7 @@ def _in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def _problems(choice: dict[Library, Nodes], given: Collection[Document], cpp: bool = False) -> Iterator[Problem]:
-    """A tree that another one calls is checked through that call: once, and with the keys that it really gets."""
+    """All problems. A tree that another one calls is checked once, through that call, with the keys that it gets."""
     wanted: list[tuple[Library, TreeDefinition]] = []
     called: set[Element] = set()
     for library in choice:
@@ -76,7 +76,7 @@ def _tree_problems(library: Library, reached: list[TreeDefinition], nodes: Nodes
     else:
         yield from plan.problems
         yield from unknown_names(plan)
-        yield from shape_warnings(plan)
+        yield from branch_warnings(plan)
         if cpp:
             faulty = {problem.place for problem in plan.problems if problem.severity == "error"}
             yield from (problem for problem in plan_problems(plan) if problem.place not in faulty)

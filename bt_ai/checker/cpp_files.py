@@ -1,4 +1,4 @@
-"""What BehaviorTree.CPP refuses in a file, outside its trees' nodes."""
+"""Checks of `--cpp` for includes, models, tree IDs and the rest of a file outside its nodes."""
 
 import os
 import re

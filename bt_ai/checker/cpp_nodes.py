@@ -1,4 +1,4 @@
-"""What BehaviorTree.CPP 4.10 refuses in the nodes of a tree. What only 4.8 refuses is a warning."""
+"""Checks of `--cpp` for nodes. What BehaviorTree.CPP 4.10 refuses is an error, and what only 4.8 does a warning."""
 
 import re
 from collections.abc import Iterator
@@ -86,9 +86,9 @@ def _script_problems(node: PlanNode) -> Iterator[Problem]:
     for name, text in node.element.attributes.items():
         port = node.type.ports.get(name)
         if name in CONDITIONS or (port and port.form == "script"):
-            for what, hint in cpp_scripts.faults(text):
+            for what, hint in cpp_scripts.problems(text):
                 yield _problem(node, f"cannot read {what}", hint, name)
-            for what, hint in cpp_scripts.faults_before_4_9(text):
+            for what, hint in cpp_scripts.problems_before_4_9(text):
                 yield _problem(node, f"cannot read {what}", hint, name, only_4_8=True)
 
 

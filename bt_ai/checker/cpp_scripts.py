@@ -1,4 +1,4 @@
-"""Scripts that bt-ai reads and BehaviorTree.CPP does not."""
+"""Checks of `--cpp` for scripts that bt-ai reads and BehaviorTree.CPP does not."""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ _LOOSE_OPERATOR = re.compile(r"&&|\|\||[-+*/:=!<>]?=|[<>?:]")
 _OPERATOR_FAMILIES = [re.compile(pattern) for pattern in (r"[-+*/]", r"[|^&!~]", r"\.\.")]
 
 
-def faults(script: str) -> Iterator[tuple[str, str]]:
-    """What no version reads, each with a hint."""
+def problems(script: str) -> Iterator[tuple[str, str]]:
+    """The parts of a script that no version of BehaviorTree.CPP reads, each with a hint."""
     if not script.strip():
         yield "an empty script", "remove the attribute"
     code = "" if KEY.fullmatch(script) else _TEXT.sub(" x ", script)
@@ -29,8 +29,8 @@ def faults(script: str) -> Iterator[tuple[str, str]]:
             yield f"the number {number[:30]}", "its whole numbers have 64 bits"
 
 
-def faults_before_4_9(script: str) -> Iterator[tuple[str, str]]:
-    """What the parser that version 4.9 replaced does not read."""
+def problems_before_4_9(script: str) -> Iterator[tuple[str, str]]:
+    """The parts of a script that BehaviorTree.CPP reads only from version 4.9 on, each with a hint."""
     if KEY.fullmatch(script):
         yield "a script that comes from a key", "write the script out"
         return

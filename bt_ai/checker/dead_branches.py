@@ -1,4 +1,4 @@
-"""What results a node can give, and the mistakes in a tree's shape that follow from it.
+"""Warnings for branches that can never run, or that are halted again and again.
 
 Where the answer depends on code or on the blackboard, every result counts as possible, so a warning is no guess. The
 one exception is a generator, which is taken to yield before it succeeds.
@@ -22,7 +22,7 @@ _GUARDS = {"_failureIf": _FAILS, "_successIf": _SUCCEEDS, "_skipIf": _SKIPS, "_w
 _VERBS = {SUCCESS: "succeeds", FAILURE: "fails"}
 
 
-def shape_warnings(plan: Plan) -> Iterator[Problem]:
+def branch_warnings(plan: Plan) -> Iterator[Problem]:
     ever, at_once = _outcomes(plan, first_tick=False), _outcomes(plan, first_tick=True)
     for node in plan.nodes:
         if len(node.children) > 1:
@@ -57,18 +57,18 @@ def _dead_branches(node: PlanNode, ever: Sequence[Results]) -> Iterator[Problem]
 def _restarts(
     node: PlanNode, proceed: Status, ever: Sequence[Results], at_once: Sequence[Results]
 ) -> Iterator[Problem]:
-    victim = None
+    halted = None
     for child in reversed(node.children):
-        if victim and proceed in ever[child.index] and not at_once[child.index] & {proceed, SKIPPED}:
-            message = f"{child.name} takes several ticks and starts again each time, so it keeps halting {victim.name}"
+        if halted and proceed in ever[child.index] and not at_once[child.index] & {proceed, SKIPPED}:
+            message = f"{child.name} takes several ticks and starts again each time, so it keeps halting {halted.name}"
             remedy = "Sequence" if proceed is SUCCESS else "Fallback"
             yield Problem(message, child.place, f"put the two under a {remedy}, which has memory", "warning")
         if RUNNING in ever[child.index]:
-            victim = child
+            halted = child
 
 
 def _outcomes(plan: Plan, first_tick: bool) -> list[Results]:
-    """For each node, what it can give at all, or what it can give on the tick on which it starts."""
+    """The results that each node can give: at all or, with `first_tick`, on the tick on which it starts."""
     found = [_ANY] * len(plan.nodes)
     for node in reversed(plan.nodes):
         results = _own(node, [found[child.index] for child in node.children], first_tick)

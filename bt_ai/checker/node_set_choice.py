@@ -1,4 +1,4 @@
-"""Which of several sets of nodes a tree file was written for."""
+"""Chooses which of several sets of nodes a tree file was written for."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -14,10 +14,10 @@ from bt_ai.plan.binding import key_in
 from bt_ai.plan.library import Library
 from bt_ai.script.parser import WORD, parse
 
-_PROSE = ("ID", "name", "_description")
-_MOST_SPELT = 20
-_MANY_STRANGERS = 4
-_CONVINCING = 3
+_FREE_TEXT = ("ID", "name", "_description")
+_MOST_SPELL_CHECKED = 20
+_MANY_UNKNOWN_TAGS = 4
+_ENOUGH_MATCHES = 3
 
 
 def best_nodes(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
@@ -26,7 +26,7 @@ def best_nodes(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
 
 
 def best_set(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
-    """The set that knows most of the library's tags and names; of equals, the one that they look misspelt from.
+    """The set that knows most of the library's tags and names. A tie goes to the one with the most near misses.
 
     A set with a shipped world's nodes is left out where the trees look like another program's.
     """
@@ -35,12 +35,14 @@ def best_set(library: Library, alternatives: Sequence[Nodes]) -> Nodes:
     elements = [element for tree in library.trees.values() for element in tree.element.walk()]
     alternatives = [nodes for nodes in alternatives if _may_apply(nodes, library, elements)] or alternatives
     tags = set(map(type_name, elements))
-    texts = {text for element in elements for name, text in element.attributes.items() if name not in _PROSE}
+    texts = {text for element in elements for name, text in element.attributes.items() if name not in _FREE_TEXT}
     names = {word for text in texts for word in WORD.findall(text)}
     known = [len(tags & nodes.types.keys()) + len(names & {*nodes.senses, *nodes.constants}) for nodes in alternatives]
     equals = [nodes for nodes, count in zip(alternatives, known, strict=True) if count == max(known)]
-    strangers = sorted(tags - BUILTIN.keys() - library.models.keys())[:_MOST_SPELT] if len(equals) > 1 else []
-    return max(equals, key=lambda nodes: sum(bool(suggest(tag, nodes.types, likeness=0.8)) for tag in strangers))
+    unknown_tags = (
+        sorted(tags - BUILTIN.keys() - library.models.keys())[:_MOST_SPELL_CHECKED] if len(equals) > 1 else []
+    )
+    return max(equals, key=lambda nodes: sum(bool(suggest(tag, nodes.types, likeness=0.8)) for tag in unknown_tags))
 
 
 def yielding_to_models(library: Library, nodes: Nodes) -> Nodes:
@@ -75,7 +77,7 @@ def _overridden(library: Library, nodes: Nodes) -> Iterator[str]:
 
 
 def _may_apply(nodes: Nodes, library: Library, elements: list[Element]) -> bool:
-    """Whether more speaks for the set's shipped world than against. A robot's `Wait` is not the tank's."""
+    """Whether the trees look like those of the set's shipped world. A robot's `Wait` is not the tank's."""
     world = {tag: node for tag, node in nodes.types.items() if is_shipped_code(node.code)}
     senses = {name for name, sense in nodes.senses.items() if is_shipped_code(sense.code)}
     if not world:
@@ -86,20 +88,22 @@ def _may_apply(nodes: Nodes, library: Library, elements: list[Element]) -> bool:
     with_ports = {node.tag for element, node in uses if node.ports.keys() & element.attributes.keys()} & fitting
     misfits = {node.tag for _, node in uses} - fitting
     unknown = sorted(foreign_tags(library) - nodes.types.keys())
-    misspelt = [tag for tag in unknown[:_MOST_SPELT] if tag not in library.models and suggest(tag, world, likeness=0.8)]
-    strangers = len(unknown) - len(misspelt)
+    misspelt = [
+        tag for tag in unknown[:_MOST_SPELL_CHECKED] if tag not in library.models and suggest(tag, world, likeness=0.8)
+    ]
+    unknown_tags = len(unknown) - len(misspelt)
     read, written = (senses & names for names in _names(elements))
     if not (uses or read or written):
-        return strangers < _MANY_STRANGERS
+        return unknown_tags < _MANY_UNKNOWN_TAGS
     if len(misfits) > len(fitting) or (misfits and len(fitting) == 1 and not (with_ports or read - written)):
         return False
     in_favour = 2 * len(fitting) + len(with_ports) + len(misspelt) + len(read - written)
-    return len(fitting) >= _CONVINCING or in_favour > 2 * strangers + len(misfits) + len(written)
+    return len(fitting) >= _ENOUGH_MATCHES or in_favour > 2 * unknown_tags + len(misfits) + len(written)
 
 
 def _fits(element: Element, node: NodeType) -> bool:
-    """Whether each attribute is one of the node's ports, or a slip for one."""
-    given = (name for name in element.attributes if name not in _PROSE and not name.startswith("_"))
+    """Whether each attribute is one of the node's ports, or a misspelling of one."""
+    given = (name for name in element.attributes if name not in _FREE_TEXT and not name.startswith("_"))
     return all(name in node.ports or suggest(name, node.ports) for name in given)
 
 

@@ -1,4 +1,4 @@
-"""Names that a tree reads although they are no sense and nothing writes them."""
+"""Finds the names that a tree reads although they are not senses and nothing writes them."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Indirect, Scope
 from bt_ai.script.parser import Script
 
-_TYPING_SLIP = 0.82
+_TYPO_SIMILARITY = 0.82
 """How alike two names must be before one is taken for a misspelling of the other."""
 
 
@@ -21,11 +21,11 @@ class _Read(NamedTuple):
     attribute: str
     address: Address
     optional: bool
-    """The node has a meaning for a key without a value."""
+    """Whether the node also works while the key has no value."""
 
 
 def unknown_names(plan: Plan, given: Iterable[str] = ()) -> Iterator[Problem]:
-    """`given` are keys, as traces name them, that are written from outside the tree."""
+    """A problem for each unknown name. `given` are the keys, as traces name them, that are written from outside."""
     reads: dict[Address, _Read] = {}
     written = dict.fromkeys([*plan.initial, *(Address(key, "/" not in key) for key in given)])
     for node in plan.nodes:
@@ -36,11 +36,11 @@ def unknown_names(plan: Plan, given: Iterable[str] = ()) -> Iterator[Problem]:
                 reads[read.address] = read
     written |= dict.fromkeys(_declared_ports(plan))
     if missing := [read for address, read in reads.items() if address not in written]:
-        yield from _Judge(plan, list(written), [key for key in written if key not in reads]).verdicts(missing)
+        yield from _Reporter(plan, list(written), [key for key in written if key not in reads]).problems(missing)
 
 
 def _uses(plan: Plan, node: PlanNode) -> Iterator[tuple[_Read, bool]]:
-    """Each key that the node uses, and whether that can bring the key into being."""
+    """Each key that the node uses, and whether that use can create the key."""
     for attribute, name, source, writes in node.accesses():
         if not isinstance(source, Address):
             continue
@@ -55,7 +55,7 @@ def _uses(plan: Plan, node: PlanNode) -> Iterator[tuple[_Read, bool]]:
 
 
 def _declared_ports(plan: Plan) -> Iterator[Address]:
-    """The caller answers for these: the game for the top tree, and a SubTree node for any other."""
+    """The keys that a tree declares as ports, which its caller or the game must supply."""
     for node in plan.nodes:
         if node.parent is None or node.parent.scope is not node.scope:
             tree = node.parent.element.get("ID") if node.parent else plan.definition.name
@@ -81,7 +81,7 @@ def _open_scopes(plan: Plan) -> set[str]:
 
 
 def _remapped_paths(node: PlanNode) -> Iterator[str]:
-    """A node whose ports are not known may write through any alias that its tree was given."""
+    """The paths of the blackboards that a node with unknown ports could write to through its tree's aliases."""
     scope: Scope | None = node.scope
     while scope:
         yield from (_split(source)[0] for source in scope.given.values() if isinstance(source, Address))
@@ -94,7 +94,7 @@ def _split(address: Address) -> tuple[str, str]:
     return address.key.removesuffix(name), name
 
 
-class _Judge:
+class _Reporter:
     def __init__(self, plan: Plan, written: list[Address], unread: list[Address]) -> None:
         self._plan, self._open = plan, _open_scopes(plan)
         self._senses = [*plan.declared.senses, *plan.declared.constants]
@@ -102,7 +102,7 @@ class _Judge:
         self._speller = SpellingSuggester()
         self._foreign = any(map(_is_foreign, plan.nodes))
 
-    def verdicts(self, reads: list[_Read]) -> Iterator[Problem]:
+    def problems(self, reads: list[_Read]) -> Iterator[Problem]:
         for read in reads:
             node, attribute = _origin(read)
             place = node.document.place(node.element, attribute)
@@ -112,10 +112,10 @@ class _Judge:
             if indirect and read.node.type.ports[read.attribute].form == "key" and not self._foreign:
                 hint = f'to write that key, leave the braces out: {read.attribute}="{name}"'
                 yield Problem(unwritten, place, hint, "warning" if read.address.top else "error")
-            elif hint := self._speller.suggest(name, self._senses, _TYPING_SLIP):
+            elif hint := self._speller.suggest(name, self._senses, _TYPO_SIMILARITY):
                 yield Problem(unknown, place, hint, "warning" if path in self._open else "error")
             elif path in self._open:
-                if hint := self._speller.suggest(name, self._unread.get(path, ()), _TYPING_SLIP):
+                if hint := self._speller.suggest(name, self._unread.get(path, ()), _TYPO_SIMILARITY):
                     yield Problem(unwritten, place, hint, "warning")
             elif read.address.top or read.optional:
                 yield Problem(unwritten, place, self._hint(read), "warning")
@@ -146,7 +146,7 @@ def _by_path(addresses: list[Address]) -> dict[str, list[str]]:
 
 
 def _origin(read: _Read) -> tuple[PlanNode, str]:
-    """Where the key's own name is written, which is on a SubTree node if that passes it down."""
+    """The node and attribute that spell the key's own name, which is a SubTree node if that passes it down."""
     found, node = (read.node, read.attribute), read.node
     while call := node.parent:
         if call.scope is not node.scope:

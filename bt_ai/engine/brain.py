@@ -1,4 +1,4 @@
-"""One agent's run of a tree."""
+"""`Brain`: the state of one agent that runs a tree."""
 
 import inspect
 from collections.abc import Collection, Mapping, Sequence
@@ -99,11 +99,11 @@ class Brain(Context):
         return self._top
 
     def values(self) -> dict[str, Any]:
-        """All keys, with those of subtree calls under their paths, as traces name them."""
+        """All keys and their values. The keys of a subtree call start with its path, as in `dodge/shell`."""
         return {key: plain(value) for key, value in {**self._board, **self._local.entries}.items()}
 
     def write(self, key: str, value: Any) -> None:
-        """Set a key by the name that traces give it."""
+        """Set a key by the name that `values` gives it."""
         if key in self.tree.plan.declared.senses:
             raise Error(f"'{key}' is a sense, and cannot be written")
         (self._local if "/" in key and key not in self._board else self._top)[key] = value
@@ -146,7 +146,7 @@ class Brain(Context):
             self.tree, self._state = present
 
     def _install(self, tree: "Tree", made: Instances) -> None:
-        """Take on `tree`, once halted. The brain has it afterwards even if a `shutdown` or a `setup` raises."""
+        """Switch a halted brain to `tree`. The switch is made even if a `shutdown` or a `setup` raises."""
         try:
             self._shut_down()
         finally:
@@ -172,18 +172,18 @@ class Brain(Context):
             behaviour.setup(kwargs)
 
     def close(self) -> None:
-        """Halt, call `shutdown` on the py_trees Behaviours among the leaves, and free their blackboard keys."""
+        """Halt for good, and call `shutdown` on the py_trees Behaviours among the leaves."""
         self._require_between_ticks("closed")
         try:
             self.halt()
         finally:
-            self.__class__, self._program = self.tree.base, self._program.detour
+            self.__class__, self._program = self.tree.base, self._program.slow_path
             self.hook = None
             live_brains.remove(self)
             self._shut_down()
 
     def watch(self, on: bool = True) -> None:
-        """Start or stop making a trace of each tick, also in the middle of an action. It changes no decision."""
+        """Start or stop making a trace of each tick. It can start mid-action, and changes no decision."""
         if on != self.watched:
             self._require_between_ticks("watched")
             self.watched, self._log, self._last_log, self._forced = on, [] if on else _NOTHING, _NOTHING, _NOTHING
@@ -191,11 +191,11 @@ class Brain(Context):
 
     @property
     def trace(self) -> Trace:
-        """What the last tick did, if the agent was watched."""
+        """The trace of the last tick, if the agent was watched."""
         return Trace(self._last_log)
 
     def force(self, node: int, status: Status | None, once: bool = False) -> None:
-        """Dictate the result of the node at that index of the outline, or release it with None. It starts watching."""
+        """Force the result of the node at that index of the outline, or release it with None. It starts watching."""
         if isinstance(node, bool) or not isinstance(node, Integral | int) or not 0 <= node < len(self._program.nodes):
             hint = f"give an index of tree.outline.nodes, from 0 to {len(self._program.nodes) - 1}"
             raise Error(f"only a node of the tree can be forced, and {describe(node)} is none", hint=hint)
@@ -210,12 +210,13 @@ class Brain(Context):
 
     @property
     def forced(self) -> dict[int, Status]:
+        """The forced results, by the index of their node."""
         return {index: status for index, (status, _) in dict(self._forced).items()}
 
     def intercept(self, hook: Hook | None) -> None:
         """Have `hook` called around each tick. Another thread may set one, since it takes effect at the next tick."""
         self.hook = hook
-        self._program = self._program.detour
+        self._program = self._program.slow_path
 
     def _switch(self) -> None:
         if type(self) is self.tree.base:
@@ -223,7 +224,7 @@ class Brain(Context):
         self._program = self.tree.program(self._log is not _NOTHING, frozenset(self._forced), self.watched)
         self.__class__ = self._program.brain_type
         if self.hook:
-            self._program = self._program.detour
+            self._program = self._program.slow_path
         for (_, purpose), slot in self.tree.slots.own.items():
             if purpose == "_children" and (handles := self._state[slot]):
                 for handle in handles if isinstance(handles, tuple) else [handles]:
@@ -236,16 +237,16 @@ class Brain(Context):
                 stack.callback(behaviour.close)
 
     def _require_between_ticks(self, what: str) -> None:
-        """Look for this brain's own tick on the stack, so that ticks need not keep a flag."""
+        """Raise if this brain is ticking. It searches the call stack, so that ticks need not keep a flag."""
         frame = inspect.currentframe()
         while frame := frame and frame.f_back:
             if frame.f_code is Brain._redirect.__code__ and frame.f_locals["self"] is self:
                 return  # a hook is running, before or after the tick proper
-            if "__listing__" in frame.f_globals and frame.f_locals.get("brain") is self:
+            if "__code_writer__" in frame.f_globals and frame.f_locals.get("brain") is self:
                 raise Error(f"a brain cannot be {what} from inside its own tick", hint="do it once tick() has returned")
 
     def _redirect(self, dt: float) -> Status:
-        """Reached by a bad `dt`, by a hook, or through a `brain.tick` that was looked up before the code changed."""
+        """The slow path of `tick`: for a bad `dt`, a hook, or a `tick` that was looked up before a change of code."""
         require_seconds(dt)
         if type(self) is self.tree.base:
             return self.tick(dt)
@@ -259,7 +260,7 @@ class Brain(Context):
             raise
         finally:
             if self.hook:
-                self._program = self._program.detour
+                self._program = self._program.slow_path
             if hook:
                 hook.after_tick(self, failure)
 
@@ -270,7 +271,7 @@ class Brain(Context):
         slots = self.tree.slots.running
         for node in reversed(self._program.nodes):
             with suppress(Exception):
-                lifecycle.abandon(self, node, receivers)
+                lifecycle.clean_up_unfinished(self, node, receivers)
             if not node.parent or slots[node.parent.index] != slots[node.index]:  # else it is halted with its parent
                 with suppress(TickError):
                     self._halt(node)

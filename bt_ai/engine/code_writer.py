@@ -1,4 +1,4 @@
-"""Python source in the making: lines that remember their node, and the table of constants."""
+"""`CodeWriter`, which collects and compiles the generated Python of a tree."""
 
 import itertools
 import linecache
@@ -29,7 +29,7 @@ _serial = itertools.count(1)
 
 
 class CodeWriter:
-    """No text from a tree file is ever put into a line. It goes through `constant`."""
+    """Generated lines, each with its node. Text from a tree file never enters a line: it goes through `constant`."""
 
     def __init__(self, names: dict[str, Any]) -> None:
         self.names = dict(names)
@@ -100,8 +100,8 @@ class CodeWriter:
                 part = "\n" * start + "\n".join([text for text, _ in self.lines[start:end]])
                 exec(compile(part, filename, "exec"), self.names)
                 start = end
-        self.names["__listing__"] = self
+        self.names["__code_writer__"] = self
         reference = weakref.ref(self)
-        linecache.cache[filename] = (lambda: "".join(listing.annotated()) if (listing := reference()) else "",)
+        linecache.cache[filename] = (lambda: "".join(writer.annotated()) if (writer := reference()) else "",)
         weakref.finalize(self, linecache.cache.pop, filename, None)
         return self.names

@@ -1,11 +1,11 @@
-"""Writing a plan out as Python. The code for a node leaves its result in the local `status`."""
+"""Generates the Python for a plan. The code for a node leaves its result in the local `status`."""
 
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 
 from bt_ai.builtin.core import SCRIPT, SCRIPT_CONDITION
 from bt_ai.engine.code_writer import CodeWriter
-from bt_ai.engine.composites import CompositeWriter, answers_in_bools
+from bt_ai.engine.composites import CompositeWriter, likely_returns_bool
 from bt_ai.engine.expressions import Expressions
 from bt_ai.engine.slots import Slots
 from bt_ai.plan.plan import Plan, PlanNode
@@ -16,14 +16,14 @@ _FORCED_BY = {"_failureIf": "FAILURE", "_successIf": "SUCCESS", "_skipIf": "SKIP
 
 
 class Compiler:
-    """`probed` code logs a trace. It asks before each node in `forced` whether a debugger dictates the result."""
+    """Writes a plan's `tick`. `probed` code logs a trace, and checks each node in `forced` for a forced result."""
 
     def __init__(
-        self, plan: Plan, slots: Slots, listing: CodeWriter, probed: bool, forced: Collection[int], reads: bool
+        self, plan: Plan, slots: Slots, writer: CodeWriter, probed: bool, forced: Collection[int], reads: bool
     ) -> None:
         self._logs_reads = reads
-        self._plan, self.slots, self.out, self.probed, self.forced = plan, slots, listing, probed, forced
-        self._line, self._block = listing.line, listing.block
+        self._plan, self.slots, self.out, self.probed, self.forced = plan, slots, writer, probed, forced
+        self._line, self._block = writer.line, writer.block
         self._waiting: list[PlanNode] = []
 
     def write(self, hosted: Sequence[PlanNode] | None = None) -> None:
@@ -57,7 +57,7 @@ class Compiler:
                 self._script_functions(node)
 
     def _script_functions(self, node: PlanNode) -> None:
-        """Scripts that are run on request: on a halt, as a rating, or through an `Expression` port."""
+        """Write a function for each script that runs on demand: on a halt, as a rating, or through a port."""
         asked_for = ("_onHalted", node.parent.type.rated_by if node.parent else "")
         scripts = {name: script for name, script in node.scripts.items() if name in asked_for}
         if node.type.style != "inline":
@@ -151,7 +151,7 @@ class Compiler:
         return expressions.call()
 
     def _begin(self, node: PlanNode) -> None:
-        """Run the node's own code."""
+        """Write the call of the node's own code."""
         running = self.running(node)
         if node.type.style != "generator":
             self._line(f"status = {self.value(node)}")
@@ -168,15 +168,15 @@ class Compiler:
                 self._line("status = RUNNING")
 
     def finish(self, node: PlanNode) -> None:
-        """Turn what that code gave into a status, and note whether the node runs. `settle` does the rare cases."""
+        """Write the code that turns the call's result into a status, and stores whether the node runs."""
         declared, running = node.type, self.running(node)
-        settle = f"status = settle(brain, {node.index}, status)"
+        finish = f"status = finish_node(brain, {node.index}, status)"
         if declared is SCRIPT_CONDITION:
             return
         if declared.style == "generator":
-            self._line(f"if status is not RUNNING: {settle}")
+            self._line(f"if status is not RUNNING: {finish}")
             return
-        if answers_in_bools(node):
+        if likely_returns_bool(node):
             self._line(f"if status is False: status = FAILURE; {running} = 0")
             self._line(f"elif status is True: status = SUCCESS; {running} = 0")
         else:
@@ -188,7 +188,7 @@ class Compiler:
             if node.can_skip and not hasattr(declared.code, "passed_over"):
                 ended += " or status is SKIPPED"
             self._line(f"elif ({ended}) and not ({' or '.join(map(self.running, node.children))}): {running} = 0")
-        self._line(f"else: {settle}")
+        self._line(f"else: {finish}")
 
 
 def _code(node: PlanNode) -> Script:

@@ -1,4 +1,4 @@
-"""Writing out a sequence or a fallback, as a `while True` that the deciding child breaks out of.
+"""Generates a sequence or a fallback, as a `while True` that the deciding child breaks out of.
 
 Its locals are numbered by depth: `was` is the child that ran before this tick and `at` the one that gave the result,
 both counted from 1; `acted` tells whether any child was not skipped.
@@ -19,8 +19,8 @@ _GROUP = 8
 """A long sequence with memory finds its running child through groups of this many."""
 
 
-def answers_in_bools(node: PlanNode) -> bool:
-    """Whether True and False are the likely results. It decides only which test comes first."""
+def likely_returns_bool(node: PlanNode) -> bool:
+    """Whether a leaf is likely to return True or False. It decides only which test comes first."""
     declared = node.type
     likely = declared.kind == "condition" or (not declared.may_run and not declared.origin)
     return likely and not node.children and declared.style in ("function", "class")
@@ -35,7 +35,7 @@ class CompositeWriter:
         self._was, self._at, self._acted = (f"{name}{self._out.loops + 1}" for name in ("was", "at", "acted"))
 
     def write(self, begun: bool = False) -> None:
-        """With `begun`, the parent has already run the first child's code, if that was due."""
+        """Write the composite. With `begun`, the parent has already written the call of the first child."""
         node, running = self._node, self._compiler.running(self._node)
         remembered = f"state[{self._compiler.slots.own.get((node.index, '_acted'))}]"
         self._out.loops += 1
@@ -49,34 +49,34 @@ class CompositeWriter:
             self._line(self._leave(len(node.children) - 1))
         self._out.loops -= 1
         if not self._memory:
-            self._change_over(running)
+            self._switch_child(running)
             return
         if node.can_skip:
             self._line(f"{remembered} = {self._acted}")
         self._line(f"{running} = {self._at} if status is RUNNING else 0")
 
-    def _change_over(self, running: str) -> None:
-        """Note the child that runs now, and halt the one that ran before."""
+    def _switch_child(self, running: str) -> None:
+        """Write the code that stores the child that runs now, and halts the one that ran before."""
         children = self._node.children
         self._line(f"if status is not RUNNING: {self._at} = 0")
         with self._out.block(f"if {self._was} != {self._at}"):
             self._line(f"{running} = {self._at}")
             with self._out.block(f"if {self._was}"):
-                if all(map(self._halts_unseen, children)):
+                if all(map(self._halts_silently, children)):
                     self._clear([self._compiler.slots.cleared[child.index] or () for child in children])
                 else:
                     indexes = (None, *(child.index for child in children))
                     self._line(f"halt(brain, {self._out.constant(indexes, 'branches')}[{self._was}])")
 
     def _clear(self, branches: list[tuple[int, ...]]) -> None:
-        """Each branch's slots are padded to one length, since unpacking them is quicker than a loop."""
+        """Write a halt that only clears slots. They are padded to one length, since unpacking beats a loop."""
         names = [f"slot{number}" for number in range(max(map(len, branches)))]
         table = self._out.constant((None, *((slots * len(names))[: len(names)] for slots in branches)), "branches")
         self._line(f"[{', '.join(names)}] = {table}[{self._was}]")
         self._line(" = ".join([*(f"state[{name}]" for name in names), "0"]))
 
-    def _halts_unseen(self, child: PlanNode) -> bool:
-        """Nobody can tell when such a child is halted, so a reactive parent may leave it to the change-over."""
+    def _halts_silently(self, child: PlanNode) -> bool:
+        """Whether halting the child has no visible effect, so that a reactive parent may do it afterwards."""
         return not (self._memory or self._compiler.probed or self._compiler.slots.cleared[child.index] is None)
 
     def _leave(self, position: int) -> str:
@@ -102,7 +102,7 @@ class CompositeWriter:
             self._guarded(position)
             return
         self._out.node = child
-        if not last and self._is_plain(child) and answers_in_bools(child) and self._halts_unseen(child):
+        if not last and self._is_plain(child) and likely_returns_bool(child) and self._halts_silently(child):
             value = "status" if begun else f"(status := {compiler.value(child)})"
             with self._out.block(f"if {value} is not {self._proceeds_on}"):
                 compiler.finish(child)
@@ -136,7 +136,7 @@ class CompositeWriter:
         return simple and self._is_plain(branch) and self._is_plain(guard)
 
     def _guarded(self, position: int) -> None:
-        """Most of a tick goes on idle branches whose guard says no. Each costs one call and a test or two."""
+        """Write a branch that starts with a guard, so that an idle one costs one call and a test or two."""
         compiler, branch = self._compiler, self._node.children[position]
         guard, memory = branch.children[0], branch.type.flow and branch.type.flow.memory
         self._out.node = guard
@@ -144,9 +144,9 @@ class CompositeWriter:
         tests = [self._proceed] if guard.type is SCRIPT_CONDITION else [str(self._proceeds_on), self._proceed]
         passes = f"(status := {value}) is not " + " and status is not ".join(tests)
         resumed = f"{self._was} == {position + 1}"
-        announced = self._entries(position + 1) if self._is_announced(position + 1) else ()
-        asks_anyway = self._halts_unseen(branch) and not memory
-        if compiler.probed and not self._is_announced(position):
+        prelogged = self._entries(position + 1) if self._start_is_prelogged(position + 1) else ()
+        asks_anyway = self._halts_silently(branch) and not memory
+        if compiler.probed and not self._start_is_prelogged(position):
             self._line(f"log += {self._entries(position)}")
         with self._out.block(f"if {passes}" if asks_anyway else f"if {resumed} or {passes}"):
             if not asks_anyway:
@@ -163,17 +163,17 @@ class CompositeWriter:
             self._rest_of(branch)
             compiler.log_exit(branch)
             self._line(f"if status is not {self._proceed}: {self._leave(position)}")
-            if announced:
-                self._line(f"log += {announced}")
+            if prelogged:
+                self._line(f"log += {prelogged}")
         if compiler.probed:
             result = SUCCEEDED if self._proceeds_on else FAILED
-            self._line(f"else: log += {(guard.index * STRIDE + result, branch.index * STRIDE + result, *announced)}")
+            self._line(f"else: log += {(guard.index * STRIDE + result, branch.index * STRIDE + result, *prelogged)}")
 
     def _entries(self, position: int) -> tuple[int, ...]:
         branch = self._node.children[position]
         return branch.index * STRIDE + START, branch.children[0].index * STRIDE + START
 
-    def _is_announced(self, position: int) -> bool:
+    def _start_is_prelogged(self, position: int) -> bool:
         """Whether the branch before logs this one's start along with its own end, which halves the cost of probes."""
         if not (self._compiler.probed and not self._memory and 0 < position < len(self._node.children) - 1):
             return False

@@ -21,16 +21,16 @@ _SENSE_TYPES: dict[Any, Known] = {bool: "bool", int: "int", float: "number"}
 
 
 class Expressions:
-    def __init__(self, plan: Plan, node: PlanNode, listing: CodeWriter, slots: Slots, probed: bool) -> None:
+    def __init__(self, plan: Plan, node: PlanNode, writer: CodeWriter, slots: Slots, probed: bool) -> None:
         self._initial = plan.initial
-        self._node, self._listing, self._slots, self._probed = node, listing, slots, probed
+        self._node, self._writer, self._slots, self._probed = node, writer, slots, probed
 
     def script(self, script: Script) -> PythonExpression:
         return translate(script.term, self)
 
     def write_statements(self, script: Script) -> None:
-        """A script whose value nobody needs. A write of the type that the key already has skips `assign`."""
-        line = self._listing.line
+        """Write a script whose value is not used. Assigning the type that a key already has skips `assign`."""
+        line = self._writer.line
         for term in script.term.parts if script.term.form == "statements" else [script.term]:
             if term.form != "assignment" or self._probed:
                 line(translate(term, self).text)
@@ -57,9 +57,7 @@ class Expressions:
             arguments.append(f"{name}={value}" if by_keyword else value)
         if declared.style == "class":
             return f"{self._kept('_instance', 'instance')}({', '.join(arguments)})"
-        return (
-            f"{self._listing.constant(declared.code, getattr(declared.code, '__name__', ''))}({', '.join(arguments)})"
-        )
+        return f"{self._writer.constant(declared.code, getattr(declared.code, '__name__', ''))}({', '.join(arguments)})"
 
     def _kept(self, purpose: str, maker: str, extra: str = "") -> str:
         return f"(state[{self._slots.own[self._node.index, purpose]}] or {maker}(brain, {self._node.index}{extra}))"
@@ -81,15 +79,15 @@ class Expressions:
 
     def _fixed(self, constant: Constant) -> str:
         value = literal(constant.value, self).text
-        return f"{self._listing.constant(constant.copier, 'copy')}({value})" if constant.copier else value
+        return f"{self._writer.constant(constant.copier, 'copy')}({value})" if constant.copier else value
 
     def _converted(self, port: Port, value: str) -> str:
         if bare(port.type) in (Any, object):
-            return f"{self._listing.constant(plain, 'plain')}({value})" if self._initial else value
-        convert = self._listing.constant(port_converter(port), "convert")
+            return f"{self._writer.constant(plain, 'plain')}({value})" if self._initial else value
+        convert = self._writer.constant(port_converter(port), "convert")
         if not isinstance(bare(port.type), type) or bare(port.type) is not port.type:
             return f"{convert}({value})"
-        kind = self._listing.constant(port.type, port.type.__name__)
+        kind = self._writer.constant(port.type, port.type.__name__)
         return f"(value if type(value := {value}) is {kind} else {convert}(value))"
 
     def _source(self, source: Source) -> PythonExpression:
@@ -97,7 +95,7 @@ class Expressions:
             return literal(source.value, self)
         if isinstance(source, Sense):
             name, known = source.name, _SENSE_TYPES.get(source.type, "any")
-            text = f"{self._listing.constant(source.code, name)}(agent)"
+            text = f"{self._writer.constant(source.code, name)}(agent)"
         else:
             name, known = source.key, "any"
             text = f"{'board' if source.top else 'local'}[{self.constant(name)}]"
@@ -124,10 +122,10 @@ class Expressions:
         return address
 
     def constant(self, value: Any) -> str:
-        return "None" if value is None else self._listing.constant(value)
+        return "None" if value is None else self._writer.constant(value)
 
     def extract(self, expression: str) -> str:
-        name = f"part_{len(self._listing.lines)}"
-        with self._listing.function(name):
-            self._listing.line(f"return {expression}")
+        name = f"part_{len(self._writer.lines)}"
+        with self._writer.function(name):
+            self._writer.line(f"return {expression}")
         return f"{name}(brain)"

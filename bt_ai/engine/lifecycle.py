@@ -1,4 +1,4 @@
-"""What compiled code calls when a node starts, ends or is halted. Both engines share it."""
+"""The functions that compiled code calls when a node starts, ends or is halted. Both engines share them."""
 
 import inspect
 import math
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class ChildHandle(Child):
-    """A child in compiled code."""
+    """The `Child` of the compiled engine."""
 
     __slots__ = ("_brain", "_node", "_slot", "_state")
 
@@ -30,7 +30,7 @@ class ChildHandle(Child):
         self.rebind()
 
     def rebind(self) -> None:
-        """Follow the brain from plain code to watched code, or back."""
+        """Point `tick` at the brain's current code, which changes when watching starts or stops."""
         self.tick = MethodType(self._brain._program.names[f"node_{self._node.index}"], self._brain)
 
     @property
@@ -74,8 +74,8 @@ def _keep(brain: "Brain", index: int, purpose: str, value: Any) -> Any:
     return value
 
 
-def settle(brain: "Brain", index: int, result: Status) -> Status:
-    """Make a status of what a node's code returned, and do what its end calls for."""
+def finish_node(brain: "Brain", index: int, result: Status) -> Status:
+    """Turn what a node's code returned into a status, and halt its children if it has ended."""
     node = brain._program.nodes[index]
     status = result
     if status is not SUCCESS and status is not FAILURE and status is not RUNNING:
@@ -89,7 +89,7 @@ def settle(brain: "Brain", index: int, result: Status) -> Status:
 
 
 def _is_passed_over(node: PlanNode) -> bool:
-    """Whether a skip ends the node's turn. A parallel node asks a skipped child again, as the root is asked again."""
+    """Whether a skipped node's parent moves on. A parallel ticks a skipped child again, and so does the root."""
     above = node.parent
     while above and above.type.kind != "control":
         if above.type.asks_again:
@@ -157,8 +157,8 @@ def _clean_up(brain: "Brain", node: PlanNode, running: Any) -> None:
         script(brain)
 
 
-def abandon(brain: "Brain", node: PlanNode, cut_short: Collection[int]) -> None:
-    """Clean up after an object whose first tick raised, if its `id` is in `cut_short`. Its node never came to run."""
+def clean_up_unfinished(brain: "Brain", node: PlanNode, cut_short: Collection[int]) -> None:
+    """Call `halt` on a node's instance whose first tick raised, if its `id` is in `cut_short`."""
     hook = _hook(brain, node, "halt")
     if hook and not brain._state[node.index] and id(hook.__self__) in cut_short:
         hook()
@@ -171,7 +171,7 @@ def _hook(brain: "Brain", node: PlanNode, name: str) -> Any:
 
 
 def force(brain: "Brain", index: int) -> Status | None:
-    """The result that a debugger dictates for a node, if any."""
+    """The result that a debugger has forced for a node, if any."""
     if index not in brain._forced:
         return None
     status, once = brain._forced[index]

@@ -1,4 +1,4 @@
-"""The brains that are alive in this process, so that a reload or a studio can find them. It keeps none alive."""
+"""Weak references to all brains of this process, so that a reload or a studio can find them."""
 
 from typing import Any
 from weakref import ref
@@ -19,7 +19,7 @@ def remove(brain: Any) -> None:
 
 
 def references() -> list[ref[Any]]:
-    """In the order of spawning. Unlike a WeakSet, this can be read while another thread spawns."""
+    """The references in the order of spawning. Unlike a WeakSet, they can be read while another thread spawns."""
     return list(_living)
 
 

@@ -1,4 +1,4 @@
-"""An agent's ends of its ports: the objects behind `In`, `Out` and their kin, and what scripts write through."""
+"""The objects behind `In`, `Out` and the other port types, and the assignment of scripts."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -47,7 +47,7 @@ def assign(brain: "Brain", store: Blackboard, key: str, value: Any, create: bool
 
 
 def _in_type_of_entry(brain: "Brain", store: Blackboard, key: str, value: Any) -> Any:
-    """As in BehaviorTree.CPP, a key that a port takes as a float can hold fractions, whatever it started as."""
+    """Convert a value to its key's type. As in C++, a key that a float port reads can always hold fractions."""
     old = store[key]
     if type(old) is int and bare(brain.tree.plan.port_types.get(Address(key, store is brain._top))) is float:
         old = 0.0
@@ -72,15 +72,15 @@ def port_converter(port: Port) -> Callable[[Any], Any]:
 
 
 def _reader(brain: "Brain", port: Port) -> Callable[[Any], Any]:
-    """What turns the value of a key or a sense into that of the port."""
+    """The function that converts the value of a key or a sense for the port."""
     if not port.names_members:
         return port_converter(port)
     members, convert = brain.tree.plan.declared.constants, port_converter(port)
     return lambda value: members.get(text, text) if type(text := convert(value)) is str else text
 
 
-class _Fixed(Key, Entry):
-    """A literal, a default, or nothing. What is written to it is dropped."""
+class _ConstantHandle(Key, Entry):
+    """A port with a literal, a default or no value. Writes to it are dropped."""
 
     __slots__ = ("_copy", "_value", "version")
     connected = False
@@ -100,7 +100,7 @@ class _Fixed(Key, Entry):
         pass
 
 
-class _Sensed(Key, Entry):
+class _SenseHandle(Key, Entry):
     __slots__ = ("_brain", "_convert", "_sense", "name")
     connected = True
 
@@ -124,7 +124,7 @@ class _Sensed(Key, Entry):
         raise Error(f"'{self._sense.name}' is a sense, and cannot be written")
 
 
-class _Stored(Key, Entry):
+class _KeyHandle(Key, Entry):
     __slots__ = ("_brain", "_convert", "_entries", "_key", "_literal", "_writes", "name")
     connected = True
 
@@ -134,7 +134,7 @@ class _Stored(Key, Entry):
         self._convert = plain if port.type is Any and not port.names_members else _reader(brain, port)
         self._literal = None
         if isinstance(literal := brain.tree.plan.initial.get(address), WrittenLiteral) and not port.names_members:
-            self._literal = literal, _Fixed(literal_for(port, literal).value)
+            self._literal = literal, _ConstantHandle(literal_for(port, literal).value)
         self.name = address.key.rpartition("/")[2]
 
     @property
@@ -164,8 +164,8 @@ class _Stored(Key, Entry):
             self._brain._log.append((UNSET, self._key, None))
 
 
-class _Named(Key, Entry):
-    """The key whose name another key holds."""
+class _IndirectKeyHandle(Key, Entry):
+    """A port whose key is named by the value of another key."""
 
     __slots__ = ("_brain", "_holder", "_node", "_port")
     connected = True
@@ -196,7 +196,7 @@ class _Named(Key, Entry):
         self._target().unset()
 
 
-class _Scripted(Expression):
+class _ScriptHandle(Expression):
     __slots__ = ("_brain", "_which")
 
     def __init__(self, brain: "Brain", node: PlanNode, port: Port) -> None:
@@ -210,8 +210,8 @@ class _Scripted(Expression):
         return value if type(value) is bool else truth(value)
 
 
-class _ScriptInKey(Expression):
-    """The script whose text a key holds. Any other value stands for itself."""
+class _IndirectScriptHandle(Expression):
+    """A script port whose script is the text in a key. Any other value in the key is the result itself."""
 
     __slots__ = ("_brain", "_holder", "_node")
 
@@ -231,13 +231,13 @@ class _ScriptInKey(Expression):
 def connect(brain: "Brain", node: PlanNode, port: Port, binding: Binding | None) -> Any:
     match binding:
         case Address():
-            return _Stored(brain, binding, port)
+            return _KeyHandle(brain, binding, port)
         case Sense():
-            return _Sensed(brain, binding, port)
+            return _SenseHandle(brain, binding, port)
         case Script():
-            return _Scripted(brain, node, port)
+            return _ScriptHandle(brain, node, port)
         case Indirect():
-            return (_ScriptInKey if port.form == "script" else _Named)(brain, node, binding, port)
+            return (_IndirectScriptHandle if port.form == "script" else _IndirectKeyHandle)(brain, node, binding, port)
         case Constant() if port.names_members:
-            return _Fixed(_reader(brain, port)(binding.value))
-    return _Fixed(port.default if binding is None else binding.value)
+            return _ConstantHandle(_reader(brain, port)(binding.value))
+    return _ConstantHandle(port.default if binding is None else binding.value)

@@ -1,4 +1,4 @@
-"""The cheapest trace: which nodes a tick enters and how they end, without values, reasons or halts."""
+"""The cheapest trace, for coverage and profiling: entries and results, without values, reasons or halts."""
 
 import time
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ def last_logs(brains: Iterable[Brain]) -> list[list[Any]]:
 
 
 class TimedLog(list[Any]):
-    """`gaps` has the seconds that passed before each entry."""
+    """A trace log that also keeps, in `gaps`, the seconds that passed before each entry."""
 
     def __init__(self) -> None:
         self.gaps: list[float] = []
@@ -49,7 +49,7 @@ def time_next_tick(brain: Brain) -> TimedLog:
 
 
 def idle_gap() -> float:
-    """What a gap measures when nothing happens in it, which is more than many a node takes."""
+    """The cost of timing itself in seconds, which is more than many nodes take."""
     log = TimedLog()
     for entry in range(200):
         log.append(entry)

@@ -13,7 +13,7 @@ from py_trees.blackboard import Blackboard, Client
 
 
 class Tables(NamedTuple):
-    """Named as the attributes of py_trees' `Blackboard`."""
+    """The three tables of py_trees' `Blackboard`, under the same names."""
 
     storage: MutableMapping[str, Any]
     metadata: dict[str, Any]
@@ -44,7 +44,7 @@ class _AgentRemappings(dict[str, str]):
 
 
 class _RoutedDict(dict[Any, Any]):
-    """Its own entries are the global ones."""
+    """One of py_trees' tables. It forwards to the active `Tables`, and its own entries are the global ones."""
 
     def __init__(self, entries: dict[Any, Any], position: int) -> None:
         super().__init__(entries)
@@ -76,7 +76,10 @@ for _name in ("get", "keys", "values", "items", "pop", "popitem", "setdefault", 
 
 
 def install_routing() -> object:
-    """Return the routed storage. Call it again if that is gone: some programs reset py_trees by assigning new dicts."""
+    """Replace py_trees' tables with routed ones, unless they are already, and return the storage.
+
+    Some programs reset py_trees by assigning new dicts, after which this must be called again.
+    """
     for position, name in enumerate(Tables._fields):
         if type(table := getattr(Blackboard, name)) is not _RoutedDict:
             setattr(Blackboard, name, _RoutedDict(table, position))
@@ -94,7 +97,7 @@ def call_with(tables: Tables, function: Any, /, *arguments: Any, **options: Any)
 
 
 def bind_clients(candidates: Iterable[Any], tables: Tables) -> None:
-    """Make those that are clients of `tables` lead there wherever they are used."""
+    """Bind the clients that belong to `tables`, so that they reach those tables from any caller."""
     for client in candidates:
         is_own = issubclass(type(client), Client) and client.unique_identifier in tables.clients
         if is_own and type(client.remappings) is dict:

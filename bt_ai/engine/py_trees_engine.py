@@ -24,14 +24,14 @@ _DECORATORS: dict[frozenset[Status], Any] = {
 }
 
 
-def _is_stock(node: PlanNode) -> bool:
+def _py_trees_has(node: PlanNode) -> bool:
     core = node.type.flow is not None or node.type.mapping is not None
     rating = node.parent.type.rated_by if node.parent else ""
     return core and node.scripts.keys() <= {rating} and not any(child.can_skip for child in node.children)
 
 
-class Hosted(Behaviour):
-    """A node that py_trees lacks. It runs the same code as on the compiled engine."""
+class NodeBehaviour(Behaviour):
+    """A py_trees Behaviour for a node that py_trees lacks. It runs the same code as the compiled engine."""
 
     def __init__(self, brain: Brain, node: PlanNode, children: list[Behaviour]) -> None:
         super().__init__(node.name)
@@ -70,7 +70,7 @@ class _BehaviourChild(lifecycle.ChildHandle):
         self.tick = self._tick
 
     def _tick(self) -> Status:
-        assert isinstance(self._behaviour.parent, Hosted)
+        assert isinstance(self._behaviour.parent, NodeBehaviour)
         self._behaviour.parent.visited += self._behaviour.tick()
         return self._behaviour.status
 
@@ -99,8 +99,8 @@ class PyTreesBrain(Brain):
         self._unwrappers: list[Callable[[], None]] = []
 
     def _build(self, node: PlanNode, children: list[Behaviour]) -> Behaviour:
-        if not _is_stock(node):
-            return Hosted(self, node, children)
+        if not _py_trees_has(node):
+            return NodeBehaviour(self, node, children)
         if flow := node.type.flow:
             composite = composites.Sequence if flow.proceed is SUCCESS else composites.Selector
             return composite(node.name, flow.memory, children)
@@ -116,12 +116,12 @@ class PyTreesBrain(Brain):
         while self._unwrappers:
             self._unwrappers.pop()()
         for index, behaviour in enumerate(self.behaviours if self.watched else ()):
-            if not isinstance(behaviour, Hosted):
+            if not isinstance(behaviour, NodeBehaviour):
                 self._unwrappers.append(wrap(behaviour, index, self, lambda index: lifecycle.force(self, index)))
 
     @classmethod
     def _hosted(cls, plan: Plan, forced: Collection[int]) -> Sequence[PlanNode]:
-        return [node for node in plan.nodes if not _is_stock(node)]
+        return [node for node in plan.nodes if not _py_trees_has(node)]
 
     def _child(self, node: PlanNode) -> Child:
         return _BehaviourChild(self, node)

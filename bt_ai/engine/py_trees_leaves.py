@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def host(brain: "Brain", nodes: Sequence[PlanNode]) -> list["HostedBehaviour"]:
-    """If a constructor raises, the Behaviours that were already built are shut down."""
+    """Construct a brain's Behaviours. If a constructor raises, those that were already built are shut down."""
     metadata, clients, hosted = dict[str, Any](), dict[Any, str](), list[HostedBehaviour]()
     try:
         for node in nodes:
@@ -64,7 +64,7 @@ class _AgentStorage(MutableMapping[str, Any]):
         self._unconnected: dict[str, Any] = {}
 
     def _handle(self, key: str) -> Any:
-        """None for a port that the file does not connect."""
+        """The handle behind a key, or None for a port that the file does not connect."""
         if key not in self._handles and key not in self._ports:
             address = Address(key.removeprefix("/"), top=True)
             self._handles[str(key)] = connect(self._brain, self._node, Port(address.key), address)
@@ -101,7 +101,7 @@ class _AgentStorage(MutableMapping[str, Any]):
 
 
 class HostedBehaviour:
-    """Nothing of it is kept in py_trees' global tables, so a brain that is dropped leaves nothing behind."""
+    """A py_trees Behaviour as one agent's leaf. It leaves nothing in py_trees' global tables."""
 
     def __init__(self, brain: "Brain", node: PlanNode, tables: Tables) -> None:
         self._brain, self._node, self._tables = brain, node, tables
@@ -116,7 +116,9 @@ class HostedBehaviour:
         except Exception as error:
             raise_tick_error(brain, error, node)
         self._bind_clients()
-        self._stock = type(self.behaviour).tick is Behaviour.tick and type(self.behaviour).stop is Behaviour.stop
+        self._has_default_tick = (
+            type(self.behaviour).tick is Behaviour.tick and type(self.behaviour).stop is Behaviour.stop
+        )
         brain._state[brain.tree.slots.own[node.index, "_instance"]] = self.tick
 
     def _construct(self) -> Any:
@@ -142,7 +144,7 @@ class HostedBehaviour:
             self._routed_storage = install_routing()
         token = active_tables.set(self._tables)  # `call_with`, written out for speed
         try:
-            if self._stock:
+            if self._has_default_tick:
                 if behaviour.status is not RUNNING:
                     behaviour.initialise()
                 if (status := behaviour.update()) is not RUNNING and isinstance(status, Status):

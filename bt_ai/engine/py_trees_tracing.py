@@ -17,7 +17,7 @@ class TraceOwner(Protocol):
 
 
 def feedback_of(behaviour: Behaviour) -> str:
-    """Its feedback message, which may be any value."""
+    """A behaviour's feedback message, which may be any value."""
     try:
         message = behaviour.feedback_message
     except Exception:  # a subclass may have made it a property
@@ -32,7 +32,10 @@ def wrap(
     force: Callable[[int], Status | None],
     explain: Callable[[Behaviour], None] | None = None,
 ) -> Callable[[], None]:
-    """`force` may dictate the result of a tick, and `explain` add to the log before it. Return what undoes this."""
+    """Make a behaviour log a trace, and return the function that undoes that.
+
+    `force` may give a forced result, and `explain` may add to the log before the result.
+    """
     overrides = {name: value for name, value in vars(behaviour).items() if name in ("tick", "stop")}
     own_tick, own_stop, code = behaviour.tick, behaviour.stop, index * STRIDE
 

@@ -1,4 +1,4 @@
-"""Noticing that a tree's files have changed."""
+"""Detects changes to a tree's files, for `Tree.reload`."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +13,7 @@ from bt_ai.plan.plan import Plan
 
 
 class Reloader:
-    """It compares texts. A file's time can stay the same through two quick saves, and change when nothing did."""
+    """Watches a tree's files by comparing their texts. A file's time can stay the same through two quick saves."""
 
     def __init__(self, plan: Plan) -> None:
         self._origin, self._nodes = plan.library.origin, plan.declared
@@ -30,7 +30,7 @@ class Reloader:
         self._complete = False
 
     def new_plan(self) -> Plan | None:
-        """None if the files are as they were at the last call, even where they had mistakes then."""
+        """The plan of the changed files, or None if they are as they were at the last call."""
         if self._origin is None:
             return None
         listing = list(tree_files(self._origin)) if self._is_folder else []  # a new file may supply a tree

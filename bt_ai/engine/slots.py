@@ -1,4 +1,4 @@
-"""Where each node keeps its state. An agent's whole state is one list, the same for plain and for watched code."""
+"""The layout of an agent's state: one list, which plain and watched code share."""
 
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.plan import Plan, PlanNode
@@ -7,8 +7,11 @@ _MOST_CLEARED = 16
 
 
 class Slots:
-    """Slot `running[i]` is truthy exactly while node i runs. A sequence or a fallback keeps there which child runs,
-    counted from 1, and a generator keeps itself. What else a node needs is made on first use, in slots of its own."""
+    """The index of each node's state in that list.
+
+    Slot `running[i]` is truthy exactly while node i runs. A sequence or a fallback stores there which child runs,
+    counted from 1, and a generator stores itself. What else a node needs is made on first use, in slots of its own.
+    """
 
     def __init__(self, plan: Plan, inlining: bool) -> None:
         self.inlining = inlining

@@ -1,4 +1,4 @@
-"""Turning an exception in a tick into an error that names the agent, the tick, the node and its line."""
+"""Turns an exception in a tick into an error that names the agent, the tick, the node and its line."""
 
 from traceback import walk_tb
 from typing import TYPE_CHECKING, NoReturn
@@ -14,18 +14,18 @@ if TYPE_CHECKING:
 
 def _nodes_in_traceback(brain: "Brain", error: BaseException) -> list[PlanNode]:
     """The nodes whose code was running, from the outermost to the innermost."""
-    listing = brain._program.listing
-    lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is listing.names]
-    return [node for line in lines if (node := listing.lines[line - 1][1])]
+    writer = brain._program.writer
+    lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is writer.names]
+    return [node for line in lines if (node := writer.lines[line - 1][1])]
 
 
 def raise_tick_error(brain: "Brain", error: BaseException, node: PlanNode | None = None) -> NoReturn:
-    """Raise `error` as a `TickError`. Without `node`, the traceback tells which one it was, so a tick pays nothing."""
+    """Raise `error` as a `TickError`. Without `node`, it is found in the traceback, which costs a tick nothing."""
     if isinstance(error, TickError) or not isinstance(error, Exception):
         raise error
     node = node or next(reversed(_nodes_in_traceback(brain, error)), None)
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
-    if type(error) is KeyError and frames and "__listing__" in frames[-1].f_globals:
+    if type(error) is KeyError and frames and "__code_writer__" in frames[-1].f_globals:
         error = MissingKey(error.args[0])
     where = f"{brain.name}, tick {max(brain.ticks - 1, 0)}" + (f", {_title(node)}" if node else "")
     place = node.place if node else SourceLocation(brain.tree.plan.definition.document.file)

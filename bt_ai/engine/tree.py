@@ -1,4 +1,4 @@
-"""A checked and compiled tree, which any number of agents share."""
+"""`load` and `Tree`: checking and compiling a tree, and spawning brains from it."""
 
 import copy
 import logging
@@ -57,6 +57,8 @@ def compile_tree(library: Library, name: str, nodes: Nodes, engine: str = "compi
 
 
 class Tree:
+    """A checked and compiled tree, which any number of agents share. `load` makes one."""
+
     def __init__(self, plan: Plan, engine: str = "compiled") -> None:
         if engine not in ENGINES:
             raise Error(f"unknown engine '{engine}'", hint=choices(engine, ENGINES, "the engines"))
@@ -77,7 +79,7 @@ class Tree:
         self._clean_up_failed = False
         self._reloader = Reloader(plan)
         self.reload_error: Error | None = None
-        """Why the files as they are now could not be taken in."""
+        """The error of the last reload that failed, until one succeeds."""
         self.plain = self.program(False, frozenset())
 
     def spawn(
@@ -87,7 +89,7 @@ class Tree:
         seed: int | None = None,
         blackboard: Mapping[str, Any] | None = None,
     ) -> Brain:
-        """Give an agent a brain.
+        """Make a brain that runs this tree for an agent.
 
         A `Blackboard` is shared with whoever else has it; any other mapping is copied. The random stream depends on
         `seed` and `name` alone. Agents that have neither are seeded 0, 1, 2 ... so that they do not act as one.
@@ -130,16 +132,16 @@ class Tree:
         return False
 
     def become(self, successor: "Tree") -> bool:
-        """Take on another tree's nodes, unless its files say the same. All brains change over, or none does."""
+        """Switch all brains, or none, to another tree. Return False if its files have the same text."""
         ours, theirs = ([document.text for document in tree.plan.library.documents] for tree in (self, successor))
         if ours == theirs:
             return False
         old = copy.copy(self)
-        self._change_over(successor, undo=old)
+        self._switch_to(successor, undo=old)
         return True
 
-    def _change_over(self, successor: "Tree", undo: "Tree | None") -> None:
-        """Constructors run first, so that one which raises interrupts no action."""
+    def _switch_to(self, successor: "Tree", undo: "Tree | None") -> None:
+        """Switch the brains to `successor`. Constructors run first, so that one which raises interrupts no action."""
         brains = [brain for brain in live_brains.all_brains() if isinstance(brain, Brain) and brain.tree is self]
         prepared = []
         with ExitStack() as on_error:
@@ -158,11 +160,11 @@ class Tree:
                 errors.append(error)
         if errors and undo:
             with suppress(TickError):
-                self._change_over(undo, None)
+                self._switch_to(undo, None)
             raise errors[0]
 
     def _halt_all(self, brains: list[Brain]) -> None:
-        """A clean-up that always raises must not keep the brains on this tree for ever, so it stops one reload only."""
+        """Halt the brains. A clean-up that raises stops one reload only, or it could block them all."""
         for brain in brains:
             try:
                 brain.halt()
@@ -180,7 +182,7 @@ class Tree:
     @property
     def source(self) -> str:
         """The Python that an unwatched agent runs."""
-        return "".join(self.plain.listing.annotated())
+        return "".join(self.plain.writer.annotated())
 
     def program(self, probed: bool, forced: frozenset[int], reads: bool = True) -> Program:
         if (variant := (probed, forced, probed and reads)) not in self._programs:
@@ -189,7 +191,7 @@ class Tree:
 
 
 def _allow_recursion(plan: Plan) -> None:
-    """Ticks and halts nest as deeply as the tree does, which near the limit is more than Python allows by default."""
+    """Raise the recursion limit as far as the tree's depth and its scripts need."""
     depths, script_frames = [0] * len(plan.nodes), 0
     for node in plan.nodes:
         depths[node.index] = depths[node.parent.index] + 1 if node.parent else 0

@@ -1,1 +1,1 @@
-"""How a node is declared."""
+"""Declaring nodes: their ports, their context and their registry."""

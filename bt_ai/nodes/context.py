@@ -1,4 +1,4 @@
-"""What a running node can ask for besides its ports."""
+"""`Context` and `Child`: the objects that a node's code gets besides its agent and its ports."""
 
 from collections.abc import Callable
 from random import Random
@@ -9,12 +9,12 @@ from bt_ai.shapes import Shape
 from bt_ai.status import Status
 from bt_ai.trace import DRAWING, REASON
 
-SLACK = 1e-6
+TIME_TOLERANCE = 1e-6
 """Timers allow this many seconds of rounding, so that one second is 30 ticks of 1/30."""
 
 
 class Context:
-    """The agent's clock, random stream and voice. A node gets it by declaring a parameter of this type."""
+    """The agent's clock, random stream and debug output. A node gets it by declaring a parameter of this type."""
 
     __slots__ = ("_log", "_random", "agent", "dt", "name", "seed", "ticks", "time", "watched")
 
@@ -28,7 +28,7 @@ class Context:
     ticks: int
     """How many ticks have begun, this one included."""
     watched: bool
-    """Whether a trace is being made. Work that only feeds `because` or `draw` can be left out when it is not."""
+    """Whether a trace is being made. If not, work that only feeds `because` or `draw` can be left out."""
     _log: list[Any]
     _random: Random | None
 
@@ -40,7 +40,7 @@ class Context:
         return self._random
 
     def because(self, template: str, /, **values: Any) -> None:
-        """Say why, as in `because("the shell hits in {ticks} ticks", ticks=12)`. Free of effect on the match."""
+        """Give the debugger a reason, as in `because("the shell hits in {ticks} ticks", ticks=12)`."""
         if self.watched:
             for name, value in values.items():
                 if type(value) not in PLAIN:
@@ -54,7 +54,7 @@ class Context:
 
 
 class Child:
-    """A child as its control or decorator sees it. Children that still run when their parent ends are halted for it."""
+    """A child node, as given to a control or decorator. If it still runs when its parent ends, it is halted."""
 
     __slots__ = ("tick",)
 
@@ -63,10 +63,12 @@ class Child:
 
     @property
     def running(self) -> bool:
+        """Whether the child's last tick returned RUNNING, and it has not been halted since."""
         raise NotImplementedError
 
     @property
     def name(self) -> str:
+        """The child's `name` in the file, or else its tag."""
         raise NotImplementedError
 
     def halt(self) -> None:

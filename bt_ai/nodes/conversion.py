@@ -1,4 +1,4 @@
-"""Turning a literal, or a value from the blackboard, into a port's type."""
+"""Converts a literal, or a value from the blackboard, to a port's type."""
 
 import dataclasses
 import inspect
@@ -72,7 +72,7 @@ def value_text(value: Any) -> str:
 
 
 def from_literal(text: str, kind: Any, syntax: Syntax = "cpp") -> Any:
-    """The value that a literal has for a port of type `kind`. Errors have no place yet.
+    """The value that a literal has for a port of type `kind`. Errors have no location.
 
     >>> from_literal("1;2.5", list[float]), from_literal("TRUE", bool), from_literal('json:{"a": 1}', dict)
     ([1.0, 2.5], True, {'a': 1})
@@ -109,7 +109,7 @@ def _in_either_syntax(text: str, kind: Any) -> Any:
 
 
 def _in_py_trees_syntax(text: str, kind: Any) -> Any:
-    """What py_trees' parser makes of the text. What that refuses is read as in BehaviorTree.CPP."""
+    """Parse a literal as py_trees' parser does. Text that it refuses is read as in BehaviorTree.CPP."""
     origin, arguments, word = get_origin(kind) or kind, get_args(kind), text.strip().lower()
     if origin is Annotated:
         return converter(kind)(_in_py_trees_syntax(text, arguments[0]))
@@ -134,7 +134,7 @@ def _in_py_trees_syntax(text: str, kind: Any) -> Any:
 
 
 def _from_json(data: Any, kind: Any) -> Any:
-    """Unlike a list from the blackboard, a literal one has each of its items converted."""
+    """Convert parsed JSON to type `kind`, including each item of a list."""
     if data is None and NoneType in get_args(kind):
         return None
     inner, arguments = bare(kind), get_args(bare(kind))
@@ -161,7 +161,7 @@ def read_as(value: Any, kind: Any) -> Any:
 
 @class_cache
 def converter(kind: Any) -> Converter:
-    """A function that gives a value in type `kind`, or raises an `Error` that has no place yet."""
+    """A function that converts a value to type `kind`, or raises an `Error` without a location."""
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
         bound = next((note.least for note in arguments if isinstance(note, AtLeast)), None)
@@ -273,7 +273,7 @@ def _listing(container: Any, arguments: tuple[Any, ...]) -> Converter:
 
 
 def _object(kind: Any) -> Converter:
-    """Objects pass unchecked, as Python's own annotations do. Text passes only where the class can be made from it."""
+    """The converter for a class. Objects pass unchecked, and text only where the class can be built from it."""
     fields = _fields(kind)
 
     def convert(value: Any) -> Any:

@@ -10,38 +10,41 @@ REQUIRED: Any = type("Required", (), {"__repr__": lambda _: "REQUIRED"})()
 
 
 class In(ABC, Generic[T]):
-    """An input that is read when asked for: for a value that changes while a generator runs, or may be missing."""
+    """An input port that is read on demand: for a value that changes while a generator runs, or may be missing."""
 
     __slots__ = ()
 
     @abstractmethod
-    def get(self) -> T: ...
+    def get(self) -> T:
+        """The port's current value, converted to its type."""
 
     @property
     @abstractmethod
     def version(self) -> int:
-        """0 while there is no value. It grows with each write of the key."""
+        """A number that grows with each write of the key. It is 0 while there is no value."""
 
     connected: bool
     """Whether the tree file gave a key or a sense, and not a literal."""
 
 
 class Out(ABC, Generic[T]):
-    """An output. Where the tree file connects no key, what is set is dropped."""
+    """An output port. If the tree file connects no key to it, values are dropped."""
 
     __slots__ = ()
 
     @abstractmethod
-    def set(self, value: T) -> None: ...
+    def set(self, value: T) -> None:
+        """Write the value to the connected key."""
 
 
 class InOut(In[T], Out[T]):
-    """A key that the node both reads and writes."""
+    """A port whose key the node both reads and writes."""
 
     __slots__ = ()
 
     @abstractmethod
-    def unset(self) -> None: ...
+    def unset(self) -> None:
+        """Remove the key from the blackboard."""
 
 
 class Key(InOut[Any]):
@@ -59,12 +62,13 @@ class Entry(In[Any]):
 
 
 class Expression(ABC):
-    """An input whose attribute is a script."""
+    """An input port whose attribute is a script."""
 
     __slots__ = ()
 
     @abstractmethod
-    def get(self) -> Any: ...
+    def get(self) -> Any:
+        """Run the script, and return its value."""
 
     @abstractmethod
     def holds(self) -> bool:

@@ -1,4 +1,4 @@
-"""A set of declared nodes."""
+"""`Nodes`: a registry of the nodes, senses and enums that trees can use."""
 
 import inspect
 from collections.abc import Callable, Collection
@@ -13,9 +13,9 @@ from bt_ai.nodes.declaration import (
     annotated_parameters,
     declare,
     is_async,
-    layers,
     location_of,
     read_docstring,
+    wrapped_callables,
 )
 from bt_ai.script.parser import WORD
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
@@ -46,7 +46,7 @@ class Options(TypedDict, total=False):
 
 
 class _Declarer:
-    """`@nodes.action`, `@nodes.action(name="Eat")` and `nodes.action(function, name="Eat")` all come here."""
+    """The decorator behind `@nodes.action`, `@nodes.action(name="Eat")` and `nodes.action(function)`."""
 
     def __init__(self, nodes: "Nodes", kind: Kind) -> None:
         self._nodes, self._kind = nodes, kind
@@ -102,6 +102,7 @@ class Nodes:
                 self._add_name(self.constants, name, member)
 
     def add(self, node: NodeType) -> None:
+        """Add a node type that has already been declared. Its tag must be new."""
         if (known := self.types.setdefault(node.tag, node)) is not node:
             where = f" at {location_of(known.code)}" if location_of(known.code).file else ""
             raise Error(f"{node.tag} is already declared{where}", location_of(node.code), "give this one another name")
@@ -122,10 +123,10 @@ class Nodes:
             )
         if not parameters or any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters[1:]):
             raise Error(f"the sense {name} must take the agent and nothing else", location_of(code))
-        if is_async(code) or inspect.isgeneratorfunction(next(layers(code))):
+        if is_async(code) or inspect.isgeneratorfunction(next(wrapped_callables(code))):
             hint = "return the value at once; let the game or an action do the waiting"
             raise Error(f"the sense {name} cannot be async or a generator", location_of(code), hint)
-        if any(is_async(inner) or inspect.isgeneratorfunction(inner) for inner in layers(code)):
+        if any(is_async(inner) or inspect.isgeneratorfunction(inner) for inner in wrapped_callables(code)):
             result = Any  # the annotation is the wrapped function's, so the wrapper's result must be checked
         self._add_name(self.senses, name, Sense(name, code, result, read_docstring(code)[0]))
         return code

@@ -1,4 +1,4 @@
-"""Connecting attributes to ports."""
+"""Binds the attributes of an element to the ports of its node."""
 
 import re
 from types import NoneType
@@ -61,14 +61,14 @@ def _default_text(node: NodeType, port: Port) -> str | None:
 
 
 def left_blank(port: Port, syntax: Syntax) -> bool:
-    """Whether an empty attribute counts as none. Groot writes one for each port that was not filled in."""
+    """Whether an empty attribute counts as absent. Groot writes one for each port that was not filled in."""
     if syntax == "py_trees" and NoneType in get_args(port.type):
         return port.writes  # py_trees reads it as None
     return not port.required and (port.writes or bare(port.type) not in (str, Any)) and not is_list(port.type)
 
 
 def literal_for(port: Port, value: Any) -> Constant:
-    """What a port reads from a key that still holds a subtree's literal."""
+    """The value that a port reads from a key that still holds a subtree's literal."""
     blank = isinstance(value, TextLiteral) and not value and left_blank(port, value.spelling.syntax)
     return Constant(port.default if blank else read_as(value, port.type))
 
@@ -83,7 +83,7 @@ def bind_script(text: str, scope: Scope) -> Script:
 
 
 def bind(node: NodeType, port: Port, text: str, scope: Scope, dialect: Dialect = Dialect.V4) -> Binding:
-    """What an attribute connects to a port. Errors have no place yet."""
+    """The literal, key, sense or script that an attribute binds to a port. Errors have no location."""
     key = key_in(text, port.name, dialect)
     if port.form == "script" and not KEY.fullmatch(text):
         return bind_script(text, scope)
@@ -123,7 +123,7 @@ def bind_literal(node: NodeType, port: Port, text: str, dialect: Dialect) -> Con
 
 
 def clash(first: Any, second: Any) -> bool:
-    """Whether no value of one type can be of the other. Text and untyped ports go with anything."""
+    """Whether two port types are incompatible. Text and untyped ports are compatible with anything."""
     kinds = [float if bare(kind) in (int, bool) else bare(kind) for kind in (first, second)]
     if any(kind in (Any, object, str) or not isinstance(kind, type) for kind in kinds):
         return False

@@ -1,4 +1,4 @@
-"""Expanding one tree of a library into a plan, and noting every mistake on the way."""
+"""Builds a plan from one tree of a library, and collects every problem that it finds."""
 
 from typing import Any
 
@@ -24,7 +24,10 @@ _CHILD_COUNTS = ("success_count", "failure_count", "max_failures")
 
 
 def build_plan(library: Library, definition: TreeDefinition, nodes: Nodes, expand: bool = True) -> Plan:
-    """Only a tree past the limits raises. Without `expand`, SubTree nodes get no children."""
+    """The plan of a tree, with its problems. It raises only for a tree that is past the size limits.
+
+    Without `expand`, SubTree nodes get no children.
+    """
     if expand:
         require_within_limits(library, definition)
     return _Builder(library, definition, nodes, expand).plan
@@ -72,7 +75,7 @@ class _Builder:
             try:
                 self._attribute(node, name, text)
             except Error as error:
-                self._complain(node, f"{name} of {node_type.tag}: {error.message}", error.hint, name)
+                self._error(node, f"{name} of {node_type.tag}: {error.message}", error.hint, name)
         if node_type.ports and node_type.style != "declared":
             self._require_ports(node, attributes)
         if node_type.kind == "subtree" and (callee := self._call(node)):
@@ -91,7 +94,7 @@ class _Builder:
             if node.type.style == "behaviour" and port.form == "in" and self._is_py_trees(node):
                 self._warn(node, f"{node.type.tag} is given no {name}", f'add {name}="..."')
             elif not any(self._speller.suggest(given, [name]) for given in attributes.keys() - node.type.ports.keys()):
-                self._complain(node, f"{node.type.tag} needs {name}", f'add {name}="..."')
+                self._error(node, f"{node.type.tag} needs {name}", f'add {name}="..."')
 
     def _count_children(self, node: PlanNode) -> None:
         (least, most), count = node.type.children, len(node.element.children)
@@ -101,7 +104,7 @@ class _Builder:
             wanted = f"at least {least}" if most == MANY else f"{least} to {most}" if least < most else least or "no"
             noun = "child" if (least if most == MANY else most) == 1 else "children"
             hint = "put them under a Sequence" if most == 1 < count else "is a /> missing?" if not most else ""
-            self._complain(node, f"{node.type.tag} takes {wanted} {noun}, but has {count or 'none'}", hint)
+            self._error(node, f"{node.type.tag} takes {wanted} {noun}, but has {count or 'none'}", hint)
 
     def _attribute(self, node: PlanNode, name: str, text: str) -> None:
         if port := node.type.ports.get(name):
@@ -117,13 +120,13 @@ class _Builder:
             is_condition = f"_{name}" in CONDITIONS
             hint = f"did you mean _{name}?" if is_condition else choices(name, node.type.ports, "its ports")
             ignored = node.type.kind == "control" and node.type.origin and self._is_py_trees(node)
-            (self._warn if ignored else self._complain)(node, f"{node.type.tag} has no port '{name}'", hint, name)
+            (self._warn if ignored else self._error)(node, f"{node.type.tag} has no port '{name}'", hint, name)
 
     def _connect(self, node: PlanNode, port: Port, text: str) -> None:
         try:
             binding = node.bindings[port.name] = self._bind(node, port, text)
         except Error as error:
-            if not self._py_trees_passes_over(node, port, text):
+            if not self._py_trees_ignores(node, port, text):
                 raise
             self._warn(node, f"{port.name} of {node.type.tag} is ignored: {error.message}", error.hint, port.name)
             return
@@ -138,7 +141,7 @@ class _Builder:
         elif isinstance(binding, Address):
             self.plan.port_types.setdefault(binding, port.type)
             if node.type.style != "declared":
-                self._agree(node, binding, port)
+                self._check_key_type(node, binding, port)
 
     def _bind(self, node: PlanNode, port: Port, text: str) -> Binding:
         dialect = self._lookup.dialect(node.document)
@@ -148,7 +151,7 @@ class _Builder:
                 return literal_for(port, self.plan.initial[source])
         return bind(node.type, port, text, node.scope, dialect)
 
-    def _py_trees_passes_over(self, node: PlanNode, port: Port, text: str) -> bool:
+    def _py_trees_ignores(self, node: PlanNode, port: Port, text: str) -> bool:
         """Whether py_trees' parser runs a file with this mistake: a literal for an output, or an unknown policy."""
         known = port.form == "out" or (node.type.kind == "control" and port.name == "policy")
         return known and self._is_py_trees(node) and not KEY.fullmatch(text)
@@ -156,7 +159,7 @@ class _Builder:
     def _is_py_trees(self, node: PlanNode) -> bool:
         return self._lookup.dialect(node.document) is Dialect.PY_TREES
 
-    def _agree(self, node: PlanNode, address: Address, port: Port) -> None:
+    def _check_key_type(self, node: PlanNode, address: Address, port: Port) -> None:
         if address in self.plan.initial:
             literal_for(port, self.plan.initial[address])
         if (kind := port.type) not in (Any, str):
@@ -169,11 +172,11 @@ class _Builder:
         name = node.element.get("ID")
         if not (tree := self._library.trees.get(name)):
             if not name:
-                self._complain(node, "SubTree names no tree", 'add ID="name"')
+                self._error(node, "SubTree names no tree", 'add ID="name"')
             elif self._library.complete:
                 hint = self._speller.suggest(name, self._library.trees)
                 hint = hint or 'define it here, or add <include path="file.xml"/>'
-                self._complain(node, f"unknown subtree '{name}'", hint, "ID")
+                self._error(node, f"unknown subtree '{name}'", hint, "ID")
             return None
         if self._cyclic and name not in self._open and name in self._entered:
             return None  # trees in a cycle were not measured in full, so none is expanded twice
@@ -181,7 +184,7 @@ class _Builder:
         if name in self._open:
             self._cyclic = True
             cycle = " -> ".join([*self._open[self._open.index(name) :], name])
-            self._complain(node, f"these trees call each other in a cycle: {cycle}", "a tree cannot contain itself")
+            self._error(node, f"these trees call each other in a cycle: {cycle}", "a tree cannot contain itself")
             return None
         scope = self._scopes.call(node, tree)
         return (tree, scope) if self._expand else None
@@ -189,7 +192,7 @@ class _Builder:
     def _report(self, problem: Problem) -> None:
         self._problems[problem] = None
 
-    def _complain(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
+    def _error(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
         self._report(Problem(message, node.document.place(node.element, attribute), hint))
 
     def _warn(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:

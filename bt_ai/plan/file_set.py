@@ -1,4 +1,4 @@
-"""The rule for a set of tree files: a folder, a `.btproj`, or the files on a command line.
+"""Resolves trees and models across a set of files: a folder, a `.btproj`, or the files on a command line.
 
 A file sees its own trees and models, and those that it includes. A tree or a model that it still lacks comes from the
 nearest other file of the set. Nearest are the files that are included together with it, and then those whose folder
@@ -24,7 +24,7 @@ _ENDINGS = (".xml", ".btproj")
 _Distance = tuple[bool, int, int]
 
 
-class _Pool(NamedTuple):
+class _SharedModels(NamedTuple):
     """The models that a file can take from others, nearest first."""
 
     files: list[Document]
@@ -77,7 +77,7 @@ class FileSet:
         self._opener, self._finder = opener, finder
         self._opened: dict[Path, Document] = {}
         self._alone: dict[Document, Library] = {}
-        self._pools: dict[tuple[tuple[str, ...], int], _Pool] = {}
+        self._models_cache: dict[tuple[tuple[str, ...], int], _SharedModels] = {}
         self._folder_parts: dict[str, tuple[str, ...]] = {}
         for source in sources:
             if isinstance(source, Document):
@@ -88,9 +88,9 @@ class FileSet:
     def library(self, document: Document) -> Library:
         """A file with what it includes, and with the trees and models that it takes from the other files."""
         library = Library(document, self._open, self._finder, self.folders)
-        library.neighbours = self._homes.keys()
+        library.neighbours = self._files_by_tree.keys()
         self._add_called_trees(library)
-        pool = self._pool(document)
+        pool = self._shared_models(document)
         library.models |= {tag: model for tag, model in pool.nodes.items() if tag not in library.models}
         for name, tree in library.trees.items():
             for other, model in pool.subtrees.get(name, ()):
@@ -100,7 +100,7 @@ class FileSet:
         return library
 
     def libraries(self) -> list[Library]:
-        """One for each file that no other one includes."""
+        """A library for each file that no other file includes."""
         tops: list[Document] = []
         included: set[Document] = set()
         for document in sorted(self.documents, key=lambda document: -len(self._read_alone(document).documents)):
@@ -111,11 +111,11 @@ class FileSet:
 
     def model_files(self, document: Document) -> list[Document]:
         """The other files that have models, nearest first. Of equals, one that holds nothing else comes first."""
-        return [other for other in self._pool(document).files if other is not document]
+        return [other for other in self._shared_models(document).files if other is not document]
 
     def included_with(self, document: Document) -> list[Document]:
         """The files that a project file or a main file loads along with this one."""
-        return [*self._companions.get(document, ())]
+        return [*self._included_together.get(document, ())]
 
     def main_document(self, folder: Path, tree: str | None) -> Document:
         """The file that defines `tree` or, without that, the only file whose trees no other file uses."""
@@ -126,30 +126,36 @@ class FileSet:
             raise_errors(self.problems)
             if len(tops := [each.document for each in libraries if each.document not in used]) == 1:
                 return tops[0]
-            hint = f"name one by its ID: {', '.join([*self._homes][:20])}" if self._homes else "it holds no tree"
+            hint = (
+                f"name one by its ID: {', '.join([*self._files_by_tree][:20])}"
+                if self._files_by_tree
+                else "it holds no tree"
+            )
             raise Error("the folder does not say which tree is the main one", place, hint)
-        homes = sorted(self._homes.get(tree, ()), key=lambda home: len(self._parts(home.file)))
-        depth = len(self._parts(homes[0].file)) if homes else None
+        locations = sorted(self._files_by_tree.get(tree, ()), key=lambda home: len(self._parts(home.file)))
+        depth = len(self._parts(locations[0].file)) if locations else None
         raise_errors(p for p in self.problems if depth is None or len(self._parts(p.place.file)) < depth)
-        if not homes:
-            raise Error(f"there is no tree '{tree}'", place, choices(tree, self._homes, "the trees"))
-        if len(homes) > 1 and len(self._parts(homes[1].file)) == depth:
-            raise Error(f"'{tree}' is a tree of both {homes[0].file} and {homes[1].file}", place, "name the file")
-        return homes[0]
+        if not locations:
+            raise Error(f"there is no tree '{tree}'", place, choices(tree, self._files_by_tree, "the trees"))
+        if len(locations) > 1 and len(self._parts(locations[1].file)) == depth:
+            raise Error(
+                f"'{tree}' is a tree of both {locations[0].file} and {locations[1].file}", place, "name the file"
+            )
+        return locations[0]
 
-    def _pool(self, document: Document) -> _Pool:
-        """Files of one folder that are included by the same files share it."""
-        if (key := (self._parts(document.file), id(self._companions.get(document)))) not in self._pools:
+    def _shared_models(self, document: Document) -> _SharedModels:
+        """The models that a file can take from others, cached for files with the same folder and includers."""
+        if (key := (self._parts(document.file), id(self._included_together.get(document)))) not in self._models_cache:
             others = (other for other in self._members if models_in(other))
             ranked = sorted(others, key=lambda other: (self._distance(document, other), bool(other.trees)))
-            pool = self._pools[key] = _Pool(ranked, {}, {})
+            pool = self._models_cache[key] = _SharedModels(ranked, {}, {})
             for other in ranked:
                 for model in models_in(other):
                     if model.kind == "subtree":
                         pool.subtrees.setdefault(model.tag, []).append((other, model))
                     else:
                         pool.nodes.setdefault(model.tag, model)
-        return self._pools[key]
+        return self._models_cache[key]
 
     def _add_called_trees(self, library: Library) -> None:
         own, waiting = set(library.documents), list(library.trees.values())
@@ -168,25 +174,27 @@ class FileSet:
     def _nearest_tree(
         self, library: Library, caller: Document, name: str, place: SourceLocation
     ) -> TreeDefinition | None:
-        """A file that cannot be read might hold the tree, so its mistakes count unless one as near has it."""
+        """The nearest tree with that ID. The errors of a nearer file that cannot be read are reported too."""
         if not library.complete:
             return None
-        homes = sorted(self._homes.get(name, ()), key=lambda home: self._distance(caller, home))
-        least = self._distance(caller, homes[0]) if homes else None
-        unread = [p for p in self.problems if not least or (True, *self._apart(caller.file, p.place.file)) < least]
+        locations = sorted(self._files_by_tree.get(name, ()), key=lambda home: self._distance(caller, home))
+        least = self._distance(caller, locations[0]) if locations else None
+        unread = [
+            p for p in self.problems if not least or (True, *self._folder_distance(caller.file, p.place.file)) < least
+        ]
         library.problems += [problem for problem in unread if problem not in library.problems]
-        if len(homes) > 1 and self._distance(caller, homes[1]) == least:
-            message = f"'{name}' is a tree of both {homes[0].file} and {homes[1].file}"
+        if len(locations) > 1 and self._distance(caller, locations[1]) == least:
+            message = f"'{name}' is a tree of both {locations[0].file} and {locations[1].file}"
             library.problems.append(Problem(message, place, "include the file that is meant"))
-        return self._read_alone(homes[0]).trees.get(name) if homes else None
+        return self._read_alone(locations[0]).trees.get(name) if locations else None
 
     @cached_property
     def _members(self) -> list[Document]:
         """The given files, and all that they include."""
-        return list(dict.fromkeys([*self.documents, *self._companions]))
+        return list(dict.fromkeys([*self.documents, *self._included_together]))
 
     @cached_property
-    def _companions(self) -> dict[Document, dict[Document, None]]:
+    def _included_together(self) -> dict[Document, dict[Document, None]]:
         found: dict[Document, dict[Document, None]] = {}
         for document in self.documents:
             if any(map(is_include, document.root.children)):
@@ -196,19 +204,19 @@ class FileSet:
         return found
 
     @cached_property
-    def _homes(self) -> dict[str, list[Document]]:
+    def _files_by_tree(self) -> dict[str, list[Document]]:
         """The files that define each tree ID. A shipped tree is seen only by the files that include it."""
-        homes: dict[str, list[Document]] = {}
+        locations: dict[str, list[Document]] = {}
         for document in self._members:
             if document in self.documents or not is_shipped(document):
                 for name in dict.fromkeys(tree_name(document, tree) for tree in document.trees):
-                    homes.setdefault(name, []).append(document)
-        return homes
+                    locations.setdefault(name, []).append(document)
+        return locations
 
     def _distance(self, here: Document, there: Document) -> _Distance:
-        return there not in self._companions.get(here, ()), *self._apart(here.file, there.file)
+        return there not in self._included_together.get(here, ()), *self._folder_distance(here.file, there.file)
 
-    def _apart(self, here: str, there: str) -> tuple[int, int]:
+    def _folder_distance(self, here: str, there: str) -> tuple[int, int]:
         """How many folders lead up from one file, and then down to the other."""
         ours, theirs = self._parts(here), self._parts(there)
         shared = sum(ours[:length] == theirs[:length] for length in range(1, len(ours) + 1))

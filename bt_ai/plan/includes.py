@@ -1,4 +1,4 @@
-"""Finding the file that an `<include>` names: beside the including file, or in a ROS package."""
+"""Finds the file that an `<include>` names: beside the including file, or in a ROS package."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -19,20 +19,20 @@ _MOST_FOLDERS = 20_000
 
 
 def included_file(document: Document, element: Element, finder: Finder, projects: Iterable[Path] = ()) -> Path:
-    """ROS packages are looked for in the `projects`, around the document, and on `AMENT_PREFIX_PATH`."""
+    """The included file. A ROS package is looked for in `projects`, near the document and on `AMENT_PREFIX_PATH`."""
     place, folder = document.place(element), document.path.parent if document.path else Path()
     name = element.get("path") or element.get("src") or element.get("file")
     if not name:
         raise Error(f"<{element.tag}> names no file", place, 'add path="other.xml"')
     if not (package := element.get("ros_pkg").strip()) or Path(name).is_absolute():
         return _find(finder, name, folder, place)
-    homes = []
+    locations = []
     for home in _packages(package, folder.resolve(), projects):
-        homes.append(home)
+        locations.append(home)
         with suppress(Error):  # a source folder may lack a file that the build installs
             return finder(name, home, place)
-    if homes:
-        return _find(finder, name, homes[0], place)
+    if locations:
+        return _find(finder, name, locations[0], place)
     try:
         return finder(f"{package}/{name}", folder, place)
     except Error:

@@ -1,4 +1,4 @@
-"""One file with all that it includes: the scope in which tree IDs are looked up."""
+"""`Library`: the trees and models of one file and of all that it includes."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -36,7 +36,7 @@ def calls_in(tree: Element) -> Iterator[Element]:
 
 
 class Library:
-    """`opener` supplies included files, so that an editor can offer text that is not saved yet."""
+    """The trees and models that a file can use. `opener` reads included files, so an editor can give unsaved text."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class Library:
         self.subtree_models: dict[str, NodeType] = {}
         self.problems: list[Problem] = []
         self.complete = True
-        """False where an include is missing, so that a tree which is not here may well exist."""
+        """False if an include is missing, in which case an unknown tree may be in that file."""
         self._opener, self._finder, self._projects = opener, finder, projects
         self._speller = SpellingSuggester()
         self._seen: set[Path] = set()
@@ -128,17 +128,17 @@ class Library:
                     self.problems += error.problems
                     self.complete = False
             elif element.tag not in ("BehaviorTree", "TreeNodesModel"):
-                self._pass_over(document, element)
-        self._pass_over_tail(document)
+                self._warn_of_ignored(document, element)
+        self._warn_of_ignored_tail(document)
         trees = document.trees
         for element in trees:
             self._define(document, element, len(trees))
 
-    def _pass_over(self, document: Document, element: Element) -> None:
+    def _warn_of_ignored(self, document: Document, element: Element) -> None:
         if hint := self._speller.suggest(element.tag, ["BehaviorTree", "TreeNodesModel", "include"]):
             self.problems.append(Problem(f"<{element.tag}> is ignored", document.place(element), hint, "warning"))
 
-    def _pass_over_tail(self, document: Document) -> None:
+    def _warn_of_ignored_tail(self, document: Document) -> None:
         tail = COMMENT.sub(lambda comment: " " * len(comment[0]), document.tail)
         if spare := re.search(r"<(\w[^\s<>/]*)", tail):
             line = document.text.count("\n", 0, len(document.text) - len(tail) + spare.start()) + 1

@@ -1,4 +1,4 @@
-"""Which node type an element means, in any of the dialects."""
+"""Finds the node type that an XML element stands for, in any of the dialects."""
 
 import inspect
 from dataclasses import replace
@@ -30,7 +30,7 @@ _PY_TREES_TAGS = {
 
 
 class NodeLookup:
-    """The user's nodes come first, so that a new built-in node never breaks a program that has one of that name."""
+    """Finds node types. A user's node wins over a built-in one, so a new built-in node never breaks a program."""
 
     def __init__(self, nodes: Nodes, library: Library) -> None:
         self._nodes, self._library = nodes, library
@@ -39,7 +39,7 @@ class NodeLookup:
         self._own = {alias: node for node in nodes.types.values() for alias in node.aliases} | nodes.types
 
     def dialect(self, document: Document) -> Dialect:
-        """The file's dialect. Where that is open, a Behaviour with py_trees' ports among the nodes settles it."""
+        """The file's dialect. If that is ambiguous, a Behaviour with py_trees' ports among the nodes decides it."""
         dialect = document.dialect
         if dialect is not Dialect.V4 and Dialect.PY_TREES in dialect and self._uses_py_trees_ports:
             return Dialect.PY_TREES
@@ -51,7 +51,7 @@ class NodeLookup:
         return bool(tags) and any(e.tag in tags for tree in self._library.trees.values() for e in tree.element.walk())
 
     def find(self, element: Element, dialect: Dialect) -> tuple[NodeType, dict[str, str]]:
-        """The type, and the element's attributes under the names of that type's ports. Errors have no place yet."""
+        """An element's node type, and its attributes under that type's port names. Errors have no location."""
         if is_call(element):
             return SUBTREE, element.attributes
         tag, attributes = type_name(element), element.attributes
@@ -60,7 +60,7 @@ class NodeLookup:
         if own := self._own.get(tag):
             open_ended = own.style == "behaviour" and dialect is Dialect.PY_TREES
             return _with_keyword_ports(own, attributes) if open_ended else own, attributes
-        if (model := self._library.models.get(tag)) and _is_namesake(model):
+        if (model := self._library.models.get(tag)) and _describes_other_node(model):
             return model, attributes
         if tag not in BUILTIN and not model and Dialect.PY_TREES in dialect:
             tag = _PY_TREES_TAGS.get(tag.lower(), tag)
@@ -78,7 +78,7 @@ class NodeLookup:
             return VARIANTS[tag], attributes
         if tag == "Parallel":
             attributes = {_OLD_PORTS.get(name, name): value for name, value in attributes.items()}
-        if (node := BUILTIN.get(tag) or model) and not _is_stranger(node, attributes, dialect):
+        if (node := BUILTIN.get(tag) or model) and not _is_other_node(node, attributes, dialect):
             return node, attributes
         if tag in EXPLICIT_TAGS:
             raise Error(f"<{tag}> names no node", hint='add ID="NodeName"')
@@ -105,7 +105,7 @@ class NodeLookup:
 
 
 def _with_keyword_ports(node: NodeType, attributes: dict[str, str]) -> NodeType:
-    """py_trees' parser gives all other attributes to a constructor of the user's that takes `**kwargs`."""
+    """The node type with a port for each other attribute, if its constructor takes `**kwargs`, as in py_trees."""
     others = [name for name in attributes if name not in node.ports and name != "name" and name[0] != "_"]
     if not others or node.code.__init__.__module__.partition(".")[0] == "py_trees":
         return node
@@ -116,7 +116,7 @@ def _with_keyword_ports(node: NodeType, attributes: dict[str, str]) -> NodeType:
     return node
 
 
-def _is_namesake(model: NodeType) -> bool:
+def _describes_other_node(model: NodeType) -> bool:
     """Whether a model describes a C++ program's own node, whose tag bt-ai happens to use for another one."""
     ours = BUILTIN.get(model.tag)
     if ours is None or ours.origin not in ("py_trees", "bt_ai"):
@@ -124,8 +124,8 @@ def _is_namesake(model: NodeType) -> bool:
     return model.kind != ours.kind or not model.ports.keys() <= ours.ports.keys()
 
 
-def _is_stranger(node: NodeType, attributes: dict[str, str], dialect: Dialect) -> bool:
-    """The same without a model: one of py_trees' tags in a C++ file, with none of py_trees' ports."""
+def _is_other_node(node: NodeType, attributes: dict[str, str], dialect: Dialect) -> bool:
+    """Whether an element of a C++ file has one of py_trees' tags but none of its ports, and so is another node."""
     if node.origin != "py_trees" or Dialect.PY_TREES in dialect:
         return False
     ports = {name for name in attributes if name != "name" and name[0] != "_"}
@@ -133,6 +133,6 @@ def _is_stranger(node: NodeType, attributes: dict[str, str], dialect: Dialect) -
 
 
 def placeholder(element: Element) -> NodeType:
-    """Stands in for a type that is not known, so that the rest of the tree can still be checked and drawn."""
+    """A node type for an unknown tag, so that the rest of the tree can still be checked and drawn."""
     kind = KINDS[element.tag] if element.tag in EXPLICIT_TAGS else "unknown"
     return NodeType(type_name(element), kind, "missing", children=CHILD_COUNTS["unknown"])

@@ -1,4 +1,4 @@
-"""TreeNodesModel: nodes that a file describes without code. Read from files, and written for Groot2."""
+"""Reads and writes TreeNodesModel, in which a file describes nodes that have no Python code."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -40,7 +40,7 @@ def models_in(document: Document) -> list[NodeType]:
 
 
 def read_models(document: Document) -> Iterator[NodeType]:
-    """A port's default is the text that the file gives, or else REQUIRED."""
+    """The node types that a document's models describe. A port's default is its text, or else REQUIRED."""
     for entry in model_entries(document):
         kind = KINDS[entry.tag]
         node = NodeType(entry.get("ID"), kind, children=CHILD_COUNTS.get(kind, (0, 0)), may_run=kind != "condition")

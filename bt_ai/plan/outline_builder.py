@@ -1,4 +1,4 @@
-"""From a plan to its outline: labels made from parameters."""
+"""Builds the outline of a plan, with a label for each node."""
 
 import re
 

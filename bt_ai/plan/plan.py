@@ -1,4 +1,4 @@
-"""A tree with its subtrees expanded and every name resolved: what the engines run and the checker reads."""
+"""`Plan`: a tree with its subtrees expanded and every name resolved, which engines run and the checker reads."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -37,11 +37,11 @@ class PlanNode:
 
     @property
     def name(self) -> str:
-        """What messages call it."""
+        """The node's name in messages: its `name`, the ID of the tree that it calls, or its tag."""
         return self.element.get("name") or (self.type.kind == "subtree" and self.element.get("ID")) or self.type.tag
 
     def accesses(self) -> Iterator[tuple[str, str, Source, bool]]:
-        """Each name that it uses: the attribute, the name, where that leads, and whether it is written."""
+        """Each name that the node uses: the attribute, the name, what it resolves to, and whether it is written."""
         for attribute, binding in (*self.bindings.items(), *self.scripts.items()):
             if isinstance(binding, Script):
                 yield from ((attribute, name, self.scope.find_in_script(name), False) for name in binding.reads)
@@ -59,7 +59,7 @@ class PlanNode:
 
 @dataclass(eq=False)
 class Plan:
-    """A plan with errors among its `problems` cannot run, but can still be checked and drawn."""
+    """A resolved tree. With errors among its `problems` it cannot run, but can still be checked and drawn."""
 
     library: Library
     definition: TreeDefinition

@@ -1,4 +1,4 @@
-"""One report for a missing thing, however often it is used."""
+"""Merges the repeated reports of one unknown node or subtree into one."""
 
 import re
 from collections.abc import Iterable

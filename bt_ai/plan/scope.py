@@ -1,4 +1,4 @@
-"""Where a name leads. Remapping is settled at load, so a tick finds any key in one look-up."""
+"""Resolves names to keys, senses and constants. Remapping is done at load, so a tick finds a key in one look-up."""
 
 import copy
 from collections import deque
@@ -18,7 +18,7 @@ class Constant:
 
     @property
     def copier(self) -> Callable[[Any], Any] | None:
-        """A mutable value is copied for each use, so that no agent changes it for the others."""
+        """The function that copies a mutable value for each use, so that no agent changes it for the others."""
         if type(self.value) is list and not any(map(_is_mutable, self.value)):
             return list
         return copy.deepcopy if _is_mutable(self.value) else None
@@ -50,7 +50,7 @@ Binding = Source | Script | Indirect
 
 
 class Scope:
-    """The blackboard of one subtree call, or the top one."""
+    """The names of one subtree call, or of the top tree."""
 
     def __init__(self, nodes: Nodes, parent: "Scope | None" = None, path: str = "", autoremap: bool = False) -> None:
         self.nodes = nodes
@@ -58,7 +58,7 @@ class Scope:
         self.path = path
         self.autoremap = autoremap
         self.given: dict[str, Source] = {}
-        """What the call gives by name: an alias, or a key of this scope's own that starts with a value."""
+        """The ports that the call sets: each is an alias, or a key of this scope that starts with a value."""
         self._calls: dict[str, int] = {}
 
     def call(self, name: str, autoremap: bool) -> "Scope":
@@ -79,7 +79,7 @@ class Scope:
         return scope.given.get(name) or self.nodes.senses.get(name) or scope.own(name)
 
     def find_for(self, port: Port, name: str) -> Source | None:
-        """Where a port's key leads, or None if the port may not follow it out of this scope."""
+        """What a port's key resolves to, or None if the port may not reach outside this scope."""
         source = self.find(name)
         outside = isinstance(source, Address) and not name.startswith("@") and source != self.own(name)
         return None if port.own_blackboard and outside else source

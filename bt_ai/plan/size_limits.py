@@ -1,4 +1,4 @@
-"""Measuring a tree before it is expanded, so that one which would be enormous is refused at once."""
+"""Checks a tree's size and depth before its subtrees are expanded, so that a huge one is refused at once."""
 
 from bt_ai.document.dialect import is_call
 from bt_ai.document.document import Document

@@ -51,9 +51,9 @@ class ScopeBuilder:
                 elif port.default is not REQUIRED:
                     self._give_default(node, scope, port, self._dialect(tree.document))
                 elif port.required and not scope.autoremap:
-                    self._complain(node, f"the subtree '{tree.name}' needs {name}", f'add {name}="..."')
+                    self._error(node, f"the subtree '{tree.name}' needs {name}", f'add {name}="..."')
             except Error as error:
-                self._complain(node, f"{name} of the subtree '{tree.name}': {error.message}", error.hint, name)
+                self._error(node, f"{name} of the subtree '{tree.name}': {error.message}", error.hint, name)
         return scope
 
     def _ports(self, tree: TreeDefinition) -> dict[str, Port]:
@@ -89,7 +89,7 @@ class ScopeBuilder:
             self._declare_type(source, port.type)
 
     def _declare_type(self, address: Address, kind: Any) -> None:
-        """A literal that was handed down with no declared type takes the first one that it meets."""
+        """Give an untyped literal the first type that a subtree declares for its key."""
         value = self._plan.initial[address]
         if type(value) is str:
             self._plan.initial[address] = subtree_literal(value, kind)
@@ -101,11 +101,11 @@ class ScopeBuilder:
             try:
                 return bool(converter(bool)(node.element.get(name)))
             except Error as error:
-                self._complain(node, f"{name} of SubTree: {error.message}", attribute=name)
+                self._error(node, f"{name} of SubTree: {error.message}", attribute=name)
         return False
 
     def _bare_key(self, node: PlanNode, port: str, text: str) -> str | None:
-        """In version 3, and only there, SubTree remaps with names that have no braces."""
+        """The key that an argument without braces names, which only version 3 allows."""
         dialect = self._dialect(node.document)
         if node.element.tag != "SubTree" or Dialect.V3 not in dialect or not WORD.fullmatch(text):
             return None
@@ -113,10 +113,10 @@ class ScopeBuilder:
             return text
         if text.lower() not in ("true", "false") and not any("{" in v for v in node.element.attributes.values()):
             message = f"'{text}' is a key in BehaviorTree.CPP 3, but plain text in version 4 and in py_trees"
-            self._complain(node, message, 'settle it with BTCPP_format="3" or "4" on <root>', port)
+            self._error(node, message, 'settle it with BTCPP_format="3" or "4" on <root>', port)
         return None
 
-    def _complain(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
+    def _error(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
         self._report(Problem(message, node.document.place(node.element, attribute), hint))
 
 

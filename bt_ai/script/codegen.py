@@ -1,4 +1,4 @@
-"""Terms to one Python expression. Where types are known it is the expression that a person would write."""
+"""Translates a parsed script into one Python expression, with short cuts where types are known."""
 
 import math
 from itertools import pairwise
@@ -30,7 +30,7 @@ class PythonExpression(NamedTuple):
 
 
 class Names(Protocol):
-    """How the surrounding code reaches keys, senses and constants."""
+    """The interface through which a translated script reaches keys, senses and constants."""
 
     def read(self, name: str) -> PythonExpression: ...
     def assign(self, name: str, value: str, create: bool) -> str: ...
@@ -44,7 +44,7 @@ def literal(value: Any, names: Names) -> PythonExpression:
 
 
 def as_truth(code: PythonExpression) -> str:
-    """An expression that is fit for an `if`."""
+    """The expression as a condition for an `if`."""
     if code.known in _NUMERIC:
         return code.text
     return f"(value if type(value := {code.text}) in REALS else truth(value))"
@@ -57,13 +57,13 @@ def _as_number(code: PythonExpression) -> str:
 
 
 def _as_operand(code: PythonExpression) -> str:
-    """A sense or a comparison may give numpy's numbers, whose arithmetic overflows silently."""
+    """The expression as an operand of arithmetic. A sense may give numpy's numbers, which overflow silently."""
     trusted = code.known == "computed" or (code.known in _NUMERIC and code.literal is not None)
     return _as_number(code if trusted else PythonExpression(code.text))
 
 
 def translate(term: Term, names: Names) -> PythonExpression:
-    """Translate without recursion, which scripts at the nesting limit would exhaust."""
+    """The Python for a term. It does not recurse, since scripts at the nesting limit would exhaust the stack."""
     done: dict[int, PythonExpression] = {}
     for inner in reversed(list(term.walk())):
         done[id(inner)] = _translate(inner, [done[id(part)] for part in inner.parts], names)
@@ -107,7 +107,7 @@ def _translate(term: Term, parts: list[PythonExpression], names: Names) -> Pytho
 
 
 def assignment(term: Term, operand: PythonExpression, names: Names) -> tuple[str, str, bool]:
-    """The name, the expression for its new value, and whether the key may be created."""
+    """The parts of an assignment: the name, the expression for its value, and whether it may create the key."""
     name, sign = term.value
     value = operand.text if sign in (":=", "=") else _arithmetic(sign[0], names.read(name), operand)[0]
     return name, value, sign == ":="

@@ -1,4 +1,4 @@
-"""What the script operators do with values. Nothing here calls a method of a user's object, bar == and truth."""
+"""The operators of scripts. They call no method of a user's object except for equality, truth and text."""
 
 import math
 import operator
@@ -142,7 +142,7 @@ def _is_exact(operand: float) -> bool:
 
 
 def _whole_result(result: int) -> float:
-    """Beyond the range of a float it is infinite, so that a script cannot build numbers without bound."""
+    """A whole result as a float or an int. Past a float's range it is infinite, so numbers cannot grow unbounded."""
     if result.bit_length() > 1024:
         return math.inf if result > 0 else -math.inf
     return float(result) if abs(result) < LARGEST_FLOAT_RESULT else result

@@ -1,4 +1,4 @@
-"""Script text to terms."""
+"""The parser of the script language."""
 
 import re
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ _HINTS = {
 
 
 class Term(NamedTuple):
-    """`value` is the literal, the name, or the operators that stand between the `parts`."""
+    """A node of a script's syntax tree. `value` is the literal, the name, or the operators between the `parts`."""
 
     form: str
     value: Any = None
@@ -138,7 +138,7 @@ def _parser() -> Any:
 
 @lru_cache(maxsize=16_384)
 def parse(text: str) -> Script:
-    """Parse a script, or raise an `Error` that has no place yet.
+    """Parse a script, or raise an `Error` without a location.
 
     >>> parse("hp -= damage; hp <= 0").reads
     ('damage', 'hp')

@@ -224,7 +224,7 @@ def test_text_from_the_file_never_reaches_the_compiled_code(engine):
     brain = start(body, engine)
     assert (run(brain), brain.agent.log) == ("S", [text])
     for probed in (False, True):
-        assert not any("zebra" in line for line, _ in brain.tree.program(probed, frozenset()).listing.lines)
+        assert not any("zebra" in line for line, _ in brain.tree.program(probed, frozenset()).writer.lines)
 
 
 def test_a_tree_that_nobody_holds_is_freed(engine):
