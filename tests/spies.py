@@ -133,3 +133,13 @@ def start(body, engine="compiled", nodes=spies, blackboard=None, **parts):
 def run(brain, ticks=1, dt=0.1):
     """The results of some ticks, as letters."""
     return "".join(LETTERS[brain.tick(dt)] for _ in range(ticks))
+
+
+def condition(gives):
+    return f'<Ask who="q" gives="{gives}"/>'
+
+
+def results_and_log(body, engine, ticks):
+    """The results of some ticks, and the log of the leaves."""
+    brain = start(body, engine)
+    return run(brain, ticks), brain.agent.story

@@ -2,15 +2,18 @@
 
 import re
 from random import Random
+from xml.etree import ElementTree
 
 import pytest
 
 from tests import random_trees
-from tests.spies import ENGINES, Actor, build, file_text, run, start, wrap
+from tests.spies import ENGINES, Actor, file_text, run, start, wrap
 
 cpp = pytest.importorskip("behaviortreepy")
 TICKS = 12
 LETTERS = {"SUCCESS": "S", "FAILURE": "F", "RUNNING": "R", "SKIPPED": "K"}
+SEQUENCES = ("Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback")
+TICK_AGAIN = ("Parallel", "ParallelAll", "KeepRunningUntilFailure", "LoopInt")
 SPY = re.compile(r'<(Do|Ask) who="(\w+)" gives="(\w+)"')
 
 
@@ -42,17 +45,25 @@ def ours(body, engine):
     return statuses, brain.agent.story
 
 
-def resumes_after_a_skip(body):
+def may_be_skipped(element):
+    """Judged from the XML alone, so that a mistake in bt-ai cannot decide which trees are compared."""
+    if {"_skipIf", "_while"} & set(element.keys()):
+        return True
+    if element.tag in ("RunOnce", "Precondition", "LoopInt"):
+        return True
+    return bool(len(element)) and (all if element.tag in SEQUENCES else any)(map(may_be_skipped, element))
+
+
+def resumes_after_a_skip(element, ticked_again=False):
     """The one choice in which bt-ai differs here: a parent that handed on SKIPPED is idle, where C++ leaves it running.
 
     That shows where the parent is ticked again before anything above it has ended.
     """
-
-    def asked_again(node):
-        return node.parent and (node.parent.type.asks_again or (node.parent.can_skip and asked_again(node.parent)))
-
-    parents = (node for node in build(body).plan.nodes if any(child.can_skip for child in node.children))
-    return any(node.can_skip and asked_again(node) for node in parents)
+    skips = may_be_skipped(element)
+    if ticked_again and skips and any(map(may_be_skipped, element)):
+        return True
+    below = element.tag in TICK_AGAIN or (ticked_again and skips)
+    return any(resumes_after_a_skip(child, below) for child in element)
 
 
 def random_body(seed, conditions):
@@ -68,7 +79,7 @@ def random_body(seed, conditions):
 @pytest.mark.parametrize("conditions", [(), random_trees.CONDITIONS], ids=["plain", "with conditions"])
 def test_random_trees_start_end_and_halt_as_in_behaviortree_cpp(engine, conditions):
     bodies = [random_body(seed, conditions) for seed in range(150)]
-    comparable = [body for body in bodies if not resumes_after_a_skip(body)]
+    comparable = [body for body in bodies if not resumes_after_a_skip(ElementTree.fromstring(body))]
     assert len(comparable) > 120
     for body in comparable:
         assert ours(body, engine) == oracle(body), body

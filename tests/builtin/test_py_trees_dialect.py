@@ -4,6 +4,9 @@ from random import Random
 from typing import ClassVar
 
 import pytest
+
+pytest.importorskip("py_trees.parsers", reason="this version of py_trees has no XML parser")
+
 from py_trees.blackboard import Blackboard
 from py_trees.parsers.behaviour_tree_xml import parse_behaviour_tree_xml
 from py_trees.ports import BehaviourWithPorts, PortInformation

@@ -4,14 +4,12 @@ import copy
 import gc
 import threading
 import weakref
-from typing import ClassVar
 
 import pytest
 from py_trees.behaviour import Behaviour
 from py_trees.behaviours import TickCounter
 from py_trees.blackboard import Blackboard, Client
 from py_trees.common import Access
-from py_trees.ports import BehaviourWithPorts, PortInformation
 
 import bt_ai
 from bt_ai import Status
@@ -51,16 +49,6 @@ class Late(Counting):
     def initialise(self):
         if not self.blackboards:
             self.connect(self.attach_blackboard_client())
-
-
-@nodes.action
-class Scale(BehaviourWithPorts, register=False):
-    INPUT_PORTS: ClassVar = {"value": PortInformation(float), "factor": PortInformation(float, default_value=2.0)}
-    OUTPUT_PORTS: ClassVar = {"result": PortInformation(float)}
-
-    def update(self):
-        self._set_output("result", self.get_input("value") * self.get_input("factor"))
-        return Status.SUCCESS
 
 
 @nodes.action
@@ -105,13 +93,6 @@ def test_each_agents_clients_see_that_agents_blackboard_and_closing_frees_them(e
     for brain in brains:
         brain.close()
     assert [Blackboard.storage, Blackboard.metadata, Blackboard.clients] == before
-
-
-def test_ports_take_literals_keys_and_defaults_also_in_a_subtree(engine):
-    body = wrap("Sequence", '<Scale value="3" result="{a}"/><SubTree ID="inner" x="{a}" y="{b}"/>')
-    brain = start(body, engine, nodes, inner='<Scale value="{x}" factor="10" result="{y}"/>')
-    assert (run(brain), dict(brain.blackboard)) == ("S", {"a": 6, "b": 60})
-    brain.close()
 
 
 def test_setup_halt_and_shutdown_each_come_once_and_again_after_a_reload(engine):

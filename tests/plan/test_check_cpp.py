@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 import bt_ai
-from bt_ai.checker.cpp_scripts import faults
+from bt_ai.checker.cpp_scripts import problems as script_problems
 from bt_ai.cli import app
 from tests.spies import file_text, wrap
 
@@ -100,7 +100,7 @@ def test_what_behaviortree_cpp_loads_draws_no_comment(file, body, parts):
 
 
 def test_a_name_that_is_not_ascii_is_reported():
-    assert [what for what, _ in faults("größe := 'é'")] == ["the name 'größe' in a script"]
+    assert [what for what, _ in script_problems("größe := 'é'")] == ["the name 'größe' in a script"]
 
 
 def test_an_included_tree_that_nothing_calls_is_read_too(file, tmp_path):
