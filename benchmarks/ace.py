@@ -8,7 +8,7 @@ from itertools import cycle
 import bt_ai
 from benchmarks.timing import Row, best_of, duration, report
 from bt_ai.batches.executor import LocalExecutor, play
-from bt_ai.batches.job import MatchSpec, Stage
+from bt_ai.batches.job import LoadedJob, MatchSpec
 from bt_ai.comparison.lineups import Lineups
 
 CROWD = "tanks-6x1"
@@ -20,7 +20,7 @@ FIRST_SEED = 10_001
 def measure() -> list[Row]:
     """One match from each seat, against the same seeds with `classic` in that seat."""
     seating = _seating(CROWD)
-    stage, ticks = Stage(seating.job), dict[str, int]()
+    stage, ticks = LoadedJob(seating.job), dict[str, int]()
 
     def play_round(version: str) -> None:
         fixtures = (MatchSpec(seed, getattr(seat, version)) for seed, seat in enumerate(seating.seats, FIRST_SEED))

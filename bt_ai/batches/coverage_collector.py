@@ -22,8 +22,8 @@ RAPID_SECONDS = 0.25
 """A branch that loses control within this much game time of gaining it was held only briefly."""
 _TIMED_EVERY = 37
 """A prime, so that the timed ticks do not fall in step with something that a node does every few ticks."""
-_MOST_TIMED = 200
-_MOST_ROUTES = 20_000
+_MAX_TIMED = 200
+_MAX_ROUTES = 20_000
 Branches = tuple[int, ...]
 
 
@@ -63,14 +63,14 @@ class Route:
         self.choices: dict[int, Branches] = {index: branches for index, branches in chosen if branches}
 
 
-class Routes(dict[tuple[Any, ...], Route]):
+class RouteCache(dict[tuple[Any, ...], Route]):
     """Those that a tree has taken. They are kept from match to match."""
 
     def __init__(self, tree: Tree) -> None:
         self.outline = tree.outline
 
     def __missing__(self, log: tuple[Any, ...]) -> Route:
-        if len(self) >= _MOST_ROUTES:
+        if len(self) >= _MAX_ROUTES:
             self.clear()
         route = self[log] = Route(log, self.outline)
         return route
@@ -90,7 +90,7 @@ def _steps(log: list[Any]) -> list[int | None]:
 class _Tally:
     """One tree in one match."""
 
-    def __init__(self, routes: Routes) -> None:
+    def __init__(self, routes: RouteCache) -> None:
         self.routes = routes
         self.usage: dict[int, NodeStats] = defaultdict(NodeStats)
         self.ticks: dict[Route, int] = {}
@@ -125,7 +125,7 @@ class _Track:
 class CoverageCollector:
     """Call `step` in place of the match's own, and `finish` at the end."""
 
-    def __init__(self, match: Match, routes: dict[Tree, Routes]) -> None:
+    def __init__(self, match: Match, routes: dict[Tree, RouteCache]) -> None:
         self._match, self._rapid = match, max(RAPID_SECONDS * match.world.rate, 1)
         self._tallies = {tree: _Tally(known) for tree, known in routes.items()}
         self._by_brain = {brain: _Track(name, self._tallies[brain.tree]) for name, brain in match.brains.items()}
@@ -191,7 +191,7 @@ class CoverageCollector:
     @property
     def _stride(self) -> int:
         """The units of a crowd take turns at being timed."""
-        return math.ceil(len(self._thinking) / _MOST_TIMED) or 1
+        return math.ceil(len(self._thinking) / _MAX_TIMED) or 1
 
     def _time(self, turn: int) -> dict[_Track, TimedLog]:
         stride = self._stride

@@ -1,4 +1,4 @@
-"""The coverage and profile of a batch, with all that is needed to play its examples again."""
+"""The `.btcov` file: the coverage and profile of a batch, with all that is needed to play its examples again."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, json, structs
 
 from bt_ai import files
-from bt_ai.batches.job import Job, MatchSpec, Outcome, Stage
+from bt_ai.batches.job import Job, LoadedJob, MatchSpec, Outcome
 from bt_ai.batches.node_stats import Example, NodeStats
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.stored_paths import StoredPaths
@@ -23,7 +23,7 @@ class _Format(Struct):
 
 
 class Coverage(Struct):
-    """Reading one runs no code."""
+    """The statistics of every node of a job's trees. Opening or reading it runs no user's code."""
 
     format: int
     job: Job
@@ -72,8 +72,8 @@ class Coverage(Struct):
     def add(self, outcome: Outcome) -> None:
         self.matches += outcome.fault is None
         for tree, nodes in outcome.usage.items():
-            for index, usage in nodes.items():
-                self.usage[tree][index].add(usage)
+            for index, stats in nodes.items():
+                self.usage[tree][index].add(stats)
 
     def outline(self, tree: int) -> Outline:
         return self.job.trees[tree].outline
@@ -91,6 +91,6 @@ class Coverage(Struct):
         """The example's match at tick 0, with the trees that were measured. Its nodes have the same keys."""
         if self.job.python_files and not consent(self.job.python_files):
             raise Error("the scenario's Python files were not allowed to run", SourceLocation(self.job.path))
-        debugger = Debugger.start(Stage(self.job).match(MatchSpec(example.seed)))
+        debugger = Debugger.start(LoadedJob(self.job).match(MatchSpec(example.seed)))
         debugger.choose(example.unit)
         return debugger

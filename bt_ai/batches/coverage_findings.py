@@ -1,4 +1,4 @@
-"""What coverage has to say of a tree: a list of findings, and colours for its nodes."""
+"""A tree's coverage as a list of findings, and as highlights for its nodes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ VIEWS: dict[View, str] = {
 }
 NEVER_REACHED, NEVER_SUCCEEDED, SWITCHING = "never reached", "never succeeded", "rapid switching"
 NEVER_FINISHED, CONTROL, TIME = "runs until halted", "in control", "time spent"
-_LEAST_SHARE = 0.005
-_MOST_RANKED = 12
+_MIN_SHARE = 0.005
+_MAX_RANKED = 12
 
 
 class Finding(NamedTuple):
@@ -31,102 +31,102 @@ class Finding(NamedTuple):
 
 
 class TreeCoverage:
-    """One tree of a coverage."""
+    """The coverage of one tree of a batch."""
 
     def __init__(self, coverage: Coverage, tree: int) -> None:
-        self._coverage, self.outline, self._usage = coverage, coverage.outline(tree), coverage.usage[tree]
-        self._ticks = max(self._usage[0].reached, 1)
-        self._seconds = [usage.seconds for usage in self._usage]
+        self._coverage, self.outline, self._stats = coverage, coverage.outline(tree), coverage.usage[tree]
+        self._ticks = max(self._stats[0].reached, 1)
+        self._seconds = [stats.seconds for stats in self._stats]
         for node in reversed(self.outline.nodes[1:]):
             self._seconds[node.parent] += self._seconds[node.index]
         self._all_seconds = self._seconds[0] or 1.0
 
     @property
     def headline(self) -> str:
-        reached, matches = sum(usage.reached > 0 for usage in self._usage), self._coverage.matches
+        reached, matches = sum(stats.reached > 0 for stats in self._stats), self._coverage.matches
         played = f"{matches:,} match{'es' * (matches != 1)} of {self._coverage.job.name}"
-        return f"{reached} of {len(self._usage)} nodes reached in {played}"
+        return f"{reached} of {len(self._stats)} nodes reached in {played}"
 
     def findings(self, view: View = "findings") -> list[Finding]:
-        """Each names only the node that matters: the top of a dead branch, the deepest that always fails."""
-        nodes, usage = self.outline.nodes, self._usage
+        """The findings of a view. Each names only its cause: the top of a dead branch, or the deepest failing node."""
+        nodes, stats = self.outline.nodes, self._stats
         if view == "findings":
-            found = [finding for node in nodes for finding in self._flaws(node) if not self._follows(finding)]
+            found = [
+                finding for node in nodes for finding in self._findings_of(node) if not self._is_consequence(finding)
+            ]
             order = (SWITCHING, NEVER_REACHED, NEVER_SUCCEEDED, NEVER_FINISHED)
-            return sorted(found, key=lambda each: (order.index(each.kind), -usage[each.node.index].switches))
+            return sorted(found, key=lambda each: (order.index(each.kind), -stats[each.node.index].switches))
         if view == "control":
-            doers = [n for n in nodes if n.kind in ("subtree", "action") and usage[n.index].in_control]
-            doers.sort(key=lambda node: -usage[node.index].in_control)
-            return [self._finding(CONTROL, n, _percent(self._control(n.index)), "in_control") for n in doers]
-        dearest = sorted((n for n in nodes if usage[n.index].seconds > 0), key=lambda node: -usage[node.index].seconds)
-        return [self._finding(TIME, n, self._cost(usage[n.index].seconds), "reached") for n in dearest[:_MOST_RANKED]]
+            acting = [n for n in nodes if n.kind in ("subtree", "action") and stats[n.index].in_control]
+            acting.sort(key=lambda node: -stats[node.index].in_control)
+            return [self._finding(CONTROL, n, _percent(self._control(n.index)), "in_control") for n in acting]
+        slowest = sorted((n for n in nodes if stats[n.index].seconds > 0), key=lambda node: -stats[node.index].seconds)
+        return [self._finding(TIME, n, self._cost(stats[n.index].seconds), "reached") for n in slowest[:_MAX_RANKED]]
 
     def reached(self, index: int) -> int:
-        return self._usage[index].reached
+        return self._stats[index].reached
 
     def flaws_inside(self, view: View) -> Counter[int]:
         """For each call of a subtree, how many findings it holds."""
-        flaws = [each for each in self.findings() if each.kind != NEVER_FINISHED] if view == "findings" else []
-        above = (index for finding in flaws for index in self.outline.ancestors(finding.node.index))
+        found = [each for each in self.findings() if each.kind != NEVER_FINISHED] if view == "findings" else []
+        above = (index for finding in found for index in self.outline.ancestors(finding.node.index))
         return Counter(index for index in above if self.outline.nodes[index].kind == "subtree")
 
     @staticmethod
-    def color(kind: str, palette: ColorScheme) -> str:
-        colors = {NEVER_REACHED: palette.bad, NEVER_FINISHED: palette.faint, SWITCHING: palette.kinds["decorator"]}
-        return palette.busy if kind == CONTROL else colors.get(kind, palette.warning)
+    def color(kind: str, scheme: ColorScheme) -> str:
+        colors = {NEVER_REACHED: scheme.bad, NEVER_FINISHED: scheme.faint, SWITCHING: scheme.kinds["decorator"]}
+        return scheme.busy if kind == CONTROL else colors.get(kind, scheme.warning)
 
-    def shades(self, view: View, palette: ColorScheme) -> dict[int, NodeHighlight]:
+    def shades(self, view: View, scheme: ColorScheme) -> dict[int, NodeHighlight]:
         if view == "findings":
-            flaws = (finding for node in self.outline.nodes for finding in self._flaws(node))
+            found = (finding for node in self.outline.nodes for finding in self._findings_of(node))
             return {
-                node.index: NodeHighlight(self.color(kind, palette), kind, 0.3 if kind == NEVER_FINISHED else 1)
-                for kind, node, *_ in flaws
+                node.index: NodeHighlight(self.color(kind, scheme), kind, 0.3 if kind == NEVER_FINISHED else 1)
+                for kind, node, *_ in found
             }
         if view == "control":
-            shares = {index: self._control(index) for index, usage in enumerate(self._usage) if usage.in_control}
-            return {
-                i: NodeHighlight(self.color(CONTROL, palette), _percent(s), _strength(s)) for i, s in shares.items()
-            }
+            shares = {index: self._control(index) for index, stats in enumerate(self._stats) if stats.in_control}
+            return {i: NodeHighlight(self.color(CONTROL, scheme), _percent(s), _strength(s)) for i, s in shares.items()}
         shares = {index: seconds / self._all_seconds for index, seconds in enumerate(self._seconds)}
         return {
-            index: NodeHighlight(self.color(TIME, palette), self._cost(self._seconds[index]), _strength(share))
+            index: NodeHighlight(self.color(TIME, scheme), self._cost(self._seconds[index]), _strength(share))
             for index, share in shares.items()
-            if share >= _LEAST_SHARE
+            if share >= _MIN_SHARE
         }
 
     def picture(
-        self, view: View = "findings", palette: ColorScheme = LIGHT, direction: Direction = "auto"
+        self, view: View = "findings", scheme: ColorScheme = LIGHT, direction: Direction = "auto"
     ) -> TreePicture:
-        marks = self.shades(view, palette)
-        return TreePicture([self.outline], palette, direction, marks, f"{VIEWS[view]}. {self.headline}.")
+        highlights = self.shades(view, scheme)
+        return TreePicture([self.outline], scheme, direction, highlights, f"{VIEWS[view]}. {self.headline}.")
 
-    def _flaws(self, node: OutlineNode) -> Iterator[Finding]:
-        usage = self._usage[node.index]
-        if not usage.reached:
-            above = (self._usage[index] for index in self.outline.ancestors(node.index))
+    def _findings_of(self, node: OutlineNode) -> Iterator[Finding]:
+        stats = self._stats[node.index]
+        if not stats.reached:
+            above = (self._stats[index] for index in self.outline.ancestors(node.index))
             example = next((each.examples.get("reached") for each in above if each.reached), None)
             yield Finding(NEVER_REACHED, node, "with all below it" if node.children else "", example)
-        elif not usage.succeeded and usage.in_control:
-            yield self._finding(NEVER_FINISHED, node, f"in control for {usage.in_control:,} ticks", "in_control")
-        elif not usage.succeeded:
-            text = f"failed {usage.failed:,} times" if usage.failed else f"skipped {usage.reached:,} times"
-            yield self._finding(NEVER_SUCCEEDED, node, text, "failed" if usage.failed else "reached")
-        if usage.switches:
-            yield self._finding(SWITCHING, node, f"{usage.switches:,} times", "switches")
+        elif not stats.succeeded and stats.in_control:
+            yield self._finding(NEVER_FINISHED, node, f"in control for {stats.in_control:,} ticks", "in_control")
+        elif not stats.succeeded:
+            text = f"failed {stats.failed:,} times" if stats.failed else f"skipped {stats.reached:,} times"
+            yield self._finding(NEVER_SUCCEEDED, node, text, "failed" if stats.failed else "reached")
+        if stats.switches:
+            yield self._finding(SWITCHING, node, f"{stats.switches:,} times", "switches")
 
-    def _follows(self, finding: Finding) -> bool:
+    def _is_consequence(self, finding: Finding) -> bool:
         """Whether another finding has the cause of this one."""
         node = finding.node
         if finding.kind == NEVER_REACHED:
-            return node.parent >= 0 and not self._usage[node.parent].reached
-        below = (flaw.kind for child in node.children for flaw in self._flaws(self.outline.nodes[child]))
+            return node.parent >= 0 and not self._stats[node.parent].reached
+        below = (each.kind for child in node.children for each in self._findings_of(self.outline.nodes[child]))
         return finding.kind != SWITCHING and finding.kind in below
 
     def _finding(self, kind: str, node: OutlineNode, text: str, example: str) -> Finding:
-        return Finding(kind, node, text, self._usage[node.index].examples.get(example))
+        return Finding(kind, node, text, self._stats[node.index].examples.get(example))
 
     def _control(self, index: int) -> float:
-        return self._usage[index].in_control / self._ticks
+        return self._stats[index].in_control / self._ticks
 
     def _cost(self, seconds: float) -> str:
         micro = seconds / self._ticks * 1e6

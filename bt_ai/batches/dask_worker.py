@@ -1,4 +1,4 @@
-"""What runs on a Dask worker. It hands each match to a process of its own, which can hang or die without harm."""
+"""The tasks that run on a Dask worker. Each match is played in a subprocess, which can hang or die without harm."""
 
 import os
 import tempfile
@@ -8,31 +8,33 @@ from pathlib import Path
 from msgspec import msgpack
 
 from bt_ai.batches.job import MatchSpec, Outcome
+from bt_ai.batches.match_pool import MatchPool
 from bt_ai.batches.source_bundle import SourceBundle
-from bt_ai.batches.worker_pool import WorkerPool
 from bt_ai.errors import Error
 
 _lock = threading.Lock()
-_camps: dict[str, tuple[WorkerPool, tempfile.TemporaryDirectory[str]] | None] = {}
-"""By batch. None marks one that is over, since a task of it may still be on its way."""
+_pools: dict[str, tuple[MatchPool, tempfile.TemporaryDirectory[str]] | None] = {}
+"""By batch. None highlights one that is over, since a task of it may still be on its way."""
 
 
-def play(batch: str, luggage: bytes, seed: int, lineup: int) -> Outcome:
+def play(batch: str, bundle: bytes, seed: int, lineup: int) -> Outcome:
     with _lock:
-        if batch not in _camps:
+        if batch not in _pools:
             folder = tempfile.TemporaryDirectory(prefix="bt-ai-", ignore_cleanup_errors=True)
-            _camps[batch] = WorkerPool(msgpack.decode(luggage, type=SourceBundle).unpack(Path(folder.name))), folder
-        if not (camp := _camps[batch]):
+            _pools[batch] = MatchPool(msgpack.decode(bundle, type=SourceBundle).unpack(Path(folder.name))), folder
+        if not (entry := _pools[batch]):
             raise Error("the batch is over")
-    outcome = camp[0].play(MatchSpec(seed, lineup))
+    pool, folder = entry
+    outcome = pool.play(MatchSpec(seed, lineup))
     if outcome.fault:
-        outcome.fault.text = outcome.fault.text.replace(camp[1].name + os.sep, "")
+        outcome.fault.text = outcome.fault.text.replace(folder.name + os.sep, "")
     return outcome
 
 
-def leave(batch: str) -> None:
+def close_batch(batch: str) -> None:
     with _lock:
-        camp, _camps[batch] = _camps.get(batch), None
-    if camp:
-        camp[0].close()
-        camp[1].cleanup()
+        entry, _pools[batch] = _pools.get(batch), None
+    if entry:
+        pool, folder = entry
+        pool.close()
+        folder.cleanup()

@@ -1,4 +1,4 @@
-"""What a worker is given, and what it gives back. It is all plain data."""
+"""The description of a batch that workers are given, and the outcomes that they return. All are plain data."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from bt_ai.batches.node_stats import NodeStats
+from bt_ai.batches.worker_pool import DEFAULT_TIMEOUT, require_timeout
 from bt_ai.debug import stored_trees
 from bt_ai.debug.records import StoredTree
 from bt_ai.engine.tree import Tree
@@ -16,62 +17,42 @@ from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.toml_file import TomlFile
 
-LOADING_SECONDS = 60
-"""Importing and building a match may take this long, however little time a tick is given."""
-STALL_SECONDS = 30.0
-_LONGEST_STALL = 1e6
 Lineup = Mapping[str, Tree]
 """The tree of each unit that has one."""
 
 
 class MatchSpec(NamedTuple):
-    """One match to play."""
+    """One match of a job: its seed, and the index of its lineup."""
 
     seed: int
     lineup: int = 0
 
 
-class Fault(Struct):
+class MatchFailure(Struct):
+    """Why a match did not finish."""
+
     kind: Literal["raised", "hung", "died"]
     text: str
-    """The last line is the gist."""
+    """A traceback, with the cause in its last line."""
     tick: int | None = None
 
 
 class Outcome(Struct):
+    """The result of one match, or its failure."""
+
     seed: int
     lineup: int = 0
     ticks: int = 0
     winner: str | None = None
     scores: dict[str, float] = {}
     digest: str = ""
-    fault: Fault | None = None
+    fault: MatchFailure | None = None
     usage: dict[int, dict[int, NodeStats]] = {}
     """By tree and node, where the job asks for coverage."""
-    verdict: bytes = b""
-    """For a test of a `Suite`: its pickled `Verdict`."""
-
-
-class Suite(Struct, tag=True):
-    """Scenario tests, as a worker's job. A fixture's seed is the number of a test."""
-
-    tests: list[tuple[str, str | None]]
-    """Each with the path for the recording of its failure."""
-    nodes: list[str]
-    engine: str
-    force: bool
-    working_folder: str
-    import_path: list[str]
-    scratch_folder: str
-    """The parent removes it, since a worker that hangs cannot."""
-    stall_seconds: float
-
-    def __post_init__(self) -> None:
-        _require_timeout(self.stall_seconds)
 
 
 class Job(Struct, tag=True):
-    """It holds the scenario and the trees as they were when it was made, so an edit cannot change half of a batch."""
+    """A scenario and its trees, as they were when the job was made, so that an edit cannot change half of a batch."""
 
     scenario: str
     path: str
@@ -84,7 +65,7 @@ class Job(Struct, tag=True):
     lineups: list[dict[str, int]]
     ticks: int
     engine: str = "compiled"
-    stall_seconds: float = STALL_SECONDS
+    stall_seconds: float = DEFAULT_TIMEOUT
     """A match hangs if one tick takes this long."""
     coverage: bool = False
     given: bool = True
@@ -92,15 +73,15 @@ class Job(Struct, tag=True):
     """Both as for `Match`."""
 
     def __post_init__(self) -> None:
-        _require_timeout(self.stall_seconds)
+        require_timeout(self.stall_seconds)
 
     @classmethod
     def of(
-        cls, match: Match, lineups: Sequence[Lineup] = (), stall_seconds: float = STALL_SECONDS, coverage: bool = False
+        cls, match: Match, lineups: Sequence[Lineup] = (), timeout: float = DEFAULT_TIMEOUT, coverage: bool = False
     ) -> "Job":
-        """Matches like this one, which has not begun and is closed here. By default its units keep their trees."""
+        """A job of matches like this one, which has not begun and is closed here. By default units keep their trees."""
         with closing(match):
-            lineups = lineups or [lineup_of(match)]
+            lineups = lineups or [_lineup_of(match)]
         trees = list(dict.fromkeys(tree for lineup in lineups for tree in lineup.values()))
         if coverage and not trees:
             raise Error("no unit has a tree, so there is nothing to cover", SourceLocation(str(match.scenario.path)))
@@ -110,21 +91,21 @@ class Job(Struct, tag=True):
         file, _, world = imports.world.rpartition(":")
         return cls(
             scenario.file.text,
-            _as_text(scenario.path),
+            _resolved(scenario.path),
             world,
-            file and _as_text(imports.world_folder / file),
-            [*map(_as_text, imports.nodes)],
-            [*map(_as_text, scenario.extra_nodes)],
+            file and _resolved(imports.world_folder / file),
+            [*map(_resolved, imports.nodes)],
+            [*map(_resolved, scenario.extra_nodes)],
             [stored_trees.store(tree) for tree in trees],
             [{unit: trees.index(tree) for unit, tree in lineup.items()} for lineup in lineups],
             match.ticks,
             match.engine,
-            stall_seconds,
+            timeout,
             coverage,
         )
 
     def relocated(self, path: str, move: Callable[[str], str]) -> "Job":
-        """With `path` for the scenario, and other names for all other files."""
+        """A copy with `path` as the scenario's path, and `move` applied to all other paths."""
         return structs.replace(
             self,
             path=path,
@@ -140,43 +121,34 @@ class Job(Struct, tag=True):
 
     @property
     def python_files(self) -> list[Path]:
-        return [_on_disk(file) for file in (self.world_file, *self.nodes, *self.extra_nodes) if file]
+        return [Path(file) for file in (self.world_file, *self.nodes, *self.extra_nodes) if file]
 
 
-def _require_timeout(seconds: float) -> None:
-    if not 0 < seconds <= _LONGEST_STALL:
-        raise Error(f"the timeout must be over 0 and at most {_LONGEST_STALL:,.0f} seconds")
-
-
-def _as_text(path: Path) -> str:
+def _resolved(path: Path) -> str:
     return str(path.resolve())
 
 
-def _on_disk(name: str) -> Path:
-    return Path(name)
-
-
-def lineup_of(match: Match) -> dict[str, Tree]:
+def _lineup_of(match: Match) -> dict[str, Tree]:
     return {name: brain.tree for name, brain in match.brains.items()}
 
 
-class Stage:
-    """A job made ready to play. This imports its Python files."""
+class LoadedJob:
+    """A job with its Python files imported and its trees compiled."""
 
     def __init__(self, job: Job) -> None:
-        file = TomlFile(job.scenario, _on_disk(job.path))
+        file = TomlFile(job.scenario, Path(job.path))
         file.data |= {"world": f"{job.world_file}:{job.world}" if job.world_file else job.world, "nodes": job.nodes}
         self._job = job
-        self._load(Scenario(file, map(_on_disk, job.extra_nodes)).unused())
+        self._load(Scenario(file, map(Path, job.extra_nodes)).unused())
 
     def _load(self, scenario: Scenario) -> None:
         self.scenario, job = scenario, self._job
         self.trees = [stored_trees.restore(tree, scenario.nodes, job.engine) for tree in job.trees]
 
-    def match(self, fixture: MatchSpec) -> Match:
-        """Afterwards `trees` are those of this match."""
+    def match(self, spec: MatchSpec) -> Match:
+        """A new match at tick 0. Afterwards `trees` are those of this match."""
         if (scenario := self.scenario.unused()) is not self.scenario:
             self._load(scenario)
         job = self._job
-        trees = {unit: self.trees[number] for unit, number in job.lineups[fixture.lineup].items()}
-        return Match(scenario, fixture.seed, job.ticks, job.engine, trees, given=job.given, short_end=job.short_end)
+        trees = {unit: self.trees[number] for unit, number in job.lineups[spec.lineup].items()}
+        return Match(scenario, spec.seed, job.ticks, job.engine, trees, given=job.given, short_end=job.short_end)

@@ -1,4 +1,4 @@
-"""What is counted for each node."""
+"""The coverage counts and processor time of one node."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from msgspec import Struct
 
 
 class Example(NamedTuple):
+    """A seed, tick and unit at which something happened, so that it can be played again."""
+
     seed: int
     tick: int
     unit: str
@@ -15,7 +17,7 @@ class Example(NamedTuple):
 
 
 class NodeStats(Struct, omit_defaults=True):
-    """The counts are of ticks, summed over units and matches."""
+    """One node's statistics. The counts are of ticks, summed over units and matches."""
 
     reached: int = 0
     succeeded: int = 0

@@ -1,4 +1,4 @@
-"""Which seeds to play."""
+"""The parser of `--seeds`."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ _PART = re.compile(r"\s*([0-9]{1,18})(?:\s*-\s*([0-9]{1,18}))?\s*")
 
 
 class Seeds:
-    """
+    """Distinct seeds in ascending order, read from ranges and single numbers.
+
     >>> list(Seeds("7,1-3"))
     [1, 2, 3, 7]
     """

@@ -10,11 +10,11 @@ from bt_ai import files
 from bt_ai.batches.job import Job
 from bt_ai.errors import Error, SourceLocation
 
-MAX_LUGGAGE_BYTES = 16 * 2**20
+MAX_BUNDLE_BYTES = 16 * 2**20
 
 
 class SourceBundle(Struct):
-    """The paths in `job` and `sources` start from the folder that holds all the files."""
+    """A job with its Python files. Their paths are relative to the folder that holds them all."""
 
     job: Job
     sources: dict[str, bytes]
@@ -31,9 +31,8 @@ class SourceBundle(Struct):
         for name, source in self.sources.items():
             files.make_folder((path := folder / name).parent)
             path.write_bytes(source)
-        top = folder
-        job = _moved(self.job, lambda name: str(top / name))
-        return structs.replace(job, path=str(top / Path(job.path).name))
+        job = _moved(self.job, lambda name: str(folder / name))
+        return structs.replace(job, path=str(folder / Path(job.path).name))
 
 
 def _moved(job: Job, move: Callable[[str], str]) -> Job:
@@ -51,8 +50,8 @@ def _with_neighbours(named: list[Path]) -> dict[Path, bytes]:
         if (path := waiting.pop()) in sources:
             continue
         sources[path] = files.read_bytes(path)
-        if (size := size + len(sources[path])) > MAX_LUGGAGE_BYTES:
-            message = f"the Python files to send are over the limit of {MAX_LUGGAGE_BYTES // 2**20} MiB"
+        if (size := size + len(sources[path])) > MAX_BUNDLE_BYTES:
+            message = f"the Python files to send are over the limit of {MAX_BUNDLE_BYTES // 2**20} MiB"
             raise Error(message, SourceLocation(str(path)), "install large packages on the workers")
         for name in _imported(sources[path]):
             near = (file for top in folders for file in (top / f"{name}.py", *(top / name).rglob("*.py")))

@@ -1,4 +1,4 @@
-"""Confidence intervals and a paired test."""
+"""Confidence intervals and a paired test. scipy is slow to import, so each function that needs it imports it."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,25 +10,26 @@ from msgspec import Struct
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _EXACT_UP_TO = 16
-_FLIPS = 20_000
+_RESAMPLES = 20_000
+_VALUES_IN_MEMORY = 1_000_000
 
 
 class Estimate(Struct, frozen=True):
-    """With its confidence interval. What too few matches cannot tell is None."""
+    """A value with its confidence interval. What cannot be estimated from so few matches is None."""
 
     value: float | None = None
     low: float | None = None
     high: float | None = None
 
-    def figure(self, form: str) -> str:
+    def format_value(self, form: str) -> str:
         return "-" if self.value is None else format(self.value, form)
 
-    def interval(self, form: str) -> str:
+    def format_interval(self, form: str) -> str:
         return "-" if self.low is None else f"{self.low:{form}} to {self.high:{form}}"
 
 
 class Mean:
-    """Its sums are exact, so the order of the values cannot change the last digit."""
+    """A running mean. Its sums are exact, so the order of the values cannot change the last digit."""
 
     def __init__(self, values: Iterable[float] = ()) -> None:
         self._count, self._sum, self._squares = 0, Fraction(), Fraction()
@@ -41,18 +42,20 @@ class Mean:
         self._squares += Fraction(value) ** 2
 
     def estimate(self) -> Estimate:
-        """Student's interval."""
+        """The mean, with Student's interval."""
+        from scipy import stats
+
         if (count := self._count) < 2:
             return Estimate(float(self._sum) if count else None)
         mean, variance = float(self._sum / count), (self._squares - self._sum**2 / count) / (count - 1)
-        margin = student_factor(count - 1) * math.sqrt(variance / count)
+        margin = float(stats.t.ppf((1 + CONFIDENCE) / 2, count - 1)) * math.sqrt(variance / count)
         return Estimate(mean, mean - margin, mean + margin)
 
 
 def proportion(hits: float, count: int) -> Estimate:
-    """Wilson's interval, which stays honest at none and at all.
+    """A proportion with Wilson's interval. `hits` may be fractional, which scipy's `binomtest` does not allow.
 
-    >>> proportion(0, 20).interval(".0%")
+    >>> proportion(0, 20).format_interval(".0%")
     '0% to 16%'
     """
     if not count:
@@ -63,50 +66,34 @@ def proportion(hits: float, count: int) -> Estimate:
 
 
 def change_of_proportion(changes: Sequence[float]) -> Estimate:
-    """From paired changes of -1 to 1. One is added each way for the interval, so that it never shrinks to a point."""
+    """The mean of paired changes from -1 to 1. Its interval counts one more each way, so it is never a point."""
     padded = Mean([*changes, 1, -1]).estimate()
     if not changes or padded.low is None or padded.high is None:
         return Estimate()
     return Estimate(Mean(changes).estimate().value, max(padded.low, -1), min(padded.high, 1))
 
 
-def student_factor(freedom: int) -> float:
-    """How many standard errors the interval reaches to each side."""
-    if freedom > 1000:
-        return _Z + (_Z**3 + _Z) / (4 * freedom)
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _student_mass(angle, freedom) < CONFIDENCE else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+def paired_p_value(differences: Sequence[float]) -> float:
+    """The two-sided p-value of a permutation test: how often random signs give a sum at least as far from 0.
 
+    It assumes no distribution. All patterns of signs are tried if they are few, and else a seeded random sample.
 
-def _student_mass(angle: float, freedom: int) -> float:
-    """The chance that |t| < sqrt(freedom) * tan(angle), which is a finite series in the cosine."""
-    odd, cos = freedom % 2, math.cos(angle)
-    term, total = cos if odd else 1.0, 0.0
-    for power in range(odd, freedom - 1, 2):
-        total += term
-        term *= cos * cos * (power + 1) / (power + 2)
-    return (angle + math.sin(angle) * total) * 2 / math.pi if odd else math.sin(angle) * total
-
-
-def chance_of(differences: Sequence[float]) -> float:
-    """The two-sided p-value of paired differences: how often random signs give a sum at least as far from 0.
-
-    It assumes no distribution. All patterns of signs are tried if they are few, and else a fixed random sample.
-
-    >>> chance_of([3, 1, 2, 0])
+    >>> paired_p_value([3, 1, 2, 0])
     0.25
     """
     import numpy as np
+    from scipy import stats
 
     values = np.array([difference for difference in differences if difference], float)
-    observed = abs(values.sum()) - 1e-9 * np.abs(values).sum()
-    if len(values) <= _EXACT_UP_TO:
-        signs = (np.arange(2 ** len(values))[:, None] >> np.arange(len(values)) & 1) * 2 - 1
-        return float(np.mean(np.abs(signs @ values) >= observed))
-    random, sums = np.random.default_rng(0), np.zeros(_FLIPS)
-    for value in values:
-        sums += value * (random.integers(0, 2, _FLIPS, np.int8) * 2 - 1)
-    return float((1 + np.sum(np.abs(sums) >= observed)) / (1 + _FLIPS))
+    if len(values) < 2:
+        return 1.0
+    test = stats.permutation_test(
+        [values / np.abs(values).sum()],
+        lambda signed, axis: np.abs(signed.sum(axis)).round(9),  # so that rounding errors do not break a tie
+        permutation_type="samples",
+        alternative="greater",
+        n_resamples=np.inf if len(values) <= _EXACT_UP_TO else _RESAMPLES,
+        batch=math.ceil(_VALUES_IN_MEMORY / len(values)),
+        random_state=np.random.default_rng(0),
+    )
+    return float(test.pvalue)

@@ -1,4 +1,4 @@
-"""What a batch comes to. It keeps sums and not matches, so it does not grow with them."""
+"""The totals of a batch, and the CSV file of its matches. Only sums are kept, so memory use does not grow."""
 
 import csv
 import shutil
@@ -16,18 +16,20 @@ from bt_ai.export.states_csv import cell
 
 
 class BatchSummary:
+    """Each team's wins and mean score, and the matches that did not finish."""
+
     def __init__(self, teams: Sequence[str]) -> None:
         self.matches = self.draws = 0
         """Matches that were played to their end, and those of them that had no winner."""
         self.wins = dict.fromkeys(teams, 0)
         self.scores = {team: Mean() for team in teams}
-        self.faulty: list[Outcome] = []
+        self.unfinished: list[Outcome] = []
         self._digests: set[str] = set()
 
     def add(self, outcome: Outcome) -> None:
         if outcome.fault:
             outcome.fault.text = sys.intern(outcome.fault.text)
-            self.faulty.append(outcome)
+            self.unfinished.append(outcome)
             return
         self.matches += 1
         for team, score in outcome.scores.items():
@@ -42,10 +44,10 @@ class BatchSummary:
 
     @property
     def all_alike(self) -> bool:
-        """The seed makes no difference, so the matches are one piece of evidence and not many."""
+        """Whether every seed gave the same match, so that the matches are one sample and not many."""
         return self.matches > 1 and len(self._digests) == 1
 
-    def summary(self) -> dict[str, Any]:
+    def json_fields(self) -> dict[str, Any]:
         return {
             "matches": self.matches,
             "wins": self.wins,
@@ -54,16 +56,16 @@ class BatchSummary:
             "win_rates": {team: proportion(wins, self.matches) for team, wins in self.wins.items()},
             "scores": {team: mean.estimate() for team, mean in self.scores.items()},
             "all_alike": self.all_alike,
-            "faults": [fault_summary(outcome) for outcome in self.faulty],
+            "faults": [failure_summary(outcome) for outcome in self.unfinished],
         }
 
     def table(self) -> list[list[str]]:
-        """For people, with its header and the best team first."""
+        """The rows to print: a header, and then the teams with the most wins first."""
         rows = [["team", "wins", "win rate", f"{CONFIDENCE:.0%} interval", "score", f"{CONFIDENCE:.0%} interval"]]
         for team in sorted(self.scores, key=lambda team: -self.wins[team]):
             rate, score = proportion(self.wins[team], self.matches), self.scores[team].estimate()
-            rows.append([team, str(self.wins[team]), rate.figure(".1%"), rate.interval(".1%")])
-            rows[-1] += [score.figure(".1f"), score.interval(".1f")]
+            rows.append([team, str(self.wins[team]), rate.format_value(".1%"), rate.format_interval(".1%")])
+            rows[-1] += [score.format_value(".1f"), score.format_interval(".1f")]
         return rows
 
     def csv_rows(self) -> Iterator[list[Any]]:
@@ -78,14 +80,14 @@ class BatchSummary:
             yield [cell(team), self.matches, self.wins[team], *(n for e in estimates for n in (e.value, e.low, e.high))]
 
 
-def fault_summary(outcome: Outcome) -> dict[str, Any]:
+def failure_summary(outcome: Outcome) -> dict[str, Any]:
     assert outcome.fault is not None
     return {"seed": outcome.seed, "kind": outcome.fault.kind, "tick": outcome.fault.tick, "text": outcome.fault.text}
 
 
 @contextmanager
 def matches_file(path: Path, teams: Sequence[str]) -> Iterator[Callable[[Outcome], None]]:
-    """Give a function that writes the CSV row of one match. `path` is replaced at the end, if there is a row."""
+    """Yield a function that writes the CSV row of one match. `path` is replaced at the end, if there is a row."""
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as rows:
         writer = csv.writer(rows)
         writer.writerow(["seed", "winner", "ticks", "digest", "fault", *(f"score {team}" for team in teams)])

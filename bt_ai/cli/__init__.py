@@ -6,7 +6,7 @@ import sys
 import typer
 
 from bt_ai import files
-from bt_ai.cli import batches, checking, exporting, own_game, playing, recordings, testing
+from bt_ai.cli import attach, batch, check, compare, export, new, nodes, run, studio, test, why
 from bt_ai.cli.output import report
 from bt_ai.errors import Error
 from bt_ai.signals import exit_on_stop_signal
@@ -17,13 +17,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.callback(invoke_without_command=True)(playing.demo)
-for _command in (playing.studio, playing.run, checking.check, exporting.export, exporting.nodes, recordings.why):
-    app.command()(_command)
-for _trial in (testing.test, batches.batch, batches.compare):
-    app.command()(_trial)
-app.command()(own_game.attach)
-app.command()(own_game.new)
+app.callback(invoke_without_command=True)(studio.demo)
+for _module in (studio, run, check, export, nodes, why, test, batch, compare, attach, new):
+    app.command()(getattr(_module, _module.__name__.rpartition(".")[2]))  # a module's command has its name
 
 
 def main(arguments: list[str] | None = None) -> None:

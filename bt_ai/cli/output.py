@@ -1,4 +1,4 @@
-"""What commands print."""
+"""Printing for commands: text, errors, JSON, tables and progress bars."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from bt_ai.errors import Error, escape_controls
 from bt_ai.tracebacks import users_traceback
 
-_MOST_PROBLEMS = 50
+_MAX_PROBLEMS = 50
 
 
 def echo(text: object = "", file: TextIO | None = None, flush: bool = False) -> None:
@@ -21,14 +21,14 @@ def report(error: Error) -> None:
     """Print the problems. Where the user's own Python raised, its traceback comes first."""
     if lines := users_traceback(error):
         echo(lines, file=sys.stderr)
-    for problem in error.problems[:_MOST_PROBLEMS]:
+    for problem in error.problems[:_MAX_PROBLEMS]:
         echo(problem, file=sys.stderr)
-    if len(error.problems) > _MOST_PROBLEMS:
-        echo(f"and {len(error.problems) - _MOST_PROBLEMS} more, which bt-ai check lists", file=sys.stderr)
+    if len(error.problems) > _MAX_PROBLEMS:
+        echo(f"and {len(error.problems) - _MAX_PROBLEMS} more, which bt-ai check lists", file=sys.stderr)
 
 
 def print_json(value: Any) -> None:
-    """JSON has no nan or infinity, so those are printed as null."""
+    """Print a value as JSON. JSON has no nan or infinity, so those are printed as null."""
     import msgspec
 
     echo(json.dumps(json.loads(json.dumps(msgspec.to_builtins(value)), parse_constant=lambda _: None)))
@@ -47,7 +47,7 @@ def _one_line(text: str) -> str:
 
 @contextmanager
 def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Give a function that takes how much is done. It draws a bar on a terminal, and nothing elsewhere."""
+    """Yield a function that takes how much is done. It draws a bar on a terminal, and nothing elsewhere."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -1,4 +1,4 @@
-"""Who sits where when two versions of a tree are compared."""
+"""The lineups of a comparison: which unit has which tree. A seat is the team position that a compared tree takes."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bt_ai import files
-from bt_ai.batches.job import STALL_SECONDS, Job, Lineup, MatchSpec
+from bt_ai.batches.job import Job, Lineup, MatchSpec
+from bt_ai.batches.worker_pool import DEFAULT_TIMEOUT
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, SourceLocation, choices
 from bt_ai.match.checking import require_no_errors
@@ -35,7 +36,7 @@ class Lineups:
         new: str,
         team: str | None = None,
         ticks: int | None = None,
-        stall_seconds: float = STALL_SECONDS,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         self.names = old, new
         self._load = cache(scenario.load_tree)
@@ -48,29 +49,29 @@ class Lineups:
         if team is not None and team not in self._units:
             hint = choices(team, self._units, "the teams")
             raise Error(f"there is no team '{team}'", SourceLocation(str(scenario.path)), hint)
-        home = self._home() if team is None else team
+        own_team = self._default_team() if team is None else team
         shapes = {name: [tree is None for tree in units.values()] for name, units in self._units.items()}
         playing = [name for name, shape in shapes.items() if not all(shape)]
-        self.rotated = team is None and len(playing) > 1 and all(shapes[name] == shapes[home] for name in playing)
-        ring = playing if self.rotated else [home]
+        self.rotated = team is None and len(playing) > 1 and all(shapes[name] == shapes[own_team] for name in playing)
+        rotation = playing if self.rotated else [own_team]
         lineups: list[Lineup] = []
 
         def number(version: Tree, turn: int) -> int:
-            """Where the opponents have the old tree too, its seats are all one match, which is played once."""
-            if (lineup := self._lineup(version, home, ring, turn)) not in lineups:
+            """The lineup's index. Seats that give the same lineup share it, so that its match is played once."""
+            if (lineup := self._lineup(version, own_team, rotation, turn)) not in lineups:
                 lineups.append(lineup)
             return lineups.index(lineup)
 
-        turns = ((name, seat - ring.index(home)) for seat, name in enumerate(ring))
+        turns = ((name, seat - rotation.index(own_team)) for seat, name in enumerate(rotation))
         self.seats = [Seat(name, number(self.old, turn), number(self.new, turn)) for name, turn in turns]
         for lineup in lineups:
             require_no_errors(scenario.setup, members, lineup)
-        self.job = Job.of(Match(scenario, ticks=ticks, trees=lineups[0]), lineups, stall_seconds)
+        self.job = Job.of(Match(scenario, ticks=ticks, trees=lineups[0]), lineups, timeout)
 
     def _tree(self, path: Path) -> Tree:
         return self._load(path.resolve())
 
-    def _home(self) -> str:
+    def _default_team(self) -> str:
         """The first team that has the old tree, or else the new one, or else any."""
         for wanted in (self.old, self.new):
             for team, units in self._units.items():
@@ -78,12 +79,12 @@ class Lineups:
                     return team
         return next((team for team, units in self._units.items() if any(units.values())), next(iter(self._units)))
 
-    def _lineup(self, version: Tree, home: str, ring: list[str], turn: int) -> Lineup:
+    def _lineup(self, version: Tree, own_team: str, rotation: list[str], turn: int) -> Lineup:
         trees = {team: list(units.values()) for team, units in self._units.items()}
-        own = trees[home]
+        own = trees[own_team]
         replaced = [tree for tree in own if tree in (self.old, self.new)] or [tree for tree in own if tree] or own
-        trees[home] = [version if tree in replaced else tree for tree in own]
-        trees |= {team: trees[ring[(seat - turn) % len(ring)]] for seat, team in enumerate(ring)}
+        trees[own_team] = [version if tree in replaced else tree for tree in own]
+        trees |= {team: trees[rotation[(seat - turn) % len(rotation)]] for seat, team in enumerate(rotation)}
         return {
             unit: tree
             for team, units in self._units.items()
@@ -91,7 +92,7 @@ class Lineups:
             if tree
         }
 
-    def fixtures(self, seeds: Iterable[int]) -> Iterator[MatchSpec]:
+    def specs(self, seeds: Iterable[int]) -> Iterator[MatchSpec]:
         return (MatchSpec(seed, lineup) for seed in seeds for lineup in range(len(self.job.lineups)))
 
     def describe(self, lineup: int) -> str:

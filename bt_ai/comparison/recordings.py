@@ -1,11 +1,11 @@
-"""Recordings of a comparison's matches."""
+"""Records the match of a comparison that changed most, once with each version."""
 
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from bt_ai import output_guard
-from bt_ai.batches.job import MatchSpec, Stage
+from bt_ai.batches.job import LoadedJob, MatchSpec
 from bt_ai.comparison.paired_results import Comparison
 from bt_ai.debug.match_recorder import MatchRecorder
 from bt_ai.errors import Error, SourceLocation
@@ -24,14 +24,14 @@ def require_recordable(folder: Path, force: bool = False) -> None:
 def record_most_changed(comparison: Comparison, folder: Path, force: bool = False) -> Iterator[Path]:
     """Play both versions again in the seed and seat that changed most. Each recording opens on that seat's unit."""
     for pair in comparison.most_changed()[:1]:
-        seating = comparison.seating
-        seat, stage = seating.seats[pair.most_changed_seat()[0]], Stage(seating.job)
+        lineups = comparison.lineups
+        seat, loaded_job = lineups.seats[pair.most_changed_seat()[0]], LoadedJob(lineups.job)
         make_folder(folder)
         for version, lineup in (("old", seat.old), ("new", seat.new)):
             path = folder / f"seed-{pair.seed}-{version}.btrec"
             with (
                 output_guard.recording_target(path, force) as target,
-                closing(stage.match(MatchSpec(pair.seed, lineup))) as match,
+                closing(loaded_job.match(MatchSpec(pair.seed, lineup))) as match,
             ):
                 unit = next(m.name for m in match.world.members if m.team == seat.team and m.name in match.brains)
                 run = MatchRecorder.start(match, target, [unit])

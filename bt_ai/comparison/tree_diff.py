@@ -1,4 +1,4 @@
-"""Two versions of a tree as pictures."""
+"""The differences between two versions of a tree, as pictures and as text."""
 
 from difflib import SequenceMatcher, unified_diff
 from itertools import takewhile
@@ -20,24 +20,24 @@ class TreeDiff:
 
     def __init__(self, old: Tree, new: Tree) -> None:
         self._old, self._new = old.outline, new.outline
-        self._facts = _elements(old), _elements(new)
-        carry_ids(self._facts[0][0], self._facts[1][0])
-        by_id = {element.id: index for index, element in enumerate(self._facts[0])}
-        self._was = {index: by_id[each.id] for index, each in enumerate(self._facts[1]) if each.id in by_id}
-        self._now = {before: index for index, before in self._was.items()}
+        self._elements = _elements(old), _elements(new)
+        carry_ids(self._elements[0][0], self._elements[1][0])
+        by_id = {element.id: index for index, element in enumerate(self._elements[0])}
+        self._old_index = {index: by_id[each.id] for index, each in enumerate(self._elements[1]) if each.id in by_id}
+        self._new_index = {before: index for index, before in self._old_index.items()}
         self._changes: dict[int, tuple[str, str]] = {}
         """For a node of the new tree: added, changed or moved, and in what way."""
-        self._gaps: dict[int, list[tuple[int, int]]] = {}
+        self._removed: dict[int, list[tuple[int, int]]] = {}
         """Below a node of the new tree: each child that it has lost, and before which position."""
         for node in self._new.nodes:
             self._compare(node)
 
     def _compare(self, node: OutlineNode) -> None:
-        if node.index not in self._was:
+        if node.index not in self._old_index:
             self._changes[node.index] = "added", ""
             return
-        before = self._old.nodes[self._was[node.index]]
-        old, new = self._facts[0][before.index], self._facts[1][node.index]
+        before = self._old.nodes[self._old_index[node.index]]
+        old, new = self._elements[0][before.index], self._elements[1][node.index]
         words = [f"{old.tag} → {new.tag}"] * (old.tag != new.tag)
         words += [
             f"{key}: {old.get(key, 'not set')} → {new.get(key, 'not set')}"
@@ -46,55 +46,55 @@ class TreeDiff:
         ]
         if words:
             self._changes[node.index] = "changed", "; ".join(words) + ", and moved" * (node.index in self._changes)
-        kept = [self._was.get(child, -1) for child in node.children]
+        kept = [self._old_index.get(child, -1) for child in node.children]
         for how, start, end, first, last in SequenceMatcher(None, before.children, kept, False).get_opcodes():
             if how != "equal":
                 self._changes |= dict.fromkeys(node.children[first:last], ("moved", ""))
-                lost = [(child, first) for child in before.children[start:end] if child not in self._now]
-                self._gaps.setdefault(node.index, []).extend(lost)
+                lost = [(child, first) for child in before.children[start:end] if child not in self._new_index]
+                self._removed.setdefault(node.index, []).extend(lost)
 
-    def pictures(self, palette: ColorScheme = LIGHT) -> list[TreePicture]:
-        """One for each tree or subtree that has a change of its own, however often it is called."""
+    def pictures(self, scheme: ColorScheme = LIGHT) -> list[TreePicture]:
+        """A picture for each tree or subtree that has a change of its own, however often it is called."""
         nodes, known = self._new.nodes, {node.tree for node in self._old.nodes}
-        touched = {*self._changes, *(index for index, lost in self._gaps.items() if lost)}
+        touched = {*self._changes, *(index for index, lost in self._removed.items() if lost)}
         tops: dict[str, int] = {}
-        opened = {index for index in touched if self._gaps.get(index) or index not in self._was}
+        opened = {index for index in touched if self._removed.get(index) or index not in self._old_index}
         for index in sorted(touched):
             path = [index, *takewhile(lambda above: not nodes[above].tree, self._new.ancestors(index))]
             opened.update(path[1:])
             call = nodes[path[-1]].parent
-            if call < 0 or call in self._was or nodes[call].tree not in known:
+            if call < 0 or call in self._old_index or nodes[call].tree not in known:
                 tops.setdefault(nodes[call].tree if call >= 0 else self._new.name, path[-1])
-        return [self._picture(name, top, opened, palette) for name, top in (tops or {self._new.name: 0}).items()]
+        return [self._picture(name, top, opened, scheme) for name, top in (tops or {self._new.name: 0}).items()]
 
-    def _picture(self, name: str, top: int, opened: set[int], palette: ColorScheme) -> TreePicture:
-        colors = {"added": palette.good, "changed": palette.warning, "moved": palette.accent}
+    def _picture(self, name: str, top: int, opened: set[int], scheme: ColorScheme) -> TreePicture:
+        colors = {"added": scheme.good, "changed": scheme.warning, "moved": scheme.accent}
         nodes: list[OutlineNode] = []
-        marks = {}
+        highlights = {}
         waiting = [(self._new.nodes[top], False, -1)]
         while waiting:
             node, removed, parent = waiting.pop()
             index, below = len(nodes), []
             if removed:
-                marks[index] = NodeHighlight(palette.bad, "removed")
-                below = [(self._old.nodes[child], True) for child in node.children if child not in self._now]
+                highlights[index] = NodeHighlight(scheme.bad, "removed")
+                below = [(self._old.nodes[child], True) for child in node.children if child not in self._new_index]
             elif node.index in opened or node.index == top:
                 below = [(self._new.nodes[child], False) for child in node.children]
-                for child, position in reversed(self._gaps.get(node.index, [])):
+                for child, position in reversed(self._removed.get(node.index, [])):
                     below.insert(position, (self._old.nodes[child], True))
             if not removed and node.index in self._changes:
                 kind, words = self._changes[node.index]
-                marks[index] = NodeHighlight(colors[kind], words or kind)
-            details = node.details if removed or node.index not in self._was else []
+                highlights[index] = NodeHighlight(colors[kind], words or kind)
+            details = node.details if removed or node.index not in self._old_index else []
             nodes.append(structs.replace(node, index=index, parent=parent, children=[], details=details))
             if parent >= 0:
                 nodes[parent].children.append(index)
             waiting += [] if node.tree else [(*each, index) for each in reversed(below)]
-        return TreePicture([Outline(name, nodes)], palette, "left-right", marks)
+        return TreePicture([Outline(name, nodes)], scheme, "left-right", highlights)
 
 
 def _elements(tree: Tree) -> list[Element]:
-    """One for each node, with subtrees in place. A call also has the defaults that its model gives to ports."""
+    """An element for each node, with subtrees in place. A call also has the port defaults of its model."""
     defaults: dict[str, dict[str, str]] = {}
     for key, value in (tree.top_values | tree.local_values).items():
         scope, slash, name = key.rpartition("/")

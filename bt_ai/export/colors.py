@@ -29,13 +29,13 @@ class ColorScheme:
     busy: str
     warning: str
 
-    def status(self, happening: TraceEventKind) -> str:
+    def status(self, kind: TraceEventKind) -> str:
         colors = {
             TraceEventKind.SUCCESS: self.good,
             TraceEventKind.FAILURE: self.bad,
             TraceEventKind.HALTED: self.warning,
         }
-        return colors.get(happening, self.faint if happening is TraceEventKind.SKIPPED else self.busy)
+        return colors.get(kind, self.faint if kind is TraceEventKind.SKIPPED else self.busy)
 
     def tint(self, color: str, strength: float = 0.12) -> str:
         """The card colour, moved towards `color`."""

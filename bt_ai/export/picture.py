@@ -21,7 +21,7 @@ Direction = Literal["auto", "top-down", "left-right"]
 _WIDEST_ROW = 8
 """With more leaves than this, `auto` draws left to right: a page is easier to scroll down than across."""
 _FONT = "Helvetica"
-_MOST_DETAILS = 8
+_MAX_DETAILS = 8
 _SHAPES = {
     "control": ("box", "filled"),
     "decorator": ("octagon", "filled"),
@@ -43,9 +43,9 @@ class NodeHighlight(NamedTuple):
 @dataclass(frozen=True)
 class TreePicture:
     outlines: Sequence[Outline]
-    palette: ColorScheme = LIGHT
+    scheme: ColorScheme = LIGHT
     direction: Direction = "auto"
-    marks: Mapping[int, NodeHighlight] = field(default_factory=dict)
+    highlights: Mapping[int, NodeHighlight] = field(default_factory=dict)
     """By index in the outline, for a picture of one tree."""
     caption: str = ""
 
@@ -75,10 +75,10 @@ class TreePicture:
         return render(source, kind, sideways)
 
     def _graph(self, sideways: bool) -> pydot.Dot:
-        graph = pydot.Dot("tree", graph_type="digraph", ordering="out", bgcolor=self.palette.ground, pad="0.25")
+        graph = pydot.Dot("tree", graph_type="digraph", ordering="out", bgcolor=self.scheme.ground, pad="0.25")
         graph.set("rankdir", "LR" if sideways else "TB")
-        graph.set_node_defaults(fontname=_FONT, fontsize="11", fontcolor=self.palette.text, height="0.34", width="0.4")
-        graph.set_edge_defaults(color=self.palette.line, arrowhead="none", penwidth="1.2")
+        graph.set_node_defaults(fontname=_FONT, fontsize="11", fontcolor=self.scheme.text, height="0.34", width="0.4")
+        graph.set_edge_defaults(color=self.scheme.line, arrowhead="none", penwidth="1.2")
         for number, outline in enumerate(self.outlines):
             rows = [self._row(outline.name, 14, bold=True), self._row(outline.note, 10), self._row(self.caption, 10)]
             graph.add_node(pydot.Node(f"t{number}", shape="plaintext", label=_table("".join(rows))))
@@ -92,21 +92,21 @@ class TreePicture:
         return graph
 
     def _node(self, name: str, node: OutlineNode) -> pydot.Node:
-        mark = self.marks.get(node.index)
-        color = self.palette.kinds[node.kind]
+        highlight = self.highlights.get(node.index)
+        color = self.scheme.kinds[node.kind]
         shape, style = _SHAPES[node.kind]
         details = [node.tag] if node.name and node.flow else []
-        details += node.details[:_MOST_DETAILS]
-        if len(node.details) > _MOST_DETAILS:
-            details.append(f"and {len(node.details) - _MOST_DETAILS} more")
+        details += node.details[:_MAX_DETAILS]
+        if len(node.details) > _MAX_DETAILS:
+            details.append(f"and {len(node.details) - _MAX_DETAILS} more")
         if node.missing:
             details.append("missing subtree" if node.kind == "subtree" else "unknown node")
         icon = f'<FONT COLOR="{color}" POINT-SIZE="13">{_text(node.icon)}</FONT>'
-        title = self._cell(node.title, 11, self.palette.text, not node.flow or bool(node.name))
+        title = self._cell(node.title, 11, self.scheme.text, not node.flow or bool(node.name))
         rows = [f'<TR><TD WIDTH="16" ALIGN="LEFT">{icon}</TD>{title}</TR>']
-        lines = [(detail, self.palette.faint) for detail in details]
-        lines += [(f"{condition_words(when)} {code}", self.palette.warning) for when, code in node.conditions.items()]
-        lines += [(mark.text, mark.color)] if mark and mark.text else []
+        lines = [(detail, self.scheme.faint) for detail in details]
+        lines += [(f"{condition_words(when)} {code}", self.scheme.warning) for when, code in node.conditions.items()]
+        lines += [(highlight.text, highlight.color)] if highlight and highlight.text else []
         rows += [f"<TR><TD></TD>{self._cell(text, 9, ink)}</TR>" for text, ink in lines]
         roomy = len(rows) > 2 or len(node.title) > 40  # an ellipse or an octagon around much text is huge
         return pydot.Node(
@@ -117,19 +117,17 @@ class TreePicture:
             + {"ellipse": ",rounded", "octagon": ",diagonals"}.get(shape if roomy else "", "")
             + ",dashed" * node.missing,
             margin="0.0,0.02" if shape in ("ellipse", "octagon") and not roomy else "0.1,0.05",
-            color=mark.color if mark else self.palette.line if self.marks else color,
-            fillcolor=self.palette.tint(mark.color, 0.22 * mark.strength)
-            if mark
-            else self.palette.tint(color, 0 if self.marks else 0.1),
-            penwidth=f"{0.6 + 1.6 * mark.strength:.1f}" if mark else "1",
+            color=highlight.color if highlight else self.scheme.line if self.highlights else color,
+            fillcolor=self.scheme.tint(highlight.color, 0.22 * highlight.strength)
+            if highlight
+            else self.scheme.tint(color, 0 if self.highlights else 0.1),
+            penwidth=f"{0.6 + 1.6 * highlight.strength:.1f}" if highlight else "1",
             peripheries="2" if node.reactive else "1",
         )
 
     def _row(self, text: str, size: int, bold: bool = False) -> str:
         return (
-            f"<TR>{self._cell(text, size, self.palette.text if bold else self.palette.faint, bold)}</TR>"
-            if text
-            else ""
+            f"<TR>{self._cell(text, size, self.scheme.text if bold else self.scheme.faint, bold)}</TR>" if text else ""
         )
 
     def _cell(self, text: str, size: int, color: str, bold: bool = False) -> str:

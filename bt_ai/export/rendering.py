@@ -12,7 +12,7 @@ import pygraphviz
 from bt_ai.export.layout import Box, lay_out
 
 _POINTS_PER_INCH = 72
-_DPI, _MOST_PIXELS, _LONGEST_SIDE = 120, 60e6, 32_000
+_DPI, _MAX_PIXELS, _LONGEST_SIDE = 120, 60e6, 32_000
 _STEM = 18
 _redirecting = threading.Lock()
 
@@ -69,7 +69,7 @@ def render(source: str, kind: str, sideways: bool) -> bytes:
         edge.attr["pos"] = " ".join(f"{x - left:.1f},{bottom - y:.1f}" for x, y in spline)
     if kind == "png":
         width, height = (right - left) / _POINTS_PER_INCH + 1, (bottom - top) / _POINTS_PER_INCH + 1
-        dpi = min(_DPI, (_MOST_PIXELS / width / height) ** 0.5, _LONGEST_SIDE / max(width, height))
+        dpi = min(_DPI, (_MAX_PIXELS / width / height) ** 0.5, _LONGEST_SIDE / max(width, height))
         graph.graph_attr["dpi"] = f"{dpi:.3f}"
     graph.has_layout = True
     return bytes(graph.draw(format=kind))

@@ -1,4 +1,4 @@
-"""What each `[[expect]]` table claims, judged tick by tick."""
+"""What each `[[expect]]` table assertions, judged tick by tick."""
 
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ class Assertion(ABC):
         forbids = verb.startswith("never") or verb == "always"
         self._least, self._most = 0 if forbids else 1, 0 if forbids else None
         self.settled = False
-        self.breach: Failure | None = None
+        self.failure: Failure | None = None
         self._read_span()
         with placed(self._file, (*self._where, "unit")):
             self._find_unit()
@@ -57,7 +57,7 @@ class Assertion(ABC):
         spans = {"at": table.at, "from": table.first, "within": table.within}
         given = [key for key, value in spans.items() if value is not None]
         strays = given if self._verb in ("at_end", "winner") else []
-        strays += ["other"] if table.other and not isinstance(self, _EventClaim) else []
+        strays += ["other"] if table.other and not isinstance(self, _EventAssertion) else []
         strays += ["times"] if table.times and self._verb != "happens" else []
         if strays:
             raise self._file.error((*self._where, strays[0]), f"{strays[0]} does not go with {self._verb}", "remove it")
@@ -66,11 +66,11 @@ class Assertion(ABC):
         self.first = table.at or table.first or 0
         self.last = table.at if table.within is None else self.first + table.within
         # Nobody thinks in the tick in which a match is over, and no event leads to tick 0.
-        latest = ticks - isinstance(self, _NodeClaim)
+        latest = ticks - isinstance(self, _NodeAssertion)
         if self.first > latest or (self.last or 0) > ticks:
             where = (*self._where, given[-1] if given else self._verb)
             raise self._file.error(where, f"this looks beyond the end of the match, at ticks = {ticks}", "raise ticks")
-        if isinstance(self, _EventClaim) and 0 in (self.last, ticks):
+        if isinstance(self, _EventAssertion) and 0 in (self.last, ticks):
             raise self._file.error(self._where, "no event can happen by tick 0", "look at later ticks too")
 
     def _find_unit(self) -> None:
@@ -79,7 +79,7 @@ class Assertion(ABC):
 
     @abstractmethod
     def _find_target(self) -> None:
-        """Refuse a name that means nothing, since a claim about it might never fail."""
+        """Refuse a name that means nothing, since a assertion about it might never fail."""
 
     @abstractmethod
     def _sightings(self) -> int:
@@ -107,7 +107,7 @@ class Assertion(ABC):
             self._fail(self._complaint(True))
         elif self._most is None and self._count >= self._least:
             self.settled = True
-        elif over and tick < self.first + isinstance(self, _NodeClaim):
+        elif over and tick < self.first + isinstance(self, _NodeAssertion):
             self._fail(f'the match was over at tick {tick}, too soon to judge {self._verb} = "{self._target}"')
         elif over or tick == self.last:
             self.settled = True
@@ -116,7 +116,7 @@ class Assertion(ABC):
 
     def _fail(self, text: str) -> None:
         self.settled = True
-        self.breach = Failure(
+        self.failure = Failure(
             self._file.place((*self._where, self._verb)), text, self._guilty_tick(), self.unit, self.node
         )
 
@@ -124,7 +124,7 @@ class Assertion(ABC):
         return self._run.match.tick
 
 
-class _NodeClaim(Assertion):
+class _NodeAssertion(Assertion):
     def _find_target(self) -> None:
         self._nodes, verb = self._subject.outline.require(self._target), self._verb.removeprefix("never_")
         self._codes = [node.index * STRIDE + result for node in self._nodes for result in results_that(verb, node)]
@@ -155,7 +155,7 @@ class _NodeClaim(Assertion):
         return self._last_look.tick if self._last_look else self._run.match.tick
 
 
-class _ScriptClaim(Assertion):
+class _ScriptAssertion(Assertion):
     def _find_target(self) -> None:
         self._script = watch(self._target)
         self._subject.check(self._script)
@@ -185,7 +185,7 @@ class _ScriptClaim(Assertion):
         return f'"{self._target}" should {wish}{self._span} for {self.unit}, but {found}'
 
 
-class _EventClaim(Assertion):
+class _EventAssertion(Assertion):
     def _find_unit(self) -> None:
         """Without one, any unit's event counts."""
         if self._table.unit:
@@ -220,7 +220,7 @@ class _EventClaim(Assertion):
         return f"'{self._target}' should {wish}{who}{self._span}, but {found}"
 
 
-class _WinnerClaim(Assertion):
+class _WinnerAssertion(Assertion):
     def _find_unit(self) -> None:
         if self._table.unit:
             raise Error("unit does not go with winner", hint="remove it")
@@ -244,20 +244,20 @@ def _times(count: int) -> str:
 
 
 _KINDS: dict[str, type[Assertion]] = {
-    **dict.fromkeys(("runs", "succeeds", "fails", "never_runs", "never_succeeds", "never_fails"), _NodeClaim),
-    **dict.fromkeys(("always", "eventually", "at_end"), _ScriptClaim),
-    **dict.fromkeys(("happens", "never_happens"), _EventClaim),
-    "winner": _WinnerClaim,
+    **dict.fromkeys(("runs", "succeeds", "fails", "never_runs", "never_succeeds", "never_fails"), _NodeAssertion),
+    **dict.fromkeys(("always", "eventually", "at_end"), _ScriptAssertion),
+    **dict.fromkeys(("happens", "never_happens"), _EventAssertion),
+    "winner": _WinnerAssertion,
 }
 
 
-def claims_of(run: MatchRecorder) -> list[Assertion]:
-    """For a run that has not yet stepped. A table makes one claim for each verb in it."""
-    scenario, claims = run.match.scenario, []
+def assertions_of(run: MatchRecorder) -> list[Assertion]:
+    """For a run that has not yet stepped. A table makes one assertion for each verb in it."""
+    scenario, assertions = run.match.scenario, []
     if not scenario.setup.expect:
         raise scenario.file.error((), "the scenario expects nothing", "add an [[expect]] table")
     for index, table in enumerate(scenario.setup.expect):
         if not (verbs := [verb for verb in _KINDS if getattr(table, verb) is not None]):
             raise scenario.file.error(("expect", index), "this expects nothing", f"add one of {', '.join(_KINDS)}")
-        claims += [_KINDS[verb](run, index, verb) for verb in verbs]
-    return claims
+        assertions += [_KINDS[verb](run, index, verb) for verb in verbs]
+    return assertions

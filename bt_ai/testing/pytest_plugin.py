@@ -33,11 +33,10 @@ class ScenarioTest(pytest.Item):
 
         config = self.config
         if _RUNNER not in config.stash:
-            tests = {item.path: None for item in self.session.items if isinstance(item, ScenarioTest)}
-            config.stash[_RUNNER] = suite_runner.SuiteRunner(tests, stall_seconds=float(config.getini("bt_ai_timeout")))
+            config.stash[_RUNNER] = suite_runner.SuiteRunner(timeout=float(config.getini("bt_ai_timeout")))
             config.add_cleanup(config.stash[_RUNNER].close)
-        if (verdict := config.stash[_RUNNER].run(self.path)).status != "passed":
-            raise pytest.fail.Exception(verdict.report, pytrace=False)
+        if (result := config.stash[_RUNNER].run(self.path)).status != "passed":
+            raise pytest.fail.Exception(result.report, pytrace=False)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: object = None) -> str:
         return str(excinfo.value)

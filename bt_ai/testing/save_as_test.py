@@ -118,8 +118,8 @@ def _expectations(debugger: Debugger, selected: Sequence[NodeKey], columns: Sequ
         look = debugger.require_look()
         keys = [*sorted(look.decision()), *selected] or [look.outline.nodes[0].key]
         nodes = {node.index: node for key in keys for node in look.outline.at(key)}
-        claims = dict.fromkeys(_claim(look, name_of(look.outline, node)) for node in nodes.values())
-        yield from (moment | {verb: name} for verb, name in claims)
+        assertions = dict.fromkeys(_claim(look, name_of(look.outline, node)) for node in nodes.values())
+        yield from (moment | {verb: name} for verb, name in assertions)
         for script in debugger.watches:
             if isinstance(value := _value(debugger, script), bool):
                 script = _as_in_the_tree(script, {"x", "y", *OWN_NAMES, *columns} - {"tick"}, look)

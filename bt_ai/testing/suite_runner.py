@@ -1,53 +1,55 @@
-"""Scenario tests in a worker process, so that one that hangs or crashes fails alone."""
+"""Runs scenario tests in a worker process, so that one that hangs or crashes fails alone."""
 
-import pickle
+import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
-from bt_ai.batches.job import STALL_SECONDS, MatchSpec, Suite
-from bt_ai.batches.worker_pool import WorkerPool
-from bt_ai.testing.scenario_test import ScenarioTestResult
+from bt_ai.batches.worker import Watchdog
+from bt_ai.batches.worker_pool import DEFAULT_TIMEOUT, WorkerLost, WorkerPool
+from bt_ai.testing.scenario_test import ScenarioTestResult, run_test
 
 
 class SuiteRunner:
-    """`tests` maps each test to the path for its failure's recording, or to None for the default."""
+    """Runs tests one after another, with the options of `run_test`. A test hangs if a tick takes `timeout` seconds."""
 
     def __init__(
         self,
-        tests: Mapping[Path, Path | None],
         nodes: Iterable[Path] = (),
         engine: str = "compiled",
-        stall_seconds: float = STALL_SECONDS,
+        timeout: float = DEFAULT_TIMEOUT,
         force: bool = False,
     ) -> None:
-        self._numbers = {path: number for number, path in enumerate(tests)}
+        # The parent removes the worker's temporary files, since a worker that hangs cannot.
         self._scratch = tempfile.TemporaryDirectory(prefix="bt-ai-", ignore_cleanup_errors=True)
-        suite = Suite(
-            [(str(path), str(recording) if recording else None) for path, recording in tests.items()],
-            [*map(str, nodes)],
-            engine,
-            force,
-            str(Path.cwd()),
-            list(sys.path),
-            self._scratch.name,
-            stall_seconds,
-        )
-        self._workers = WorkerPool(suite)
+        run = partial(run_test, nodes=list(nodes), engine=engine, force=force)
+        self._pool = WorkerPool(partial(_make_handler, run, Path.cwd(), list(sys.path), self._scratch.name), timeout)
 
-    def run(self, path: Path) -> ScenarioTestResult:
+    def run(self, path: Path, recording: Path | None = None) -> ScenarioTestResult:
+        """Run one test. A failure is recorded at `recording`, by default beside the test."""
         began = time.perf_counter()
-        outcome = self._workers.play(MatchSpec(self._numbers[path]))
-        if fault := outcome.fault:
-            *stack, gist = fault.text.splitlines()
-            return ScenarioTestResult(
-                path, "failed", time.perf_counter() - began, "\n".join([*stack, f"{fault.kind}: {gist}"])
-            )
-        verdict: ScenarioTestResult = pickle.loads(outcome.verdict)
-        return verdict
+        try:
+            return self._pool.run((path, recording))
+        except WorkerLost as lost:
+            *stack, cause = str(lost).splitlines()
+            report = "\n".join([*stack, f"{lost.kind}: {cause}"])
+            return ScenarioTestResult(path, "failed", time.perf_counter() - began, report)
 
     def close(self) -> None:
-        self._workers.close()
+        self._pool.close()
         self._scratch.cleanup()
+
+
+def _make_handler(
+    run: Callable[..., ScenarioTestResult], folder: Path, import_path: list[str], scratch: str, watchdog: Watchdog
+) -> Callable[[tuple[Path, Path | None]], ScenarioTestResult]:
+    sys.path[:], tempfile.tempdir = import_path, scratch
+
+    def handle(request: tuple[Path, Path | None]) -> ScenarioTestResult:
+        os.chdir(folder)  # an earlier test may have left it
+        return run(request[0], recording=request[1], before_tick=watchdog.tick, after_ticks=watchdog.loading)
+
+    return handle

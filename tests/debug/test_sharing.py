@@ -80,7 +80,7 @@ def test_a_recording_plays_on_when_it_or_its_whole_project_has_moved(write, cli,
 def test_files_of_format_1_open_whole_and_play_the_match_that_they_recorded(write):
     """That match ignored its [[given]], and went on after its only unit had died."""
     write_walk(write)
-    coverage = Coverage.open(old := HERE.parent / "trials" / "format-1.btcov")
+    coverage = Coverage.open(old := HERE.parent / "batches" / "format-1.btcov")
     ((usage,),) = coverage.usage
     assert (coverage.matches, coverage.job.scenario, coverage.outline(0).name) == (3, SHORT_LIFE.lstrip(), "walker")
     assert (usage.reached, usage.in_control, usage.examples["reached"]) == (9, 9, Example(1, 0, "ann"))

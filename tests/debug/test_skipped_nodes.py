@@ -42,4 +42,4 @@ def test_stepping_pauses_once_on_a_parent_that_does_not_start(debug, guard):
 def test_a_test_does_not_count_it_as_running(scenario, guard):
     path = scenario(f'<Wait name="late" {guard}/>', ticks=9)
     path.write_text(path.read_text() + '[[expect]]\nunit = "a"\nnever_runs = "late"\n')
-    assert [breach.tick for breach in run_test(path).breaches] == [4]
+    assert [breach.tick for breach in run_test(path).failures] == [4]

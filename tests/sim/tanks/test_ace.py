@@ -7,7 +7,7 @@ from math import asin, degrees, pi, radians, sin
 import pytest
 
 import bt_ai
-from bt_ai.cli.playing import DEMO
+from bt_ai.cli.studio import DEMO
 from bt_ai.sim.tanks.ace.fan import AHEAD, ASTERN, STEP, Fan, place, plan
 from bt_ai.trace import TraceEventKind
 from tests.sim.tanks.field import at, build, kinds, launch, play, with_and_without

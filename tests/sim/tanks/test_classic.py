@@ -38,7 +38,7 @@ def test_a_subtrees_scenario_test_fails_when_it_is_taken_out(tmp_path, subtree, 
         return Document.parse(re.sub(f'<SubTree ID="{subtree}"[^>]*/>', "", path.read_text(encoding="utf-8")), path)
 
     path = Path(__file__).parent / "classic" / f"test_{test}.toml"
-    breaches = run_test(path, recording=tmp_path / "failure.btrec", opener=without).breaches
+    breaches = run_test(path, recording=tmp_path / "failure.btrec", opener=without).failures
     assert all(words in breach.text for words, breach in zip(complaints, breaches, strict=True))
 
 

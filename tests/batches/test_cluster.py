@@ -9,7 +9,7 @@ from bt_ai.batches.dask_executor import DaskExecutor
 from bt_ai.batches.executor import LocalExecutor, play
 from bt_ai.batches.job import Job, MatchSpec
 from bt_ai.batches.source_bundle import SourceBundle
-from tests.trials.test_batch import troubled
+from tests.batches.race import troubled
 
 distributed = pytest.importorskip("distributed")
 NODES = """
@@ -53,9 +53,9 @@ def test_only_the_named_files_and_what_they_import_are_sent(job):
 
 
 def test_trees_and_nodes_travel_and_a_lost_dask_worker_costs_no_match(job, cluster, folder):
-    fixtures = [MatchSpec(seed) for seed in range(12)]
-    at_home = list(play(LocalExecutor(job, 1), fixtures))
-    venue = DaskExecutor(job, cluster.scheduler_address)
+    specs = [MatchSpec(seed) for seed in range(12)]
+    local = list(play(LocalExecutor(job, 1), specs))
+    executor = DaskExecutor(job, cluster.scheduler_address)
     shutil.rmtree(folder / "extra")
     for name in ("race.py", "race.toml", "hare.xml"):
         (folder / name).unlink()
@@ -64,17 +64,17 @@ def test_trees_and_nodes_travel_and_a_lost_dask_worker_costs_no_match(job, clust
         if done == 2:
             cluster.sync(cluster.workers[0].close)
 
-    assert list(play(venue, fixtures, progress=lose_a_worker)) == at_home
-    assert all(outcome.scores["hare"] > 3 for outcome in at_home)
+    assert list(play(executor, specs, progress=lose_a_worker)) == local
+    assert all(outcome.scores["hare"] > 3 for outcome in local)
 
 
-def test_faults_on_a_cluster_are_reported_by_seed(race, cluster, cli):
-    race(tree=troubled(raise_=2, hang=3, die=4))
-    options = "--seeds", "1-5", "--json", "--timeout", 1, "--coverage", "c.btcov"
+def test_failures_on_a_cluster_are_reported_by_seed(race, cluster, cli):
+    race(tree=troubled(raise_=2, time_out=3, die=4))
+    options = "--seeds", "1-5", "--json", "--timeout", 9999, "--coverage", "c.btcov"
     status, out, _ = cli("batch", "race.toml", "--cluster", cluster.scheduler_address, *options)
     summary = json.loads(out)
     assert (status, summary["matches"]) == (1, 2)
-    assert [(fault["seed"], fault["kind"]) for fault in summary["faults"]] == [(2, "raised"), (3, "hung"), (4, "died")]
+    assert [(each["seed"], each["kind"]) for each in summary["faults"]] == [(2, "raised"), (3, "hung"), (4, "died")]
     assert 'File "race.py"' in summary["faults"][0]["text"]
 
 
@@ -86,7 +86,9 @@ def test_a_cluster_without_workers_is_not_waited_for_without_end(race, cluster, 
 
 
 def test_a_scheduler_that_does_not_answer_is_an_error(race, cli):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        status, _, err = cli("batch", race(), "--cluster", f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "--timeout", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        status, _, err = cli(
+            "batch", race(), "--cluster", f"tcp://127.0.0.1:{closed.getsockname()[1]}", "--timeout", 0.3
+        )
     assert status == 1 and "cannot reach a Dask scheduler" in err

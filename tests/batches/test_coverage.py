@@ -17,7 +17,9 @@ def cover(scenario, seed=1, ticks=None):
     """Measure one match in this process."""
     match = bt_ai.Match(scenario, seed, ticks)
     trees = list(dict.fromkeys(brain.tree for brain in match.brains.values()))
-    measuring = coverage_collector.CoverageCollector(match, {tree: coverage_collector.Routes(tree) for tree in trees})
+    measuring = coverage_collector.CoverageCollector(
+        match, {tree: coverage_collector.RouteCache(tree) for tree in trees}
+    )
     while not match.over:
         measuring.step()
     usage = {trees.index(tree): nodes for tree, nodes in measuring.finish().items()}
@@ -99,9 +101,9 @@ def test_time_is_charged_to_the_node_that_spent_it(race, monkeypatch, most_timed
     path = race(tree='<Parallel><Run pace="3"/><Inverter><Run pace="1"/></Inverter></Parallel>', rival="<Run/>")
     match = bt_ai.Match(bt_ai.Scenario.open(path), ticks=37 * 6)
     monkeypatch.setattr(profiling, "clock", lambda: sum(match.world.scores().values()))
-    monkeypatch.setattr(coverage_collector, "_MOST_TIMED", most_timed)
+    monkeypatch.setattr(coverage_collector, "_MAX_TIMED", most_timed)
     measuring = coverage_collector.CoverageCollector(
-        match, {brain.tree: coverage_collector.Routes(brain.tree) for brain in match.brains.values()}
+        match, {brain.tree: coverage_collector.RouteCache(brain.tree) for brain in match.brains.values()}
     )
     while not match.over:
         measuring.step()

@@ -1,60 +1,15 @@
-"""The commands that play a match: `bt-ai`, `studio` and `run`."""
+"""The `run` command."""
 
-import os
 import sys
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import echo, print_json, print_table, progress
 from bt_ai.errors import Error
-
-DEMO = "tanks-ace"
-
-
-def has_display() -> bool:
-    named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    return named or sys.platform in ("win32", "darwin")
-
-
-def require_display() -> None:
-    if not has_display():
-        raise Error("there is no display to open a window on", hint="bt-ai run, check and export work without one")
-
-
-def open_studio(**options: Any) -> None:
-    from importlib.metadata import entry_points
-
-    require_display()
-    (entry,) = set(entry_points(group="bt_ai.studio", name="qt"))
-    raise typer.Exit(entry.load()(**options))
-
-
-def demo(
-    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
-) -> None:
-    """Game AI as behavior trees. With no command, open the studio on a tank battle."""
-    if version:
-        from importlib import metadata
-
-        echo(metadata.version("bt-ai"))
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        if has_display():
-            open_studio(source=DEMO)
-        echo(f"There is no display, so {DEMO} plays here in the terminal.", flush=True)
-        run(DEMO)
-
-
-def studio(
-    file: Annotated[str | None, typer.Argument(help="A tree, scenario, recording, folder or shipped name.")] = None,
-    nodes: NodeFiles = None,
-) -> None:
-    """Open the editor and debugger."""
-    open_studio(source=file, nodes=nodes or [])
 
 
 def run(
@@ -68,7 +23,7 @@ def run(
     ] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a recording for the debugger.")] = None,
     watch: Annotated[
-        list[str] | None, typer.Option(metavar="UNIT", help="Whose thoughts to record, where there are over 32 units.")
+        list[str] | None, typer.Option(metavar="UNIT", help="Which units to record, where there are over 32 units.")
     ] = None,
     nodes: NodeFiles = None,
     force: Force = False,

@@ -1,14 +1,18 @@
+"""A tiny world for the tests of batches, comparisons and scenario tests."""
+
 import textwrap
 
 import pytest
 
 RACE = '''
+import gc
 import os
 import threading
 from types import SimpleNamespace
 
 import bt_ai
 from bt_ai import Status
+from bt_ai.batches.worker import Watchdog
 from bt_ai.match.world import Event, Member
 from bt_ai.shapes import Frame
 
@@ -46,7 +50,9 @@ def trouble(runner, context: bt_ai.Context, seed: int, how: str) -> Status:
             os._exit(7)
         if how == "print":
             print("{not a result", flush=True)
-        if how == "hang":
+        if how == "time out":  # skip the wait, so that the other matches can have a timeout that no machine reaches
+            next(each for each in gc.get_objects() if type(each) is Watchdog).exit_after(0.001)
+        if how in ("hang", "time out"):
             threading.Event().wait()
     return Status.SUCCESS
 
@@ -90,6 +96,12 @@ TIRING = """
   <Run name="fly" pace="9"/>
 </ReactiveFallback>
 """
+
+
+def troubled(**seeds):
+    """A tree that misbehaves in each named way on that seed."""
+    leaves = (f'<Trouble seed="{seed}" how="{how.replace("_", " ").strip()}"/>' for how, seed in seeds.items())
+    return f"<Sequence>{''.join(leaves)}<Stumble/></Sequence>"
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The command that judges scenarios: `test`."""
+"""The `test` command."""
 
 import os
 from collections import Counter
@@ -15,7 +15,7 @@ from bt_ai.errors import Error, SourceLocation
 
 def test(
     sources: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FOLDER|FILE]...", help="By default the present folder.")
+        list[Path] | None, typer.Argument(metavar="[FOLDER|FILE]...", help="By default the current folder.")
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE.xml", help="Write the results as JUnit XML.")] = None,
     recordings: Annotated[
@@ -35,33 +35,33 @@ def test(
 
     if junit:
         output_guard.require_output(junit, output_guard.JUNIT, force)
-    found, verdicts = _find(sources or [Path()]), []
+    found, results = _find(sources or [Path()]), []
     tests: dict[Path, Path | None] = dict.fromkeys(found.values())
     if recordings:
         top = common_folder(found)
         for real, path in found.items():
             tests[path] = kept = recordings / real.relative_to(top).with_name(real.stem + RECORDING_ENDING)
             output_guard.require_replaceable(kept, output_guard.RECORDING, force)
-    runner = SuiteRunner(tests, nodes or (), engine, timeout, force)
+    runner = SuiteRunner(nodes or (), engine, timeout, force)
     try:
-        for path in tests:
-            verdicts.append(verdict := runner.run(path))
-            echo(f"{verdict.status if verdict.status == 'passed' else verdict.status.upper():6}  {path}", flush=True)
-            if verdict.report:
-                echo(indent(verdict.report, "    "), flush=True)
+        for path, recording in tests.items():
+            results.append(result := runner.run(path, recording))
+            echo(f"{result.status if result.status == 'passed' else result.status.upper():6}  {path}", flush=True)
+            if result.report:
+                echo(indent(result.report, "    "), flush=True)
     finally:
         runner.close()
-        counts = Counter(verdict.status for verdict in verdicts)
+        counts = Counter(result.status for result in results)
         tally = {"passed": counts["passed"], "failed": counts["failed"], "could not be judged": counts["error"]}
-        tally["not played"] = len(tests) - len(verdicts)
+        tally["not played"] = len(tests) - len(results)
         echo(", ".join(f"{count} {word}" for word, count in tally.items() if count) + ".")
-        if junit and verdicts:
-            write_bytes(junit, junit_xml(verdicts))
+        if junit and results:
+            write_bytes(junit, junit_xml(results))
     raise typer.Exit(int(counts["passed"] < len(tests)))
 
 
 def _find(sources: list[Path]) -> dict[Path, Path]:
-    """Each test once: by its real path, the path that the user knows."""
+    """The tests among the sources, each once: from its resolved path to the path as the user gave it."""
     from bt_ai.testing.discovery import tests_in
 
     found: dict[Path, Path] = {}

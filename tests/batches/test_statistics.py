@@ -6,12 +6,7 @@ from scipy import stats
 
 from bt_ai import Error
 from bt_ai.batches.seeds import Seeds
-from bt_ai.batches.statistics import Mean, chance_of, change_of_proportion, proportion, student_factor
-
-
-@pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 30, 99, 1000, 1001, 10**6])
-def test_students_factor_is_scipys(freedom):
-    assert student_factor(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-5)
+from bt_ai.batches.statistics import Mean, change_of_proportion, paired_p_value, proportion
 
 
 @pytest.mark.parametrize(("hits", "count"), [(0, 1), (0, 20), (7, 20), (20, 20), (501, 1000)])
@@ -21,8 +16,8 @@ def test_a_win_rates_interval_is_scipys(hits, count):
 
 
 def test_a_means_interval_is_scipys_in_any_order_of_the_values():
-    chance = random.Random(1)
-    values = [chance.gauss(1e6, 3) for _ in range(40)]
+    generator = random.Random(1)
+    values = [generator.gauss(1e6, 3) for _ in range(40)]
     ours = Mean(values).estimate()
     assert (ours.low, ours.high) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval(), abs=1e-6)
     assert ours == Mean(sorted(values)).estimate()
@@ -30,20 +25,26 @@ def test_a_means_interval_is_scipys_in_any_order_of_the_values():
 
 
 def test_the_p_value_of_many_equal_steps_is_that_of_the_sign_test():
-    assert chance_of([1] * 26 + [-1] * 14) == pytest.approx(stats.binomtest(26, 40).pvalue, abs=0.008)
+    assert paired_p_value([1] * 26 + [-1] * 14) == pytest.approx(stats.binomtest(26, 40).pvalue, abs=0.008)
 
 
 def test_the_paired_p_value_is_scipys():
-    chance = random.Random(9)
-    changes = [chance.gauss(0.3, 1) for _ in range(9)]
+    generator = random.Random(9)
+    changes = [generator.gauss(0.3, 1) for _ in range(9)]
     exact = stats.permutation_test([changes], lambda x, axis: x.sum(axis), permutation_type="samples")
-    assert chance_of(changes) == pytest.approx(exact.pvalue)
+    assert paired_p_value(changes) == pytest.approx(exact.pvalue)
 
 
-def test_mere_chance_is_called_real_no_more_often_than_the_level_allows():
-    chance = random.Random(2)
-    trials = [[chance.expovariate(1) - chance.expovariate(1) for _ in range(10)] for _ in range(1000)]
-    assert 0.03 < fmean(chance_of(changes) < 0.05 for changes in trials) < 0.07
+def test_random_variation_is_called_real_no_more_often_than_the_level_allows():
+    generator = random.Random(2)
+    trials = [[generator.expovariate(1) - generator.expovariate(1) for _ in range(10)] for _ in range(1000)]
+    assert 0.03 < fmean(paired_p_value(changes) < 0.05 for changes in trials) < 0.07
+
+
+def test_a_sampled_p_value_is_repeatable_and_rounding_errors_break_no_tie():
+    changes = [1 / 3] * 12 + [-2 / 3] * 4 + [-1, 1]
+    assert paired_p_value(changes) == paired_p_value(changes) < 1
+    assert paired_p_value([0.1, 0.2, -0.3]) == paired_p_value([0, 5]) == paired_p_value([]) == 1
 
 
 def test_equal_wins_on_a_few_seeds_still_leave_room_for_a_change():

@@ -18,8 +18,10 @@ def test_a_saved_moment_passes_until_the_tree_decides_otherwise(race, write, fol
             save_as_test(debugger, path := Path("tests/test_it.toml"), [debugger.look.outline.named("fly")[0].key])
             == ""
         )
-    claims = [{"runs": "walk"}, {"never_runs": "fly"}, {"always": "far"}]
-    assert tomllib.loads(path.read_text())["expect"] == [{"unit": "hare", "at": 6} | claim for claim in claims]
+    assertions = [{"runs": "walk"}, {"never_runs": "fly"}, {"always": "far"}]
+    assert tomllib.loads(path.read_text())["expect"] == [
+        {"unit": "hare", "at": 6} | assertion for assertion in assertions
+    ]
     assert run_test(path).status == "passed"
     write("hare.xml", Path("hare.xml").read_text().replace('name="sprint"', 'name="sprint" pace="0.1"'))
     assert run_test(path).status == "failed"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai.batches.job import Fault, Outcome, Stage
+from bt_ai.batches.job import LoadedJob, MatchFailure, Outcome
 from bt_ai.comparison.html_report import html_report
 from bt_ai.comparison.lineups import Lineups
 from bt_ai.comparison.paired_results import Comparison
@@ -21,12 +21,12 @@ def compare(race, write):
     def compare(old, new, seeds=12, rival="<Stumble/>", spoil=None, **options):
         path = race(tree=old, rival=rival, start=1)
         write("new.xml", new)
-        seating = Lineups(bt_ai.Scenario.open(path), "hare.xml", "new.xml", **options)
-        comparison, stage = Comparison(seating), Stage(seating.job)
-        for fixture in seating.fixtures(range(seeds)):
-            result = stage.match(fixture).run()
-            outcome = Outcome(*fixture, result.ticks, result.winner, result.scores, result.digest)
-            comparison.add(Outcome(*fixture, fault=Fault("raised", "<oops>")) if fixture == spoil else outcome)
+        lineups = Lineups(bt_ai.Scenario.open(path), "hare.xml", "new.xml", **options)
+        comparison, loaded_job = Comparison(lineups), LoadedJob(lineups.job)
+        for spec in lineups.specs(range(seeds)):
+            result = loaded_job.match(spec).run()
+            outcome = Outcome(*spec, result.ticks, result.winner, result.scores, result.digest)
+            comparison.add(Outcome(*spec, fault=MatchFailure("raised", "<oops>")) if spec == spoil else outcome)
         return comparison, comparison.result(f"0-{seeds - 1}")
 
     return compare
@@ -38,7 +38,7 @@ def test_the_verdict_follows_the_change(compare, pace, verdict):
     assert (result.verdict, result.real, result.seats) == (verdict, pace != 1, ["hare", "judge"])
 
 
-def test_pairing_shows_a_gain_that_is_far_smaller_than_the_luck_of_a_seed(compare):
+def test_pairing_shows_a_gain_that_is_far_smaller_than_the_variation_between_seeds(compare):
     _, result = compare("<Stumble/>", '<Stumble pace="1.01"/>')
     assert result.score.old.high > result.score.new.value
     assert result.score.change.low > 0
@@ -101,7 +101,7 @@ class Page(HTMLParser):
 def test_a_failed_match_takes_its_seed_out_for_both_and_users_text_stays_text(compare):
     comparison, result = compare("<Stumble/>", '<Stumble name="&lt;script>&quot;" pace="2"/>', spoil=(4, 1))
     assert result.seeds_compared == 11 and 4 not in [pair.seed for pair in comparison.pairs]
-    assert (result.faults[0]["seed"], result.faults[0]["seat"]) == (4, "NEW as hare")
+    assert (result.failures[0]["seed"], result.failures[0]["seat"]) == (4, "NEW as hare")
     page = Page(html_report(result, comparison))
     assert not page.tags & {"script", "oops"}
     assert "<oops>" in page.text and "1 seed is left out" in page.text
@@ -126,12 +126,14 @@ def test_the_command_writes_one_page_and_recordings_of_the_seed_that_changed_mos
     assert scores[1] == 2 * scores[0]
 
 
-def marks(old, new):
+def highlights(old, new):
     trees = [
         bt_ai.load(bt_ai.Document.parse(f'<root main_tree_to_execute="main">{text}</root>')) for text in (old, new)
     ]
     return {
-        picture.outlines[0].name: {picture.outlines[0].nodes[i].title: mark.text for i, mark in picture.marks.items()}
+        picture.outlines[0].name: {
+            picture.outlines[0].nodes[i].title: mark.text for i, mark in picture.highlights.items()
+        }
         for picture in TreeDiff(*trees).pictures()
     }
 
@@ -154,7 +156,7 @@ A, B, C = (f'<Sleep name="{name}" msec="1"/>' for name in "abc")
     ],
 )
 def test_the_picture_marks_just_what_changed(new, expected):
-    assert marks(main(A + B + C), main(new)) == {"main": expected}
+    assert highlights(main(A + B + C), main(new)) == {"main": expected}
 
 
 def test_a_subtree_is_pictured_once_and_a_new_default_shows_at_its_calls():
@@ -165,4 +167,4 @@ def test_a_subtree_is_pictured_once_and_a_new_default_shows_at_its_calls():
         calls = main('<SubTree ID="part" name="first"/><SubTree ID="part" name="second" n="7"/>')
         return f'{calls}<BehaviorTree ID="part"><Fallback>{body}</Fallback></BehaviorTree>{model}'
 
-    assert marks(version(1, A + B), version(2, A)) == {"main": {"first": "n: 1 → 2"}, "part": {"b": "removed"}}
+    assert highlights(version(1, A + B), version(2, A)) == {"main": {"first": "n: 1 → 2"}, "part": {"b": "removed"}}

@@ -1,13 +1,13 @@
-"""The commands that write pictures and reference material: `export` and `nodes`."""
+"""The `export` command."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from bt_ai.cli import recordings
 from bt_ai.cli.options import Force, NodeFiles
-from bt_ai.cli.output import echo, print_table
+from bt_ai.cli.output import echo
+from bt_ai.cli.why import open_recording
 from bt_ai.errors import Error, SourceLocation, raise_errors
 
 
@@ -45,23 +45,23 @@ def export(
         picture.save(target)
         echo(target)
 
-    palette = DARK if theme == "dark" else LIGHT
+    scheme = DARK if theme == "dark" else LIGHT
     if show or Path(source).suffix.lower() == ".btcov":
         from bt_ai.batches.coverage_file import Coverage
         from bt_ai.batches.coverage_findings import TreeCoverage
 
         coverage = Coverage.open(Path(source))
-        survey = TreeCoverage(coverage, coverage.find_tree(tree, unit))
-        save(survey.picture(show or "findings", palette, direction), output)
+        tree_coverage = TreeCoverage(coverage, coverage.find_tree(tree, unit))
+        save(tree_coverage.picture(show or "findings", scheme, direction), output)
         return
     if is_recording(Path(source)) or Path(source).suffix.lower() == ".btrec" or unit is not None or tick is not None:
-        with recordings.opened(Path(source), unit, tick, nodes) as debugger:
-            save(picture_of(debugger.require_look(), palette, direction), output)
+        with open_recording(Path(source), unit, tick, nodes) as debugger:
+            save(picture_of(debugger.require_look(), scheme, direction), output)
         return
     alternatives = plugins.node_sets(plugins.nodes_in(nodes or ()))
 
     def draw(library: Library, target: Path) -> None:
-        picture = TreePicture(outlines_of(library, best_nodes(library, alternatives), tree, expand), palette, direction)
+        picture = TreePicture(outlines_of(library, best_nodes(library, alternatives), tree, expand), scheme, direction)
         make_folder(target.parent)
         save(picture, target)
 
@@ -86,39 +86,3 @@ def export(
         except Error as error:
             problems += error.problems
     raise_errors(problems)
-
-
-def nodes(
-    world: Annotated[str | None, typer.Option(help="Only this world's nodes, beside the built-in ones.")] = None,
-    files: NodeFiles = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write a TreeNodesModel for Groot2 (.xml) or a reference (.md)."),
-    ] = None,
-    force: Force = False,
-) -> None:
-    """List the nodes and senses that trees can use."""
-    from bt_ai import output_guard
-    from bt_ai.export.node_reference import catalogue, markdown, models
-    from bt_ai.files import write_bytes
-    from bt_ai.match import plugins
-
-    worlds = {name: plugins.find_world(name).nodes for name in ([world] if world else plugins.installed_worlds())}
-    sections = catalogue(worlds, plugins.nodes_in(files or ()))
-    formats = {".xml": (models, output_guard.NODE_MODEL), ".md": (markdown, output_guard.NODE_REFERENCE)}
-    if output is None:
-        for section in sections:
-            rows = [(sense.name, "sense", _first_sentence(sense.description)) for sense in section.senses]
-            rows += [(node.tag, node.kind, _first_sentence(node.description)) for node in section.nodes]
-            print_table([f"[{section.title}]", "", ""], rows)
-            echo()
-    elif output.suffix.lower() in formats:
-        writer, kind = formats[output.suffix.lower()]
-        output_guard.require_replaceable(output, kind, force)
-        write_bytes(output, writer(sections).encode())
-    else:
-        raise Error("cannot tell which kind of file to write", SourceLocation(str(output)), "end it in .xml or .md")
-
-
-def _first_sentence(text: str) -> str:
-    return text.split("\n")[0].split(". ")[0].removesuffix(".")

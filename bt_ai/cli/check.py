@@ -1,4 +1,4 @@
-"""The command that finds mistakes in tree files: `check`."""
+"""The `check` command."""
 
 import os
 import sys

@@ -13,11 +13,7 @@ import pytest
 import bt_ai
 from bt_ai.batches.executor import LocalExecutor, play
 from bt_ai.batches.job import Job, MatchSpec
-
-
-def troubled(**seeds):
-    leaves = "".join(f'<Trouble seed="{seed}" how="{how.rstrip("_")}"/>' for how, seed in seeds.items())
-    return f"<Sequence>{leaves}<Stumble/></Sequence>"
+from tests.batches.race import troubled
 
 
 def rows_of(path):
@@ -40,15 +36,20 @@ def test_a_batch_has_the_matches_of_run_whatever_the_number_of_workers(race, cli
 
 
 def test_a_match_that_raises_hangs_or_kills_its_worker_is_reported_and_costs_no_other(race, cli):
-    race(tree=troubled(raise_=2, hang=3, die=5, print=6))
-    status, out, err = cli("batch", "race.toml", "--seeds", "1-8", "--timeout", 1, "--json", "--matches", "m.csv")
+    race(tree=troubled(raise_=2, time_out=3, die=5, print=6))
+    status, out, err = cli("batch", "race.toml", "--seeds", "1-8", "--timeout", 9999, "--json", "--matches", "m.csv")
     summary = json.loads(out)
     assert (status, summary["matches"], summary["wins"]["hare"]) == (1, 5, 5)
-    assert [(fault["seed"], fault["kind"]) for fault in summary["faults"]] == [(2, "raised"), (3, "hung"), (5, "died")]
+    assert [(each["seed"], each["kind"]) for each in summary["faults"]] == [(2, "raised"), (3, "hung"), (5, "died")]
     assert [row["fault"] for row in rows_of("m.csv")] == ["", "raised", "hung", "", "died", "", "", ""]
     assert "seed 2 raised at tick 0: " in err and "a stone in the shoe" in err
     assert "seed 3 hung" in err and "in trouble" in summary["faults"][1]["text"]
     assert "seed 5 died: its worker ended with exit status 7" in err
+
+
+def test_the_timeout_option_ends_a_tick_that_never_returns(race, cli):
+    status, _, err = cli("batch", race(tree=troubled(hang=1)), "--seeds", "1", "--timeout", 0.05)
+    assert status == 1 and "seed 1 hung: a tick did not end within 0.05 s" in err
 
 
 def test_the_table_warns_where_the_seed_makes_no_difference(race, cli):

@@ -1,12 +1,10 @@
-"""The commands for a game of one's own: `new` and `attach`."""
+"""The `attach` command."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bt_ai.cli.output import echo
-from bt_ai.cli.playing import open_studio, require_display
+from bt_ai.cli.studio import open_studio, require_display
 
 
 def attach(
@@ -21,12 +19,3 @@ def attach(
     require_display()
     with connect(name, port) as debugger:
         open_studio(attached=debugger)
-
-
-def new(folder: Annotated[Path, typer.Argument(help="Where to write it.")]) -> None:
-    """Write a small working project: nodes, a tree, a scenario and a test."""
-    from bt_ai.starter import write_project
-
-    for path in write_project(folder):
-        echo(path)
-    echo("\nIn that folder, start with: bt-ai studio scenarios/duel.toml")

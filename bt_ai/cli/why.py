@@ -1,4 +1,4 @@
-"""The command that asks a recording: `why`."""
+"""The `why` command."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened(path: Path, unit: str | None, tick: int | None, nodes: list[Path] | None) -> Iterator["Debugger"]:
-    """A recording at that unit and tick. A unit of a crowd that was not recorded is got by simulating again."""
+def open_recording(path: Path, unit: str | None, tick: int | None, nodes: list[Path] | None) -> Iterator["Debugger"]:
+    """A debugger at that unit and tick of a recording. A unit that was not recorded is simulated again."""
     from bt_ai.debug.debugger import Debugger
 
     def consent(python_files: list[Path]) -> bool:
@@ -55,5 +55,5 @@ def why(
     nodes: NodeFiles = None,
 ) -> None:
     """Explain why a node did or did not run."""
-    with opened(recording, unit, tick, nodes) as debugger:
+    with open_recording(recording, unit, tick, nodes) as debugger:
         echo(debugger.why(node))

@@ -73,10 +73,10 @@ def test_pytest_collects_scenario_tests(race):
 def test_neither_the_pytest_plugin_nor_the_command_line_loads_the_engine():
     code = "import sys, bt_ai.testing.pytest_plugin, bt_ai.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"py_trees", "numpy", "msgspec", "distributed"}.intersection(loaded)
+    assert not {"py_trees", "numpy", "msgspec", "distributed", "scipy", "jinja2"}.intersection(loaded)
 
 
-@pytest.mark.parametrize(("how", "words"), [("hang", "hung: a tick did not end"), ("die", "exit status 7")])
+@pytest.mark.parametrize(("how", "words"), [("time out", "hung: a tick did not end"), ("die", "exit status 7")])
 def test_a_test_that_hangs_or_dies_fails_and_the_others_run(race, write, cli, monkeypatch, tmp_path, how, words):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
@@ -84,10 +84,15 @@ def test_a_test_that_hangs_or_dies_fails_and_the_others_run(race, write, cli, mo
     write("bad.xml", f'<Trouble seed="1" how="{how}"/>')
     write("a.toml", race('[[expect]]\nalways = "x < 1"', name="a.toml").read_text().replace("hare.xml", "bad.xml"))
     race(PASSING, name="b.toml")
-    status, out, _ = cli("test", "--timeout", 1, "--junit", "results.xml")
+    status, out, _ = cli("test", "--timeout", 9999, "--junit", "results.xml")
     assert status == 1 and "1 passed, 1 failed" in out and words in out
     assert words in ElementTree.parse("results.xml").find(".//failure").get("message")
     assert not list(scratch.iterdir())
+
+
+def test_the_timeout_option_ends_a_tick_that_never_returns(race, cli):
+    race('[[expect]]\nalways = "x < 1"', tree='<Trouble seed="1" how="hang"/>')
+    assert "hung: a tick did not end within 0.05 s" in cli("test", "--timeout", 0.05).out
 
 
 def test_the_outputs_replace_other_files_only_by_force(race, write, cli):

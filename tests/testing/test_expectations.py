@@ -31,8 +31,8 @@ def expect(keys):
     ],
 )
 def test_what_is_true_of_the_match_passes(race, keys):
-    verdict = run_test(race(expect(keys)))
-    assert (verdict.status, verdict.report) == ("passed", "")
+    result = run_test(race(expect(keys)))
+    assert (result.status, result.report) == ("passed", "")
 
 
 @pytest.mark.parametrize(
@@ -54,15 +54,15 @@ def test_what_is_true_of_the_match_passes(race, keys):
     ],
 )
 def test_what_is_false_fails_at_the_guilty_tick(race, keys, tick, words):
-    verdict = run_test(race(expect(keys)))
-    assert verdict.status == "failed"
-    assert [breach.tick for breach in verdict.breaches] == [tick]
-    assert words in verdict.report
+    result = run_test(race(expect(keys)))
+    assert result.status == "failed"
+    assert [failure.tick for failure in result.failures] == [tick]
+    assert words in result.report
 
 
 def test_one_event_too_many_fails_at_once(race):
-    (breach,) = run_test(race(expect('happens = "lap"; times = 1'), ticks=50)).breaches
-    assert breach.tick == 11
+    (failure,) = run_test(race(expect('happens = "lap"; times = 1'), ticks=50)).failures
+    assert failure.tick == 11
 
 
 @pytest.mark.parametrize(
@@ -96,10 +96,10 @@ def test_one_event_too_many_fails_at_once(race):
     ],
 )
 def test_a_test_that_cannot_be_judged_is_an_error_with_its_line(race, tables, line, words):
-    verdict = run_test(race(tables))
-    assert verdict.status == "error"
-    assert f"race.toml:{line}: " in verdict.report
-    assert words in verdict.report
+    result = run_test(race(tables))
+    assert result.status == "error"
+    assert f"race.toml:{line}: " in result.report
+    assert words in result.report
 
 
 def test_the_unit_must_be_named_where_two_have_trees(race):
@@ -110,9 +110,9 @@ def test_a_claim_about_ticks_that_an_early_end_cut_off_does_not_pass(write):
     units = (
         '[[unit]]\nname = "a"\ntree = "tank/shoot"\nposition = [200, 400]\n[[unit]]\nposition = [500, 400]\nhull = 1\n'
     )
-    verdict = run_test(write("t.toml", f'world = "tanks"\n{units}' + expect('never_runs = "Fire"; from = 900')))
-    assert verdict.status == "failed"
-    assert "too soon to judge" in verdict.report
+    result = run_test(write("t.toml", f'world = "tanks"\n{units}' + expect('never_runs = "Fire"; from = 900')))
+    assert result.status == "failed"
+    assert "too soon to judge" in result.report
 
 
 def test_givens_set_force_and_release(race):

@@ -1,0 +1,1 @@
+from tests.batches.race import race as race
