@@ -13,7 +13,7 @@ from py_trees.behaviour import Behaviour
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.nodes.context import Context
 from bt_ai.nodes.ports import FORMS, REQUIRED, Port
-from bt_ai.nodes.py_trees_ports import registered_tags
+from bt_ai.nodes.py_trees_ports import has_ports, registered_tags
 from bt_ai.status import Status
 
 Kind = Literal["action", "condition", "control", "decorator", "subtree", "unknown"]
@@ -144,10 +144,13 @@ def _declare_behaviour(node: NodeType, helps: dict[str, str]) -> None:
     if node.kind not in ("action", "condition") or inspect.isabstract(node.code):
         raise Error(f"{node.tag} cannot be a node", location_of(node.code), "a Behaviour is a leaf, and needs update()")
     _declare_parameters(node, _constructor_parameters(node.code), helps)
-    for name, about in getattr(node.code, "INPUT_PORTS", {}).items():
-        default = about.default_value if about.has_default or not about.required else REQUIRED
+    if not has_ports(node.code):
+        return
+    for name, about in node.code.input_ports().items():
+        default = getattr(about, "default_value", None)  # py_trees 2.5 has no defaults
+        default = REQUIRED if default is None and about.required else default
         node.ports[name] = Port(name, about.data_type, default, "in", about.description)
-    for name, about in getattr(node.code, "OUTPUT_PORTS", {}).items():
+    for name, about in node.code.output_ports().items():
         node.ports[name] = Port(name, about.data_type, REQUIRED, "out", about.description)
 
 

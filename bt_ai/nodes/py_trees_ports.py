@@ -1,11 +1,11 @@
-"""py_trees' own ports, which its older versions do not have."""
+"""py_trees' own ports, which came with its version 2.5."""
 
 from typing import Any
 
 
 def has_ports(behaviour: Any) -> bool:
     """Whether a Behaviour, or a class of them, has py_trees' `PortsMixin`."""
-    return hasattr(behaviour, "setup_ports") and hasattr(behaviour, "INPUT_PORTS")
+    return hasattr(behaviour, "setup_ports") and hasattr(behaviour, "input_ports")
 
 
 def registered_tags(code: Any) -> list[str]:

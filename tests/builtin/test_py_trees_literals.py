@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import pytest
 
-pytest.importorskip("py_trees.parsers", reason="this version of py_trees has no XML parser")
+pytest.importorskip("py_trees.version", minversion="2.6", reason="its ports and XML parser are those of 2.6")
 
 from py_trees import ports
 from py_trees.blackboard import Blackboard
