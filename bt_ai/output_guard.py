@@ -74,14 +74,14 @@ def require_replaceable(path: Path, kind: OutputKind, force: bool = False) -> No
 
 
 def require_output(path: Path, kind: OutputKind, force: bool = False) -> None:
-    """`require_replaceable`, and also that the file can be written, which needs its folder to exist."""
+    """Raise unless the file may be replaced and can be written, which needs its folder to exist."""
     require_replaceable(path, kind, force)
     files.require_writable(path)
 
 
 @contextmanager
 def recording_target(path: Path, force: bool = False) -> Iterator[Path]:
-    """Give the path to record to. A file of another kind, which needs `force`, stays until the block has succeeded."""
+    """Yield the path to record to. A file of another kind, which needs `force`, stays until the block succeeds."""
     require_replaceable(path, RECORDING, force)
     if _holds_other_content(path, RECORDING):
         with files.replacing(path) as scratch:

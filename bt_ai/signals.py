@@ -28,7 +28,7 @@ def on_stop_signal(stop: Callable[[int], object]) -> Iterator[None]:
 
 
 def exit_status(number: int) -> int:
-    """The status that a shell reports for a command that this signal ended."""
+    """The exit status that a shell reports for a command that this signal ended."""
     return 128 + number
 
 

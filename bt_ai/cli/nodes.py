@@ -21,12 +21,12 @@ def nodes(
 ) -> None:
     """List the nodes and senses that trees can use."""
     from bt_ai import output_guard
-    from bt_ai.export.node_reference import catalogue, markdown, models
+    from bt_ai.export.node_reference import markdown, models, reference_sections
     from bt_ai.files import write_bytes
     from bt_ai.match import plugins
 
     worlds = {name: plugins.find_world(name).nodes for name in ([world] if world else plugins.installed_worlds())}
-    sections = catalogue(worlds, plugins.nodes_in(files or ()))
+    sections = reference_sections(worlds, plugins.nodes_in(files or ()))
     formats = {".xml": (models, output_guard.NODE_MODEL), ".md": (markdown, output_guard.NODE_REFERENCE)}
     if output is None:
         for section in sections:

@@ -1,4 +1,4 @@
-"""Tidy tree layout: drawn order is run order, and subtrees sit as close together as their outlines allow."""
+"""Tidy tree layout: drawn order is run order, and subtrees sit as close together as their contours allow."""
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -35,18 +35,18 @@ def lay_out(
                 shifts[child] -= middle
             contours[parent] = [-half, *[low - middle for low in lows]], [half, *[high - middle for high in highs]]
 
-    places = {-1: (-1, 0.0)}
+    positions = {-1: (-1, 0.0)}
     thickness: dict[int, float] = {}
     for parent, below in children.items():
-        depth, centre = places[parent]
+        depth, centre = positions[parent]
         for child in below:
-            places[child] = depth + 1, centre + shifts[child]
+            positions[child] = depth + 1, centre + shifts[child]
             thickness[depth + 1] = max(thickness.get(depth + 1, 0), sizes[child][along])
     starts = list(accumulate((thickness[depth] + level_gap for depth in range(len(thickness))), initial=0.0))
-    del places[-1]
+    del positions[-1]
     top = next((sizes[root][across] / 2 for root in children[-1]), 0.0)
     boxes = {}
-    for index, (depth, centre) in places.items():
+    for index, (depth, centre) in positions.items():
         width, height = sizes[index]
         side = centre + top - sizes[index][across] / 2
         boxes[index] = (starts[depth], side, width, height) if sideways else (side, starts[depth], width, height)

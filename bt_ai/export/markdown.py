@@ -1,4 +1,4 @@
-"""Users' text within Markdown. Code, lists and paragraphs keep their form; HTML, links and headings become text."""
+"""Escapes users' text for Markdown. Code, lists and paragraphs are kept; HTML, links and headings become text."""
 
 import re
 
@@ -14,7 +14,7 @@ _LIST_ITEM = re.compile(r"\s*([+*-]|\d+[.)])(\s|$)")
 
 
 def inline(text: str) -> str:
-    """Text for one line, such as a heading.
+    """Text escaped for one line, such as a heading.
 
     >>> inline("Use <b> or `<i>`")
     'Use &lt;b> or `<i>`'
@@ -23,7 +23,7 @@ def inline(text: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """A docstring. Its first line follows other text, and so cannot begin a block of code."""
+    """A docstring, escaped. Its first line follows other text, and so cannot begin a block of code."""
     first, newline, rest = escape_controls(text).partition("\n")
     parts = _FENCED_BLOCK.split(rest)
     parts[0] = first + newline + parts[0]

@@ -20,7 +20,7 @@ class Section(NamedTuple):
     senses: Sequence[Sense] = ()
 
 
-def catalogue(worlds: Mapping[str, Nodes], own: Nodes) -> list[Section]:
+def reference_sections(worlds: Mapping[str, Nodes], own: Nodes) -> list[Section]:
     """The built-in nodes by group, then each world's, then the user's."""
     builtin = [*BUILTIN.values(), *VARIANTS.values()]
     groups = dict.fromkeys(node.group for node in builtin)
@@ -32,7 +32,7 @@ def catalogue(worlds: Mapping[str, Nodes], own: Nodes) -> list[Section]:
 
 
 def models(sections: Sequence[Section]) -> str:
-    """All but the nodes that Groot2 has itself."""
+    """A TreeNodesModel of all the nodes but those that Groot2 has itself."""
     nodes = {node.tag: node for section in sections for node in section.nodes if node not in VARIANTS.values()}
     return write_models(node for node in nodes.values() if node.group not in _KNOWN_TO_GROOT)
 

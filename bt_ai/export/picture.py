@@ -1,4 +1,4 @@
-"""Outlines as Graphviz pictures."""
+"""Draws outlines of trees with Graphviz."""
 
 import html
 import textwrap
@@ -42,6 +42,8 @@ class NodeHighlight(NamedTuple):
 
 @dataclass(frozen=True)
 class TreePicture:
+    """A picture of one or more trees."""
+
     outlines: Sequence[Outline]
     scheme: ColorScheme = LIGHT
     direction: Direction = "auto"
@@ -108,15 +110,15 @@ class TreePicture:
         lines += [(f"{condition_words(when)} {code}", self.scheme.warning) for when, code in node.conditions.items()]
         lines += [(highlight.text, highlight.color)] if highlight and highlight.text else []
         rows += [f"<TR><TD></TD>{self._cell(text, 9, ink)}</TR>" for text, ink in lines]
-        roomy = len(rows) > 2 or len(node.title) > 40  # an ellipse or an octagon around much text is huge
+        large = len(rows) > 2 or len(node.title) > 40  # an ellipse or an octagon around much text is huge
         return pydot.Node(
             name,
             label=_table("".join(rows)),
-            shape="box" if roomy and shape in ("ellipse", "octagon") else shape,
+            shape="box" if large and shape in ("ellipse", "octagon") else shape,
             style=style
-            + {"ellipse": ",rounded", "octagon": ",diagonals"}.get(shape if roomy else "", "")
+            + {"ellipse": ",rounded", "octagon": ",diagonals"}.get(shape if large else "", "")
             + ",dashed" * node.missing,
-            margin="0.0,0.02" if shape in ("ellipse", "octagon") and not roomy else "0.1,0.05",
+            margin="0.0,0.02" if shape in ("ellipse", "octagon") and not large else "0.1,0.05",
             color=highlight.color if highlight else self.scheme.line if self.highlights else color,
             fillcolor=self.scheme.tint(highlight.color, 0.22 * highlight.strength)
             if highlight

@@ -1,4 +1,4 @@
-"""DOT to pixels. Graphviz measures and paints the nodes, but its own layout would run lines through them."""
+"""Renders DOT as PNG, SVG or PDF. Graphviz draws the nodes, but its own layout would run lines through them."""
 
 import os
 import tempfile

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
 
 
 def cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that makes it text."""
+    """A value for a CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     return f"'{value}" if type(value) is str and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 @contextmanager
 def states_file(path: files.PathLike, match: "Match") -> Iterator[Callable[[], None]]:
-    """Give a function that writes the rows of the present tick."""
+    """Yield a function that writes the rows of the current tick."""
     names = [cell(member.name) for member in match.world.members]
     with files.replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)

@@ -1,4 +1,4 @@
-"""Choosing what to draw of a tree file."""
+"""Selects which trees of a file to draw."""
 
 from bt_ai.errors import Error
 from bt_ai.nodes.registry import Nodes

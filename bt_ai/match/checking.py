@@ -1,4 +1,4 @@
-"""The errors of `bt-ai check` that loading a tree does not find. A match refuses to start on one."""
+"""The checks that a match makes before it starts: the errors of `bt-ai check` that loading a tree does not find."""
 
 from collections.abc import Iterable, Mapping
 
@@ -26,5 +26,7 @@ def _check(tree: Tree, given: frozenset[str]) -> None:
     raise_errors(unknown_names(plan, given))
     reached = {plan.definition.name, *(node.element.get("ID") for node in plan.nodes if is_call(node.element))}
     if any(other.name not in reached for other in plan.library.own_trees()):
-        answered = set(unknown_names(plan))
-        raise_errors(problem for problem in check_library(plan.library, plan.declared) if problem not in answered)
+        already_checked = set(unknown_names(plan))
+        raise_errors(
+            problem for problem in check_library(plan.library, plan.declared) if problem not in already_checked
+        )

@@ -8,7 +8,7 @@ Count = Annotated[int, Meta(ge=0)]
 
 
 class Expect(Struct, kw_only=True, forbid_unknown_fields=True):
-    """One claim, about one unit, over a span of ticks."""
+    """An `[[expect]]` table: assertions about one unit over a range of ticks."""
 
     unit: str = ""
     runs: str | None = None
@@ -32,7 +32,7 @@ class Expect(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Given(Struct, kw_only=True, forbid_unknown_fields=True):
-    """What a debugger would do to a unit just before it thinks in `tick`."""
+    """A `[[given]]` table: a debugger's change to a unit, made just before its tree is ticked in `tick`."""
 
     unit: str = ""
     tick: Count = 0

@@ -1,4 +1,4 @@
-"""Finding worlds and nodes: the installed ones, and those in a user's Python files."""
+"""Finds worlds and nodes: the installed ones, and those in a user's Python files."""
 
 import math
 import warnings
@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bt_ai.errors import Error, SourceLocation, choices
+from bt_ai.errors import NOWHERE, Error, SourceLocation, choices
 from bt_ai.files import with_slashes
 from bt_ai.match.project import project_folder, project_imports
 from bt_ai.match.project_modules import ProjectModules
@@ -21,11 +21,12 @@ _by_project: dict[Path, ProjectModules] = {}
 
 
 def installed_worlds() -> list[str]:
+    """The names of the worlds that installed packages provide."""
     return sorted({entry.name for entry in entry_points(group="bt_ai.worlds")})
 
 
 def find_world(
-    name: str, folder: Path = Path(), place: SourceLocation | None = None, modules: ProjectModules | None = None
+    name: str, folder: Path = Path(), location: SourceLocation = NOWHERE, modules: ProjectModules | None = None
 ) -> Any:
     """The class of an installed world, or the one that `game.py:World` names."""
     file, colon, attribute = name.rpartition(":")
@@ -33,42 +34,36 @@ def find_world(
         for entry in entry_points(group="bt_ai.worlds", name=name):
             return entry.load()
         hint = choices(name, installed_worlds(), 'for your own write "game.py:World"; the installed worlds')
-        raise Error(f"unknown world '{name}'", place or SourceLocation(), hint)
-    module = import_file(folder / with_slashes(file), place, modules, folder)
+        raise Error(f"unknown world '{name}'", location, hint)
+    module = import_file(folder / with_slashes(file), location, modules, folder)
     if not hasattr(module, attribute):
         classes = [key for key, value in vars(module).items() if isinstance(value, type)]
-        raise Error(
-            f"{file} has no '{attribute}'", place or SourceLocation(), choices(attribute, classes, "its classes")
-        )
+        raise Error(f"{file} has no '{attribute}'", location, choices(attribute, classes, "its classes"))
     if not (isinstance(world := getattr(module, attribute), type) and issubclass(world, World)):
-        raise Error(f"{name} is not a subclass of bt_ai.World", place or SourceLocation())
+        raise Error(f"{name} is not a subclass of bt_ai.World", location)
     if missing := sorted(world.__abstractmethods__):
-        raise Error(f"{name} lacks {', '.join(f'{method}()' for method in missing)}", place or SourceLocation())
+        raise Error(f"{name} lacks {', '.join(f'{method}()' for method in missing)}", location)
     if not isinstance(getattr(world, "nodes", None), Nodes):
-        raise Error(f"{name} has no nodes", place or SourceLocation(), "set nodes in the class to a bt_ai.Nodes()")
+        raise Error(f"{name} has no nodes", location, "set nodes in the class to a bt_ai.Nodes()")
     if not (isinstance(world.rate, int | float) and 0 < world.rate < math.inf):
-        raise Error(
-            f"{name} has the rate {world.rate!r}", place or SourceLocation(), "give its ticks in a second, such as 60"
-        )
+        raise Error(f"{name} has the rate {world.rate!r}", location, "give its ticks in a second, such as 60")
     return world
 
 
-def nodes_in(
-    paths: Iterable[Path], place: SourceLocation | None = None, modules: ProjectModules | None = None
-) -> Nodes:
+def nodes_in(paths: Iterable[Path], location: SourceLocation = NOWHERE, modules: ProjectModules | None = None) -> Nodes:
     """Every `Nodes` that the files define at their top level, joined."""
     found, paths = [], list(paths)
     for path in paths:
-        module = import_file(path, place, modules, paths[0].parent)
+        module = import_file(path, location, modules, paths[0].parent)
         own = [value for value in vars(module).values() if isinstance(value, Nodes)]
         if not own:
-            raise Error(f"{path} declares no nodes", place or SourceLocation(), "add nodes = bt_ai.Nodes() to it")
+            raise Error(f"{path} declares no nodes", location, "add nodes = bt_ai.Nodes() to it")
         found += own
     return Nodes(*found)
 
 
 def import_file(
-    path: Path, place: SourceLocation | None = None, modules: ProjectModules | None = None, folder: Path | None = None
+    path: Path, location: SourceLocation = NOWHERE, modules: ProjectModules | None = None, folder: Path | None = None
 ) -> ModuleType:
     """Run a Python file once. It can import its neighbours, and is the same module that they get by importing it.
 
@@ -77,7 +72,7 @@ def import_file(
     if not path.is_file() or path.suffix != ".py":
         others = (other.name for other in path.parent.glob("*.py") if other.is_file())
         near = choices(path.name, others, "the Python files there")
-        raise Error(f"there is no Python file '{path}'", place or SourceLocation(), near)
+        raise Error(f"there is no Python file '{path}'", location, near)
     own = modules or _by_project.setdefault(project_folder(folder or path.parent), ProjectModules())
     try:
         with nullcontext() if modules else own, warnings.catch_warnings():
@@ -93,9 +88,9 @@ def import_file(
 
 
 def node_sets(own: Nodes, sources: Iterable[str] = ()) -> list[Nodes]:
-    """What a tree file might be written for: `own` alone, or with the nodes of one of the installed worlds.
+    """The sets of nodes that a tree file might use: `own` alone, or with the nodes of one installed world.
 
-    If the `bt-ai.toml` of all the `sources` names one of those worlds, that settles it.
+    If the `bt-ai.toml` of all the `sources` names the same installed world, only that set is returned.
     """
     named = {project_imports(Path(source).parent if Path(source).suffix else Path(source)).world for source in sources}
     if len(named) == 1 and named <= set(installed_worlds()):

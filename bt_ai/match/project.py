@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bt_ai.errors import SourceLocation
+from bt_ai.errors import NOWHERE, SourceLocation
 from bt_ai.files import with_slashes
 from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import Table
@@ -18,13 +18,13 @@ class _Keys(Table, kw_only=True):
 
 @dataclass(frozen=True)
 class Imports:
-    """What a scenario or a project names. Nothing has been imported yet."""
+    """The world and the node files that a scenario or a project names. Nothing has been imported yet."""
 
     world: str = ""
     world_folder: Path = Path()
-    world_place: SourceLocation | None = None
+    world_location: SourceLocation = NOWHERE
     nodes: tuple[Path, ...] = ()
-    nodes_place: SourceLocation | None = None
+    nodes_location: SourceLocation = NOWHERE
 
     @property
     def python_files(self) -> list[Path]:
@@ -40,8 +40,8 @@ def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
     world = keys.world, folder, file.place(("world",))
     nodes = tuple(folder / with_slashes(name) for name in keys.nodes), file.place(("nodes",))
     return Imports(
-        *(world if keys.world else (other.world, other.world_folder, other.world_place)),
-        *(nodes if "nodes" in file.data else (other.nodes, other.nodes_place)),
+        *(world if keys.world else (other.world, other.world_folder, other.world_location)),
+        *(nodes if "nodes" in file.data else (other.nodes, other.nodes_location)),
     )
 
 
@@ -52,7 +52,7 @@ def project_folder(folder: Path) -> Path:
 
 
 def project_imports(folder: Path) -> Imports:
-    """What the nearest `bt-ai.toml` in or above `folder` names."""
+    """The imports that the nearest `bt-ai.toml` in or above `folder` names."""
     for parent in (folder, *folder.resolve().parents):
         if (parent / PROJECT_FILE).is_file():
             file = TomlFile.open(parent / PROJECT_FILE)

@@ -125,7 +125,7 @@ class ProjectModules:
         except BaseException:
             del sys.modules[name]
             for failed in [key for key, file in self.compiled.items() if file.module not in sys.modules]:
-                del self.compiled[failed]  # so that it is read again once it has been mended
+                del self.compiled[failed]  # so that it is read again once it has been fixed
             raise
         return module
 

@@ -1,4 +1,4 @@
-"""A scenario file: which world, which units, which trees."""
+"""A scenario file, read and checked, with the world and the nodes that it names."""
 
 import copy
 from collections import Counter
@@ -29,12 +29,16 @@ _CONSENT_HINT = "agree when the studio asks or, from Python, give consent=lambda
 _Code = tuple[str | Path, ...]
 """A world's name and the Python files that go with it."""
 _sandboxes: dict[_Code, Sandbox] = {}
-"""So that reading a scenario again, as an editor does after each change, does not import its files again."""
+"""The latest sandbox of each, so that reading a scenario again after an edit does not import its files again."""
 _origins: WeakKeyDictionary[Nodes, _Code] = WeakKeyDictionary()
 
 
 class Scenario:
-    """Reading one imports the Python files that it names. `consent`, if given, is asked first."""
+    """A scenario file: a world, its units and their trees. Get one with `open` or `parse`, and play it with `Match`.
+
+    Reading it imports the Python files that it names, and raises an `Error` with the line of any mistake. `setup` has
+    its tables, `world_type` its world's class, `nodes` all that its trees can use, and `path` its file.
+    """
 
     def __init__(self, file: TomlFile, nodes: Iterable[Path] = (), consent: Consent | None = None) -> None:
         self.file, self.path, self.extra_nodes = file, file.path, tuple(nodes)
@@ -63,15 +67,17 @@ class Scenario:
     def _load(self, world_folder: Path, nodes: Iterable[Path], extra_nodes: Iterable[Path]) -> None:
         imports, modules = self.imports, self.sandbox.modules if self.sandbox else None
         with self.sandbox or nullcontext():
-            self.world_type: type[World] = plugins.find_world(imports.world, world_folder, imports.world_place, modules)
-            own = plugins.nodes_in(nodes, imports.nodes_place, modules)
-            self.nodes = Nodes(self.world_type.nodes, own, plugins.nodes_in(extra_nodes, None, modules))
+            self.world_type: type[World] = plugins.find_world(
+                imports.world, world_folder, imports.world_location, modules
+            )
+            own = plugins.nodes_in(nodes, imports.nodes_location, modules)
+            self.nodes = Nodes(self.world_type.nodes, own, plugins.nodes_in(extra_nodes, modules=modules))
             self.setup: Setup = self.file.convert(self.file.data, self.world_type.setup_type)
         self._name_units()
         self._setup_as_read = copy.deepcopy(self.setup) if self.sandbox else None
 
     def unused(self) -> "Scenario":
-        """This scenario or, if its Python has already been played, a copy with the same code imported anew."""
+        """This scenario or, if a world has been built from its Python files, a copy that imports the same code anew."""
         if self.sandbox is None or not self.sandbox.used:
             return self
         forget_classes()
@@ -89,20 +95,25 @@ class Scenario:
 
     @classmethod
     def open(cls, source: files.PathLike, nodes: Iterable[Path] = (), consent: Consent | None = None) -> "Scenario":
-        """Read a file, or the shipped scenario of that name. `nodes` are more Python files that declare nodes."""
+        """Read a file, or the shipped scenario of that name, such as `tanks-duel`.
+
+        `nodes` are more Python files that declare nodes. `consent` is called with the Python files that would run,
+        and refuses them by returning false.
+        """
         return cls(TomlFile.open(files.find_scenario(source)), nodes, consent)
 
     @classmethod
     def parse(cls, text: str, path: files.PathLike = "scenario.toml", nodes: Iterable[Path] = ()) -> "Scenario":
-        """Read TOML from memory, as if it stood at `path`."""
+        """Read TOML text. Its paths are relative to the folder of `path`, which need not exist."""
         return cls(TomlFile(text, Path(path)), nodes)
 
     @property
     def name(self) -> str:
+        """The name of its file, without the ending."""
         return self.path.stem
 
     def tree_path(self, name: str) -> Path:
-        """The file that a unit's `tree` means."""
+        """The file that a unit's `tree` names: a path relative to the scenario, or a shipped name."""
         try:
             return files.find_tree(name, self.path.parent)
         except Error as error:
@@ -115,11 +126,12 @@ class Scenario:
         return compile_tree(library, "", self.nodes, engine)
 
     def build_world(self, setup: Setup) -> World:
-        """A world to look at. Building it does not disturb a match of this scenario."""
+        """A world in its starting state, with no trees. Building it does not disturb a match of this scenario."""
         scenario = self.unused() if self.sandbox and self.sandbox.taken else self
         return scenario.build_world_in(scenario.sandbox, setup)
 
     def build_world_in(self, sandbox: Sandbox | None, setup: Setup) -> World:
+        """Build the world inside that sandbox, with the global random generators seeded. `Match` calls this."""
         if sandbox:
             sandbox.used = True
             sandbox.seed(setup.seed)

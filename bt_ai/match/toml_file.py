@@ -1,4 +1,4 @@
-"""Reading a TOML file into typed tables, with a line and a hint for each mistake."""
+"""Reads a TOML file into typed tables, with a line and a hint for each mistake."""
 
 import math
 import re
@@ -20,11 +20,14 @@ _WORDS |= {"object": "a table"}
 
 
 class TomlFile:
+    """The text and data of a TOML file, which can make an error at the line of any key."""
+
     def __init__(self, text: str, path: Path) -> None:
         self.text, self.path = text, path
         try:
             self.data = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
+            # Before Python 3.14, tomllib gives the position in its message alone.
             found = re.fullmatch(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", str(error), re.DOTALL)
             if not found:
                 raise Error(
@@ -47,24 +50,30 @@ class TomlFile:
     def error(self, where: KeyPath, message: str, hint: str = "") -> Error:
         return Error(message, self.place(where), hint)
 
-    def convert(self, data: Any, kind: type[T], base: KeyPath = ()) -> T:
+    def convert(self, data: Any, kind: type[T]) -> T:
+        """The data as an instance of `kind`, or an `Error` at the line of the value that does not fit."""
         try:
             return msgspec.convert(data, kind)
         except msgspec.ValidationError as error:
+            # msgspec gives the path in its message alone, in a form that it documents.
             message, _, location = str(error).partition(" - at `$")
             where: KeyPath = tuple(int(i) if i else name for name, i in re.findall(r"\.(\w+)|\[(\d+)\]", location))
-            raise self._explain(message, (*base, *where), _type_at(kind, where)) from None
+            raise self._explain(message, where, *_value_and_type(data, kind, where)) from None
 
-    def _explain(self, message: str, where: KeyPath, expected: Any) -> Error:
-        if found := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
-            keys = [field.encode_name for field in getattr(expected, "fields", ())]
-            return self.error((*where, found[1]), f"unknown key '{found[1]}'", choices(found[1], keys, "the keys here"))
-        if found := re.fullmatch(r"Object missing required field `(.*)`", message):
-            return self.error(where, f"{_name(where)} needs {found[1]}", f"add {found[1]} = ...")
-        if found := re.fullmatch(r"Invalid enum value '?(.*?)'?", message, re.DOTALL):
-            hint = choices(found[1], map(str, getattr(expected, "values", ())))
-            return self.error(where, f"{_name(where)} cannot be '{found[1]}'", hint)
-        hint = f"write [[{_name(where)}]]" if message == "Expected `array`, got `object`" else ""
+    def _explain(self, message: str, where: KeyPath, value: Any, expected: Any) -> Error:
+        """The error for a value that does not fit its type. The common mistakes are told from those two alone."""
+        if isinstance(value, dict) and hasattr(expected, "fields"):
+            required = {field.encode_name: field.required for field in expected.fields}
+            for key in value if getattr(expected, "forbid_unknown_fields", False) else ():
+                if key not in required and key != expected.tag_field:
+                    return self.error((*where, key), f"unknown key '{key}'", choices(key, required, "the keys here"))
+            for key in required:
+                if required[key] and key not in value:
+                    return self.error(where, f"{_name(where)} needs {key}", f"add {key} = ...")
+        if type(value) in map(type, allowed := _allowed_values(expected)):
+            return self.error(where, f"{_name(where)} cannot be '{value}'", choices(str(value), map(str, allowed)))
+        needs_list = isinstance(value, dict) and isinstance(expected, inspect.CollectionType | inspect.TupleType)
+        hint = f"write [[{_name(where)}]]" if needs_list else ""
         message = re.sub(r"`(\w+)( \| null)?`", lambda word: _WORDS.get(word[1], word[1]), message)
         return self.error(where, f"{_name(where)}: {message[0].lower()}{message[1:]}", hint)
 
@@ -93,15 +102,32 @@ def _leaves(data: Any) -> Iterator[tuple[KeyPath, Any]]:
             yield where, value
 
 
-def _type_at(kind: Any, where: KeyPath) -> Any:
-    info: Any = _bare(inspect.type_info(kind))
+def _value_and_type(value: Any, kind: Any, where: KeyPath) -> tuple[Any, Any]:
+    """The value at a path and msgspec's description of its type. Either is None where it cannot be followed."""
+    info = _bare(inspect.type_info(kind), value)
     for part in where:
-        fields = {field.encode_name: field.type for field in getattr(info, "fields", ())}
-        info = _bare(fields.get(part) or getattr(info, "item_type", None))
-    return info
+        try:
+            value = value[part]
+        except (LookupError, TypeError):  # the path leaves out the keys of a dict
+            return None, None
+        parts = {field.encode_name: field.type for field in getattr(info, "fields", ())}
+        parts |= enumerate(getattr(info, "item_types", ()))
+        info = _bare(parts.get(part) or getattr(info, "item_type", None), value)
+    return value, info
 
 
-def _bare(info: Any) -> Any:
+def _bare(info: Any, value: Any) -> Any:
+    """The type without its metadata. Of a union, the struct whose tag the value has, or else the first member."""
     if isinstance(info, inspect.Metadata):
-        return _bare(info.type)
-    return _bare(info.types[0]) if isinstance(info, inspect.UnionType) else info
+        return _bare(info.type, value)
+    if not isinstance(info, inspect.UnionType):
+        return info
+    tables = [each for each in info.types if isinstance(each, inspect.StructType) and isinstance(value, dict)]
+    tagged = (each for each in tables if value.get(each.tag_field) == each.tag)
+    return _bare(next(tagged, None if tables else info.types[0]), value)
+
+
+def _allowed_values(info: Any) -> list[Any]:
+    if isinstance(info, inspect.EnumType):
+        return [member.value for member in info.cls]
+    return list(getattr(info, "values", ()))

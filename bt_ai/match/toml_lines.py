@@ -1,4 +1,4 @@
-"""Finding the line of a key in a TOML file, which tomllib does not tell."""
+"""Finds the line of a key in a TOML file. tomllib keeps no positions, so this scans the text."""
 
 import re
 

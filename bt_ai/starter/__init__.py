@@ -10,7 +10,7 @@ _FILES = ("README.md", "bt-ai.toml", "nodes.py", "trees/hero.xml", "scenarios/du
 
 
 def write_project(folder: Path) -> list[Path]:
-    """It replaces no file: if one is in the way, nothing is written."""
+    """Write the project, and return its files. If one of them exists already, nothing is written."""
     try:
         if taken := [name for name in _FILES if (folder / name).exists()]:
             raise Error(f"this folder has a {taken[0]} already", SourceLocation(str(folder)), "name a new folder")

@@ -33,40 +33,40 @@ class MeadowSetup(Setup, kw_only=True):
 
 
 @dataclass(eq=False)
-class Being:
+class Organism:
     name: str
     kind: str
-    place: complex
-    neighbours: list["Being"]
+    position: complex
+    neighbours: list["Organism"]
     alive: bool = True
     heading: complex = 0j
     """This tick's command. The world applies it, and forgets it."""
 
-    def way_to(self, kind: str) -> complex | None:
-        ways = [each.place - self.place for each in self.neighbours if each.alive and each.kind == kind]
-        return min(filter(None, ways), key=abs, default=None)
+    def offset_to(self, kind: str) -> complex | None:
+        offsets = [each.position - self.position for each in self.neighbours if each.alive and each.kind == kind]
+        return min(filter(None, offsets), key=abs, default=None)
 
 
 @nodes.condition(label="A {kind} within {distance}")
-def near(animal: Being, context: Context, kind: Kind, distance: float = 100) -> bool:
-    """Whether one of that kind is so close."""
-    way = animal.way_to(kind)
-    context.because("the nearest is {gap:.0f} away" if way else "there is none", gap=abs(way or 0))
-    return way is not None and abs(way) <= distance
+def near(animal: Organism, context: Context, kind: Kind, distance: float = 100) -> bool:
+    """Whether one of that kind is within that distance."""
+    offset = animal.offset_to(kind)
+    context.because("the nearest is {gap:.0f} away" if offset else "there is none", gap=abs(offset or 0))
+    return offset is not None and abs(offset) <= distance
 
 
 @nodes.action(label="Run {direction} the nearest {kind}")
-def run(animal: Being, kind: Kind, direction: Literal["to", "from"] = "to") -> Status:
+def run(animal: Organism, kind: Kind, direction: Literal["to", "from"] = "to") -> Status:
     """Run at full speed. It fails if there is none of that kind."""
-    if (way := animal.way_to(kind)) is None:
+    if (offset := animal.offset_to(kind)) is None:
         return Status.FAILURE
-    animal.heading = way if direction == "to" else -way
+    animal.heading = offset if direction == "to" else -offset
     return Status.RUNNING
 
 
 @nodes.action
-def roam(animal: Being, context: Context) -> Generator[None, None, Status]:
-    """Run one way, picked by chance, for a second."""
+def roam(animal: Organism, context: Context) -> Generator[None, None, Status]:
+    """Run one offset, picked at random, for a second."""
     heading = cmath.rect(1, context.random.uniform(0, cmath.tau))
     for _ in range(Meadow.rate):
         animal.heading = heading
@@ -82,29 +82,29 @@ class Meadow(World):
     event_kinds = ("caught",)
 
     def __init__(self, setup: MeadowSetup) -> None:
-        self._chance, self._points = random.Random(setup.seed), Counter[str]()
-        self._all: list[Being] = []
+        self._random, self._points = random.Random(setup.seed), Counter[str]()
+        self._all: list[Organism] = []
         for unit in setup.unit:
-            place = complex(*unit.position) if unit.position else self._anywhere()
-            self._all.append(Being(unit.name, unit.kind, place, self._all))
+            position = complex(*unit.position) if unit.position else self._random_position()
+            self._all.append(Organism(unit.name, unit.kind, position, self._all))
         self.members = [Member(u.name, u.team, being, u) for u, being in zip(setup.unit, self._all, strict=True)]
-        self._all += [Being("clover", "clover", self._anywhere(), []) for _ in range(setup.clover)]
+        self._all += [Organism("clover", "clover", self._random_position(), []) for _ in range(setup.clover)]
 
-    def _anywhere(self) -> complex:
-        return complex(self._chance.uniform(0, WIDTH), self._chance.uniform(0, HEIGHT))
+    def _random_position(self) -> complex:
+        return complex(self._random.uniform(0, WIDTH), self._random.uniform(0, HEIGHT))
 
     def step(self) -> list[Event]:
         events = []
         for _, team, animal, _ in self.members:
             if animal.alive and animal.heading:
-                to = animal.place + animal.heading / abs(animal.heading) * SPEEDS[animal.kind]
-                animal.place, animal.heading = complex(min(max(to.real, 0), WIDTH), min(max(to.imag, 0), HEIGHT)), 0j
+                to = animal.position + animal.heading / abs(animal.heading) * SPEEDS[animal.kind]
+                animal.position, animal.heading = complex(min(max(to.real, 0), WIDTH), min(max(to.imag, 0), HEIGHT)), 0j
             food, points = FOOD[animal.kind]
             for meal in self._all if animal.alive else ():
-                if meal.alive and meal.kind == food and abs(meal.place - animal.place) < REACH:
+                if meal.alive and meal.kind == food and abs(meal.position - animal.position) < REACH:
                     self._points[team] += points
                     if food == "clover":
-                        meal.place = self._anywhere()
+                        meal.position = self._random_position()
                     else:
                         meal.alive = False
                         events.append(Event("caught", (meal.name, animal.name), f"{animal.name} catches {meal.name}"))
@@ -117,11 +117,11 @@ class Meadow(World):
         return {member.team: self._points[member.team] for member in self.members}
 
     def states(self) -> list[tuple[float, float, int]]:
-        return [(each.agent.place.real, each.agent.place.imag, int(each.agent.alive)) for each in self.members]
+        return [(each.agent.position.real, each.agent.position.imag, int(each.agent.alive)) for each in self.members]
 
     def frame(self) -> Frame:
         colors, states = team_colors(self.members), self.states()
-        shapes = [Circle(each.place.real, each.place.imag, 3, "#3f7d4e") for each in self._all[len(states) :]]
+        shapes = [Circle(each.position.real, each.position.imag, 3, "#3f7d4e") for each in self._all[len(states) :]]
         for member, (x, y, alive) in zip(self.members, states, strict=True):
             shapes.append(Circle(x, y, 7, colors[member.team] if alive else "", colors[member.team]))
         return Frame((WIDTH, HEIGHT), shapes, b"".join(UNIT.pack(x, y, 7) for x, y, _ in states))

@@ -160,7 +160,7 @@ def test_a_comparison_records_the_match_that_it_played(write, cli):
         assert debugger.recording.moment(10).scores == bt_ai.Match(bt_ai.Scenario.open(path)).run().scores
 
 
-def test_a_file_that_failed_to_import_is_read_again_once_it_is_mended(write):
+def test_a_file_that_failed_to_import_is_read_again_once_it_is_fixed(write):
     with pytest.raises(bt_ai.Error, match="ZeroDivisionError"):
         plugins.nodes_in([write("nodes.py", "1 / 0")])
     assert "Walk" in plugins.nodes_in([write("nodes.py", WALK)]).types
@@ -216,3 +216,17 @@ def test_a_scenarios_tree_calls_its_neighbour_without_an_include(write, cli):
     write("part.xml", '<Walk pace="2"/>')
     scenario = write_walk(write, tree='<SubTree ID="part"/>')
     assert cli("run", scenario, "--record", "a.btrec").status == cli("batch", scenario, "--seeds", "1").status == 0
+
+
+def test_a_match_needs_only_the_libraries_of_the_runtime(write):
+    code = """if True:
+        import sys
+        sys.modules.update(dict.fromkeys(["numpy", "scipy", "tomlkit", "jinja2", "rich", "typer", "pymunk"]))
+        import bt_ai
+        match = bt_ai.Match(bt_ai.Scenario.open("walk.toml"))
+        with match.observing():
+            match.world.frame()
+        print(match.run().digest)
+    """
+    digest = bt_ai.Match(bt_ai.Scenario.open(write_walk(write))).run().digest
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == digest

@@ -1,6 +1,11 @@
+from enum import Enum
+from pathlib import Path
+
 import pytest
 
 import bt_ai
+from bt_ai.match.toml_file import TomlFile
+from bt_ai.match.world import Table
 
 DUEL = """world = "tanks"
 ticks = 10
@@ -44,6 +49,35 @@ def test_a_mistake_is_refused_with_its_line_and_a_hint(old, new, line, words):
         bt_ai.Match(bt_ai.Scenario.parse(DUEL.replace(old, new), "duel.toml"))
     assert (refusal.value.file, refusal.value.line) == ("duel.toml", line)
     assert words in str(refusal.value)
+
+
+class Circle(Table, tag="circle"):
+    radius: float
+
+
+class Square(Table, tag="square"):
+    side: float
+    fill: Enum("Fill", {"SOLID": "solid"}) | None = None
+
+
+class Drawing(Table):
+    shape: list[Circle | Square]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[[shape]]|type = "square"', "1: shape needs side; add side = ..."),
+        ('[[shape]]|type = "square"|sied = 1', "3: unknown key 'sied'; did you mean side?"),
+        ('[[shape]]|type = "square"|side = 1|fill = "soild"', "4: fill cannot be 'soild'; did you mean solid?"),
+        ('[shape]|type = "square"', "1: shape: expected a list, got a table; write [[shape]]"),
+    ],
+)
+def test_a_mistake_in_a_worlds_own_tables_is_explained_from_their_types(text, message):
+    file = TomlFile("\n".join(text.split("|")), Path("a.toml"))
+    with pytest.raises(bt_ai.Error) as refusal:
+        file.convert(file.data, Drawing)
+    assert str(refusal.value) == f"a.toml:{message}"
 
 
 def test_a_file_saved_by_notepad_plays_the_same_match(folder):
