@@ -39,11 +39,7 @@ class _MatchHandler:
             with closing(match := job.match(spec)), match.sandbox:
                 if self._routes:
                     collector = CoverageCollector(match, dict(zip(job.trees, self._routes, strict=True)))
-                step, before_tick = (collector or match).step, self._watchdog.tick
-                while not match.over:
-                    before_tick()
-                    step()
-                result = match.result()
+                result = match.run(*filter(None, [self._watchdog, collector]))
             scores = {team: float(score) for team, score in result.scores.items()}
             if not all(abs(score) < 1e150 for score in scores.values()):
                 raise Error(f"the world gave scores that cannot be averaged: {scores}")

@@ -12,6 +12,7 @@ import time
 from typing import BinaryIO
 
 from bt_ai.document.element import printable
+from bt_ai.match.observer import MatchObserver
 from bt_ai.tracebacks import explain_exception
 
 ANSWER, TIMEOUT_TEXT = b"\0", b"\1"
@@ -22,7 +23,7 @@ _COLLECT_AFTER = 50_000
 """Allocations. At Python's default a crowd's logs, which live for one tick, would be scanned several times in it."""
 
 
-class Watchdog:
+class Watchdog(MatchObserver):
     """Ends the process if a tick, or the work around the ticks, takes too long."""
 
     def __init__(self, timeout: float, answers: BinaryIO) -> None:
@@ -35,7 +36,7 @@ class Watchdog:
         _send(self._answers, TIMEOUT_TEXT, f"the match did not start within {seconds:g} s")
         self.exit_after(seconds)
 
-    def tick(self) -> None:
+    def before_tick(self) -> None:
         """Allow the time for one more tick."""
         now = time.monotonic()
         if self._restart_at is None:

@@ -1,6 +1,7 @@
 """The `run` command."""
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,15 @@ import typer
 from bt_ai.cli.options import AsJson, Engine, Force, NodeFiles, ScenarioName, Ticks
 from bt_ai.cli.output import echo, print_json, print_table, progress
 from bt_ai.errors import Error
+from bt_ai.match.observer import MatchObserver
+
+
+class _Progress(MatchObserver):
+    def __init__(self, show: Callable[[], None]) -> None:
+        self._show = show
+
+    def before_tick(self) -> None:
+        self._show()
 
 
 def run(
@@ -45,20 +55,14 @@ def run(
         record = record and stack.enter_context(output_guard.recording_target(record, force))
         match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
         stack.callback(match.close)
-        write_states = stack.enter_context(states_file(states, match)) if states else None
         show_progress = stack.enter_context(progress(match.scenario.name, match.ticks))
-        recorded = MatchRecorder.start(match, record, watch or ()) if record else None
-        if recorded:
-            stack.enter_context(recorded.recording)
-            recorded.step()
-        while not match.over:
-            for error in recorded.errors.values() if recorded else ():
-                raise error
-            if write_states:
-                write_states()
-            (recorded or match).step()
-            show_progress(match.tick)
-        result = match.result()
+        observers: list[MatchObserver] = [_Progress(lambda: show_progress(match.tick))]
+        if states:
+            observers.append(stack.enter_context(states_file(states, match)))
+        if record:
+            observers.append(recorder := MatchRecorder.start(match, record, watch or ()))
+            stack.enter_context(recorder.recording)
+        result = match.run(*observers)
     if as_json:
         print_json(result)
         return

@@ -34,9 +34,8 @@ def record_most_changed(comparison: Comparison, folder: Path, force: bool = Fals
                 closing(loaded_job.match(MatchSpec(pair.seed, lineup))) as match,
             ):
                 unit = next(m.name for m in match.world.members if m.team == seat.team and m.name in match.brains)
-                run = MatchRecorder.start(match, target, [unit])
-                with run.recording:
-                    run.recording.header.opens_at = 0, unit, ()
-                    while not run.over:
-                        run.step()
+                recorder = MatchRecorder.start(match, target, [unit])
+                with recorder.recording:
+                    recorder.recording.header.opens_at = 0, unit, ()
+                    match.run(recorder)
             yield path

@@ -11,8 +11,6 @@ from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.node_models import write_models
 
-_KNOWN_TO_GROOT = ("Core", "Controls", "Decorators", "Leaves")
-
 
 class Section(NamedTuple):
     title: str
@@ -34,7 +32,7 @@ def reference_sections(worlds: Mapping[str, Nodes], own: Nodes) -> list[Section]
 def models(sections: Sequence[Section]) -> str:
     """A TreeNodesModel of all the nodes but those that Groot2 has itself."""
     nodes = {node.tag: node for section in sections for node in section.nodes if node not in VARIANTS.values()}
-    return write_models(node for node in nodes.values() if node.group not in _KNOWN_TO_GROOT)
+    return write_models(node for node in nodes.values() if node.origin != "cpp")
 
 
 def markdown(sections: Sequence[Section]) -> str:

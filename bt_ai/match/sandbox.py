@@ -55,7 +55,7 @@ class Sandbox:
         self.taken = False
         """Whether it belongs to a match."""
         self._numpy = _NumpyRandom()
-        self._state = random.Random(0).getstate(), self._numpy.new_generator(), Tables({}, {}, {})
+        self._state: tuple[Any, ...] = random.Random(0).getstate(), self._numpy.new_generator(), Tables({}, {}, {})
         self._spare_generator = self._numpy.new_generator()
 
     def seed(self, seed: int) -> None:

@@ -1,4 +1,4 @@
-"""Finding scenario tests. Every run of pytest imports this, so it loads next to nothing."""
+"""Finds scenario tests. Every run of pytest imports this module, so it imports little."""
 
 import os
 import re
@@ -18,7 +18,7 @@ _ENOUGH_BYTES = 2**24
 def is_test(path: Path) -> bool:
     """Whether it is a scenario that expects something, or is named like a test.
 
-    The text is not parsed, so that a test with a mistake in it is found, and fails, rather than passed over.
+    The text is not parsed, so that a test with a mistake in it is found, and fails, rather than skipped.
     """
     if path.suffix.lower() != ".toml" or not path.is_file():
         return False
@@ -31,7 +31,7 @@ def is_test(path: Path) -> bool:
 
 
 def is_clearly_a_test(path: Path) -> bool:
-    """For pytest, which also runs in projects that have nothing to do with bt-ai: some sign that the file is ours."""
+    """Whether it is a test with some sign of being bt-ai's. pytest needs that, since it runs in any project."""
     if not is_test(path) or (text := _read(path)) is None:
         return False
     if _names_our_world(text):
@@ -55,7 +55,7 @@ def _names_our_world(text: bytes) -> bool:
 
 
 def tests_in(folder: Path) -> Iterator[Path]:
-    """Hidden folders and virtual environments are left out."""
+    """The tests in and below a folder, except in hidden folders and virtual environments."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if not n.startswith(".") and not Path(parent, n, "pyvenv.cfg").exists())
         yield from filter(is_test, (Path(parent, name) for name in sorted(names) if not name.startswith(".")))

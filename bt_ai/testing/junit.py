@@ -1,4 +1,4 @@
-"""Verdicts as JUnit XML, which build servers read."""
+"""Test results as JUnit XML, which build servers read."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A debugger's present moment, written down as a test."""
+"""Saves the debugger's current tick as a scenario test."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
@@ -13,7 +13,6 @@ from bt_ai.authoring.scenario_draft import ScenarioDraft
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.debugger import Debugger
 from bt_ai.debug.records import Force, NodeKey, Order, Reload, SetValue, StoredTree
-from bt_ai.debug.simulated_target import SimulatedTarget
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
@@ -21,23 +20,22 @@ from bt_ai.outline import Outline, OutlineNode
 from bt_ai.plan.library import Library
 from bt_ai.testing.assertions import results_that
 from bt_ai.testing.unit_values import OWN_NAMES
-from bt_ai.trace import STRIDE
 
 Table = dict[str, Any]
 
 
 def save_as_test(debugger: Debugger, path: Path, selected: Sequence[NodeKey] = ()) -> str:
-    """Expect what the chosen agent does in this tick, what the selected nodes did, and what the watches say.
+    """Write a test that expects the selected unit's actions, the selected nodes' results and the watches of this tick.
 
-    The result is a warning if the test may not give the match that is on show, and else empty.
+    Return a warning if the test may not play the match that the debugger shows, and otherwise "".
     """
-    course, header = debugger.course, debugger.recording.header
-    if not isinstance(course, SimulatedTarget) or not header.scenario:
+    target, header = debugger.course, debugger.recording.header
+    if not target.capabilities.simulating:
         raise Error("only a scenario's match can become a test, and an attached game has no scenario")
-    scenario = course.scenario
+    scenario = target.scenario
     if path.resolve() == scenario.path.resolve():
         raise Error("the test would replace the scenario that it is made from", hint="give it another name")
-    numbers = {agent.name: course.tree_number(agent.name, debugger.tick) for agent in header.agents}
+    numbers = {agent.name: target.tree_number(agent.name, debugger.tick) for agent in header.agents}
     trees = {name: debugger.recording.tree(number) for name, number in numbers.items() if number >= 0}
     document: Any = tomlkit.parse(scenario.file.text)
     document.update(seed=header.seed, ticks=header.ticks)
@@ -51,7 +49,7 @@ def save_as_test(debugger: Debugger, path: Path, selected: Sequence[NodeKey] = (
     try:
         tables = tomlkit.dumps({key: listed for key, listed in added.items() if listed})
     except ConvertError:
-        raise Error("a key was set to none, which a test file cannot say") from None
+        raise Error("a key was set to none, which a test file cannot express") from None
     draft = ScenarioDraft(scenario)
     draft.replace_text(f"{tomlkit.dumps(document).rstrip()}\n\n{tables}")
     draft.save(path)
@@ -59,12 +57,12 @@ def save_as_test(debugger: Debugger, path: Path, selected: Sequence[NodeKey] = (
     if unsaved := [file for file, text in sources.items() if Document.open(file).text != text]:
         return f"It will play {PurePath(unsaved[0]).name} as it is on disk, which is not how it is here."
     if any(isinstance(change, Reload) and change.tick <= debugger.tick for change in header.interventions):
-        return "It has the edited tree from tick 0, so its match may go otherwise. Restart, and save it again."
+        return "It has the edited tree from tick 0, so its match may differ. Restart, and save it again."
     return ""
 
 
 def _name_files(document: Any, scenario: Scenario, trees: dict[str, StoredTree]) -> None:
-    """The match may have nodes from the command line, and trees from the canvas."""
+    """Put into the document the nodes that came from the command line, and the trees that came from the editor."""
     folder = scenario.path.resolve().parent
     if scenario.extra_nodes:
         document["nodes"] = [
@@ -79,7 +77,9 @@ def _name_files(document: Any, scenario: Scenario, trees: dict[str, StoredTree])
                 _require_main(file, tree.outline.name)
                 names[id(member.unit)] = tables[id(member.unit)]["tree"] = include_name(file, folder)
             elif names[id(member.unit)] != include_name(file, folder):
-                raise Error(f"{member.name} has another tree than the rest of its [[unit]], which a file cannot say")
+                raise Error(
+                    f"{member.name} has another tree than the rest of its [[unit]], which a file cannot express"
+                )
 
 
 def _require_main(file: Path, tree: str) -> None:
@@ -107,29 +107,29 @@ def _givens(debugger: Debugger, trees: dict[str, StoredTree]) -> Iterator[Table]
 
 
 def _expectations(debugger: Debugger, selected: Sequence[NodeKey], columns: Sequence[str]) -> Iterator[Table]:
-    header, moment = debugger.recording.header, {"unit": debugger.agent, "at": debugger.tick}
+    header, where = debugger.recording.header, {"unit": debugger.agent, "at": debugger.tick}
     if header.dead_since(debugger.agent, debugger.tick) is not None:
-        yield moment | {"always": "!state_alive"}
+        yield where | {"always": "!state_alive"}
     elif header.outcome and debugger.tick == header.last_tick:
         assert debugger.moment is not None
         team = next(agent.team for agent in header.agents if agent.name == debugger.agent)
-        yield moment | {"always": f"state_alive && state_score == {debugger.moment.scores.get(team, 0)}"}
+        yield where | {"always": f"state_alive && state_score == {debugger.moment.scores.get(team, 0)}"}
     else:
-        look = debugger.require_look()
-        keys = [*sorted(look.decision()), *selected] or [look.outline.nodes[0].key]
-        nodes = {node.index: node for key in keys for node in look.outline.at(key)}
-        assertions = dict.fromkeys(_claim(look, name_of(look.outline, node)) for node in nodes.values())
-        yield from (moment | {verb: name} for verb, name in assertions)
+        view = debugger.require_look()
+        keys = [*sorted(view.decision()), *selected] or [view.outline.nodes[0].key]
+        nodes = {node.index: node for key in keys for node in view.outline.at(key)}
+        assertions = dict.fromkeys(_assertion_for(view, name_of(view.outline, node)) for node in nodes.values())
+        yield from (where | {verb: name} for verb, name in assertions)
         for script in debugger.watches:
             if isinstance(value := _value(debugger, script), bool):
-                script = _as_in_the_tree(script, {"x", "y", *OWN_NAMES, *columns} - {"tick"}, look)
-                yield moment | {"always": script if value else f"!({script})"}
+                script = _mark_keys(script, {"x", "y", *OWN_NAMES, *columns} - {"tick"}, view)
+                yield where | {"always": script if value else f"!({script})"}
 
 
-def _as_in_the_tree(script: str, state_names: set[str], look: AgentView) -> str:
-    """In a test, a key that is named like a part of the unit's state needs an `@`."""
+def _mark_keys(script: str, state_names: set[str], view: AgentView) -> str:
+    """The script with an `@` before each key that is named like a part of the unit's state, as a test needs."""
     return rename_in_script(
-        script, lambda name: f"@{name}" if name in state_names and name in look.blackboard() else name
+        script, lambda name: f"@{name}" if name in state_names and name in view.blackboard() else name
     )
 
 
@@ -140,18 +140,15 @@ def _value(debugger: Debugger, script: str) -> Any:
         return None
 
 
-def _claim(look: AgentView, name: str) -> tuple[str, str]:
+def _assertion_for(view: AgentView, name: str) -> tuple[str, str]:
     for verb in ("succeeds", "fails", "runs"):
-        codes = (
-            node.index * STRIDE + result for node in look.outline.named(name) for result in results_that(verb, node)
-        )
-        if any(code in look.thought.log for code in codes):
+        if any(view.has(node.index, kind) for node in view.outline.named(name) for kind in results_that(verb, node)):
             return verb, name
     return "never_runs", name
 
 
 def name_of(outline: Outline, node: OutlineNode) -> str:
-    """The plainest name that means this node and as few others as can be."""
+    """The simplest name that matches this node and as few others as possible."""
     above = [outline.nodes[index].title for index in outline.ancestors(node.index)]
     own = (node.title, f"{PurePath(node.file).name}:{node.line}")
     names = [f"{prefix}{name}" for name in own for prefix in ("", *(f"{title}/" for title in above))]

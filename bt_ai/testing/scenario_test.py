@@ -1,13 +1,14 @@
-"""Playing one scenario test, and explaining its failure."""
+"""Runs one scenario test, and explains its failure."""
 
 import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from bt_ai import files, output_guard
+from bt_ai.batches.worker import Watchdog
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.match_recorder import MatchRecorder
 from bt_ai.debug.recording import Recording, is_recording
@@ -26,7 +27,7 @@ RECORDING_ENDING = ".failed.btrec"
 class ScenarioTestResult(NamedTuple):
     path: Path
     status: Literal["passed", "failed", "error"]
-    """`error` is for a test that cannot be judged: a mistake in it, in a tree or in the world."""
+    """`error` is for a test that could not be run: a mistake in it, in a tree or in the world."""
     seconds: float
     report: str = ""
     failures: Sequence[Failure] = ()
@@ -40,26 +41,27 @@ def run_test(
     recording: Path | None = None,
     opener: Opener = Document.open,
     force: bool = False,
-    before_tick: Callable[[], None] = lambda: None,
-    after_ticks: Callable[[], None] = lambda: None,
+    watchdog: Watchdog | None = None,
 ) -> ScenarioTestResult:
     """Run a test. A failure is recorded at `recording`, by default beside it, and a pass removes that recording.
 
-    `force` lets the recording replace a file of another kind. The two callbacks are for a watchdog.
+    `force` lets the recording replace a file of another kind.
     """
     path, began = Path(source), time.perf_counter()
     try:
         scenario = Scenario.open(path, nodes)
         target = recording or scenario.path.with_name(scenario.path.stem + RECORDING_ENDING)
         with closing(Match(scenario, engine=engine, opener=opener)) as match:
-            run = MatchRecorder.start(match)
-            with run.recording:
-                failures = judge(run, before_tick)
-                after_ticks()
-                lines = [line for failure in failures for line in _explain(run.recording, failure)]
+            recorder = MatchRecorder.start(match)
+            with recorder.recording:
+                failures = _play(recorder, watchdog)
+                if watchdog:
+                    watchdog.loading()
+                lines = [line for failure in failures for line in _explain(recorder.recording, failure)]
                 if failures:
-                    lines.append(_keep(run.recording, failures[0], target, force))
-            before_tick()  # closing the match runs the nodes' clean-up, which may hang too
+                    lines.append(_save_recording(recorder.recording, failures[0], target, force))
+            if watchdog:
+                watchdog.before_tick()  # closing the match runs the nodes' clean-up, which may hang too
         if not failures and is_recording(target) and os.access(target.parent, os.W_OK):
             target.unlink()
     except (Exception, SystemExit) as error:  # the user's own code runs here, and one test must not end the rest
@@ -70,57 +72,53 @@ def run_test(
     )
 
 
-def judge(run: MatchRecorder, before_tick: Callable[[], None]) -> list[Failure]:
-    """Play until every expectation is settled, or a node raises. The earliest failure comes first."""
-    assertions = waiting = assertions_of(run)
-    errors: list[Failure] = []
-    while waiting and not errors:
-        before_tick()
-        run.step()
-        for name, error in run.errors.items():
-            if name not in run.looks:
-                run.report(name)
-            run.keep(name)
-            errors.append(
-                Failure(SourceLocation(str(run.match.scenario.path)), explain_exception(error), run.match.tick, name)
-            )
-        with run.match.observing():
-            for assertion in () if errors else waiting:
-                assertion.judge()
-        waiting = [assertion for assertion in waiting if not assertion.settled]
-    return sorted(
-        [*(assertion.failure for assertion in assertions if assertion.failure), *errors],
-        key=lambda failure: failure.tick,
-    )
+def _play(recorder: MatchRecorder, watchdog: Watchdog | None) -> list[Failure]:
+    """Play until every assertion is settled, or a node raises. Return the failures, the earliest first."""
+    match, assertions, errors = recorder.match, assertions_of(recorder), list[Failure]()
+    for tick in match.play(*filter(None, [watchdog, recorder])):
+        for name, error in match.errors.items():
+            if name not in recorder.looks:
+                recorder.report(name)
+            recorder.keep(name)
+            errors.append(Failure(SourceLocation(str(match.scenario.path)), explain_exception(error), tick, name))
+        if errors:
+            break
+        with match.observing():
+            for assertion in assertions:
+                if not assertion.settled:
+                    assertion.check()
+        if all(assertion.settled for assertion in assertions):
+            break
+    return sorted([*(each.failure for each in assertions if each.failure), *errors], key=lambda each: each.tick)
 
 
-def _look_at(recording: Recording, failure: Failure) -> AgentView | None:
-    """Nobody thinks in the last tick of a match, so the tick before it has to answer."""
+def _view_of(recording: Recording, failure: Failure) -> AgentView | None:
+    """The view that explains a failure. No brain ticks in a match's last tick, so there it is of the tick before."""
     header = recording.header
     ended = header.outcome and failure.tick == header.last_tick
-    # What befalls a unit without a tree is the doing of one that has one.
-    witness = failure.unit if failure.unit in header.followed else next(iter(header.followed), "")
-    return AgentView.at(recording, witness, failure.tick - bool(ended))
+    # A unit without a tree is explained by one that has a tree.
+    unit = failure.unit if failure.unit in header.followed else next(iter(header.followed), "")
+    return AgentView.at(recording, unit, failure.tick - bool(ended))
 
 
 def _explain(recording: Recording, failure: Failure) -> list[str]:
-    lines = [f"{failure.place}: at tick {failure.tick}: {failure.text}"]
-    if (look := _look_at(recording, failure)) and not look.thought.error:
-        answer = overview(look) if failure.node is None else why(look, failure.node)
-        lines.append(f"  Why, for {look.agent} at tick {look.tick}:")
+    lines = [f"{failure.location}: at tick {failure.tick}: {failure.text}"]
+    if (view := _view_of(recording, failure)) and not view.thought.error:
+        answer = overview(view) if failure.node is None else why(view, failure.node)
+        lines.append(f"  Why, for {view.agent} at tick {view.tick}:")
         lines += [f"    {line}" for line in str(answer).splitlines()]
-    elif failure.unit and not look:
+    elif failure.unit and not view:
         lines.append(f"  {why_silent(recording, failure.unit, failure.tick)}")
     return lines
 
 
-def _keep(recording: Recording, failure: Failure, target: Path, force: bool) -> str:
-    look = _look_at(recording, failure)
-    node = look.outline.nodes[failure.node].key if look and failure.node is not None else ()
+def _save_recording(recording: Recording, failure: Failure, target: Path, force: bool) -> str:
+    view = _view_of(recording, failure)
+    node = view.outline.nodes[failure.node].key if view and failure.node is not None else ()
     try:
         output_guard.require_replaceable(target, output_guard.RECORDING, force)
         files.make_folder(target.parent)
-        recording.save(target, (look.tick, look.agent, node) if look else (failure.tick, failure.unit, ()))
+        recording.save(target, (view.tick, view.agent, node) if view else (failure.tick, failure.unit, ()))
     except Error as error:
         return f"No recording was kept: {error}"
     return f'To see it: bt-ai studio "{target}"'

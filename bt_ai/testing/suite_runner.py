@@ -50,6 +50,6 @@ def _make_handler(
 
     def handle(request: tuple[Path, Path | None]) -> ScenarioTestResult:
         os.chdir(folder)  # an earlier test may have left it
-        return run(request[0], recording=request[1], before_tick=watchdog.tick, after_ticks=watchdog.loading)
+        return run(request[0], recording=request[1], watchdog=watchdog)
 
     return handle

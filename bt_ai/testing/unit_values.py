@@ -1,4 +1,4 @@
-"""The units that a test speaks of, and what its scripts can read of them."""
+"""The values of a unit that a test's scripts can read: its state, senses and blackboard."""
 
 import math
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _STATE_PREFIX = "state_"
 
 
 @contextmanager
-def placed(file: TomlFile, where: KeyPath) -> Iterator[None]:
+def located_at(file: TomlFile, where: KeyPath) -> Iterator[None]:
     """Give the line of a key to the errors that it causes."""
     try:
         yield
@@ -32,20 +32,20 @@ def placed(file: TomlFile, where: KeyPath) -> Iterator[None]:
 
 
 class UnitValues:
-    """One unit of a run. Its state and senses can be read although it is dead or has no tree."""
+    """The values of one unit. Its state and senses can be read even if it is dead or has no tree."""
 
-    def __init__(self, run: MatchRecorder, name: str) -> None:
-        self._run, self._match = run, run.match
-        agents = run.recording.header.agents
-        agent = require_agent(agents, run.match.unit_named(name))
-        self.name, self._team, self._seat = agent.name, agent.team, agents.index(agent)
-        self._brain = run.match.brains.get(self.name)
-        self._columns = ("x", "y", *run.match.world.columns)
+    def __init__(self, recorder: MatchRecorder, name: str) -> None:
+        self._match = recorder.match
+        agents = recorder.recording.header.agents
+        agent = require_agent(agents, recorder.match.unit_named(name))
+        self.name, self._team, self._index = agent.name, agent.team, agents.index(agent)
+        self._brain = recorder.match.brains.get(self.name)
+        self._columns = ("x", "y", *recorder.match.world.columns)
         self._state_names = {*OWN_NAMES, *self._columns}
-        self._scope = Scope(run.match.scenario.nodes)
+        self._scope = Scope(recorder.match.scenario.nodes)
         self._position: tuple[float, ...] | None = None
         self._travelled = 0.0
-        run.follow([self.name])
+        recorder.follow([self.name])
 
     @property
     def outline(self) -> Outline:
@@ -85,13 +85,13 @@ class UnitValues:
     def read(self, script: Watch) -> dict[str, Any]:
         """The values of the script's names, without the keys that are not set. Call it in every tick."""
         state, keys, values = self._state(), self.keys(), dict[str, Any]()
-        board = self._brain.values() if self._brain else {}
+        blackboard = self._brain.values() if self._brain else {}
         for name in script.names:
             match self._meaning(name, keys):
                 case str(part):
                     values[name] = state[part]
-                case Address(key) if key in board:
-                    values[name] = board[key]
+                case Address(key) if key in blackboard:
+                    values[name] = blackboard[key]
                 case Constant(value):
                     values[name] = value
                 case Sense() as sense:
@@ -110,15 +110,15 @@ class UnitValues:
 
     def _state(self) -> dict[str, Any]:
         match = self._match
-        state = dict(zip(self._columns, match.states()[self._seat], strict=True))
+        state = dict(zip(self._columns, match.states()[self._index], strict=True))
         position = state["x"], state["y"]
         self._travelled += math.dist(position, self._position or position)
         self._position = position
-        own = match.tick, match.world.alive()[self._seat], match.scores().get(self._team, 0), self._travelled
+        own = match.tick, match.world.alive()[self._index], match.scores().get(self._team, 0), self._travelled
         return {**dict(zip(OWN_NAMES, own, strict=True)), **state}
 
     def _sense(self, sense: Sense) -> Any:
         try:
-            return sense.code(self._match.world.members[self._seat].agent)
+            return sense.code(self._match.world.members[self._index].agent)
         except Exception as error:
             raise Error(f"the sense '{sense.name}' raised {error_text(error)}") from error

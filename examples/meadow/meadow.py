@@ -11,7 +11,7 @@ from msgspec import Meta
 
 import bt_ai
 from bt_ai import Context, Status
-from bt_ai.match.world import Event, Member, Setup, Unit, World, team_colors
+from bt_ai.match.world import team_colors
 from bt_ai.shapes import UNIT, Circle, Frame
 
 WIDTH, HEIGHT, REACH = 600, 400, 10
@@ -22,12 +22,12 @@ Kind = Literal["clover", "rabbit", "fox"]
 nodes = bt_ai.Nodes()
 
 
-class AnimalTable(Unit, kw_only=True):
+class AnimalTable(bt_ai.Unit, kw_only=True):
     kind: Literal["rabbit", "fox"] = "rabbit"
     position: tuple[Annotated[float, Meta(ge=0, le=WIDTH)], Annotated[float, Meta(ge=0, le=HEIGHT)]] | None = None
 
 
-class MeadowSetup(Setup, kw_only=True):
+class MeadowSetup(bt_ai.Setup, kw_only=True):
     clover: Annotated[int, Meta(ge=0, le=1000)] = 30
     unit: tuple[AnimalTable, ...] = ()
 
@@ -74,7 +74,7 @@ def roam(animal: Organism, context: Context) -> Generator[None, None, Status]:
     return Status.SUCCESS
 
 
-class Meadow(World):
+class Meadow(bt_ai.World):
     nodes = nodes
     rate = 30
     setup_type = MeadowSetup
@@ -87,13 +87,13 @@ class Meadow(World):
         for unit in setup.unit:
             position = complex(*unit.position) if unit.position else self._random_position()
             self._all.append(Organism(unit.name, unit.kind, position, self._all))
-        self.members = [Member(u.name, u.team, being, u) for u, being in zip(setup.unit, self._all, strict=True)]
+        self.members = [bt_ai.Member(u.name, u.team, being, u) for u, being in zip(setup.unit, self._all, strict=True)]
         self._all += [Organism("clover", "clover", self._random_position(), []) for _ in range(setup.clover)]
 
     def _random_position(self) -> complex:
         return complex(self._random.uniform(0, WIDTH), self._random.uniform(0, HEIGHT))
 
-    def step(self) -> list[Event]:
+    def step(self) -> list[bt_ai.Event]:
         events = []
         for _, team, animal, _ in self.members:
             if animal.alive and animal.heading:
@@ -107,7 +107,9 @@ class Meadow(World):
                         meal.position = self._random_position()
                     else:
                         meal.alive = False
-                        events.append(Event("caught", (meal.name, animal.name), f"{animal.name} catches {meal.name}"))
+                        events.append(
+                            bt_ai.Event("caught", (meal.name, animal.name), f"{animal.name} catches {meal.name}")
+                        )
         return events
 
     def alive(self) -> list[bool]:

@@ -11,9 +11,8 @@ import threading
 from types import SimpleNamespace
 
 import bt_ai
-from bt_ai import Status
+from bt_ai import Event, Member, Status
 from bt_ai.batches.worker import Watchdog
-from bt_ai.match.world import Event, Member
 from bt_ai.shapes import Frame
 
 nodes = bt_ai.Nodes()

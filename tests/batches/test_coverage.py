@@ -17,18 +17,17 @@ def cover(scenario, seed=1, ticks=None):
     """Measure one match in this process."""
     match = bt_ai.Match(scenario, seed, ticks)
     trees = list(dict.fromkeys(brain.tree for brain in match.brains.values()))
-    measuring = coverage_collector.CoverageCollector(
+    collector = coverage_collector.CoverageCollector(
         match, {tree: coverage_collector.RouteCache(tree) for tree in trees}
     )
-    while not match.over:
-        measuring.step()
-    usage = {trees.index(tree): nodes for tree, nodes in measuring.finish().items()}
+    match.run(collector)
+    usage = {trees.index(tree): nodes for tree, nodes in collector.finish().items()}
     coverage = Coverage.empty(Job.of(match))
     coverage.add(Outcome(seed, usage=usage))
     return coverage, match.digest()
 
 
-def survey(path, view="findings"):
+def findings_of(path, view="findings"):
     return [(f.kind, f.node.title, f.text) for f in TreeCoverage(cover(bt_ai.Scenario.open(path))[0], 0).findings(view)]
 
 
@@ -68,7 +67,7 @@ def test_findings_name_the_top_of_a_dead_branch_and_the_guard_that_kills_it(race
           <Run name="plod"/>
         </ReactiveFallback>
     """
-    assert survey(race(tree=tree)) == [
+    assert findings_of(race(tree=tree)) == [
         ("never reached", "tricks", "with all below it"),
         ("never succeeded", "hopeless", "failed 10 times"),
         ("runs until halted", "plod", "in control for 10 ticks"),
@@ -76,7 +75,7 @@ def test_findings_name_the_top_of_a_dead_branch_and_the_guard_that_kills_it(race
 
 
 def test_the_share_in_control_is_that_of_the_ticks(race):
-    shares = {title: text for _, title, text in survey(race(ticks=20), "control")}
+    shares = {title: text for _, title, text in findings_of(race(ticks=20), "control")}
     assert (shares["walk"], shares["sprint"], "fly" in shares) == ("75%", "25%", False)
 
 
@@ -87,12 +86,12 @@ def test_the_share_in_control_is_that_of_the_ticks(race):
         ('<Every ticks="6"/>', []),
         ('<ScriptCondition code="n := n + 1; n == 3"/>', []),
     ],
-    ids=["dithering", "slow turns", "one interruption"],
+    ids=["back and forth", "slow turns", "one interruption"],
 )
 def test_only_a_quick_back_and_forth_is_rapid_switching(race, guard, found):
     branches = f"<ReactiveSequence>{guard}<Run/></ReactiveSequence><Run/>"
     tree = f'<Sequence><Script code="n := 0"/><ReactiveFallback>{branches}</ReactiveFallback></Sequence>'
-    assert [text for kind, _, text in survey(race(tree=tree, ticks=20)) if kind == "rapid switching"] == found
+    assert [text for kind, _, text in findings_of(race(tree=tree, ticks=20)) if kind == "rapid switching"] == found
 
 
 @pytest.mark.parametrize("most_timed", [200, 1], ids=["few", "crowd"])
@@ -102,12 +101,11 @@ def test_time_is_charged_to_the_node_that_spent_it(race, monkeypatch, most_timed
     match = bt_ai.Match(bt_ai.Scenario.open(path), ticks=37 * 6)
     monkeypatch.setattr(profiling, "clock", lambda: sum(match.world.scores().values()))
     monkeypatch.setattr(coverage_collector, "_MAX_TIMED", most_timed)
-    measuring = coverage_collector.CoverageCollector(
+    collector = coverage_collector.CoverageCollector(
         match, {brain.tree: coverage_collector.RouteCache(brain.tree) for brain in match.brains.values()}
     )
-    while not match.over:
-        measuring.step()
-    usage = measuring.finish()[match.brains["hare"].tree]
+    match.run(collector)
+    usage = collector.finish()[match.brains["hare"].tree]
     assert [usage[index].seconds / match.ticks for index in range(4)] == [0, 3, 0, 1]
 
 

@@ -9,7 +9,7 @@ def test_the_shipped_trees_have_no_problems(cli):
     assert cli("check", *shipped_trees()) == (0, "", "No problems found.\n")
 
 
-def test_check_reports_every_mistake_with_its_place(cli, write):
+def test_check_reports_every_mistake_with_its_location(cli, write):
     write("a.xml", '<Sequence>\n<Drvie/>\n<Sleep msec="soon"/>\n</Sequence>')
     outcome = cli("check", "a.xml")
     assert outcome.status == 1

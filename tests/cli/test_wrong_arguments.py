@@ -72,7 +72,7 @@ def test_a_class_that_is_no_world_is_refused(cli, write):
         ("return Frame(", "return (", "Meadow.frame returned tuple"),
     ],
 )
-def test_a_world_that_is_not_whole_is_told_what_it_lacks(cli, folder, old, new, message):
+def test_a_world_that_is_incomplete_is_told_what_it_lacks(cli, folder, old, new, message):
     shutil.copytree(Path(__file__).parents[2] / "examples" / "meadow", folder, dirs_exist_ok=True)
     world = folder / "meadow.py"
     world.write_text(world.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
@@ -91,7 +91,7 @@ def test_what_a_file_of_nodes_prints_stays_out_of_the_json(cli, write, duel):
     assert (json.loads(outcome.out)["ticks"], outcome.err) == (2, "hello\n")
 
 
-def test_exporting_a_folder_passes_over_hidden_files_and_other_xml(cli, write, folder):
+def test_exporting_a_folder_skips_hidden_files_and_other_xml(cli, write, folder):
     (folder / "results.xml").write_bytes(b"<testsuites/>")
     write(".venv/b.xml", "<AlwaysSuccess/>")
     assert "holds no tree files" in cli("export", ".", "-o", "out").err

@@ -53,7 +53,7 @@ def test_what_is_true_of_the_match_passes(race, keys):
         ('winner = "judge"', 10, "judge should win, but hare did"),
     ],
 )
-def test_what_is_false_fails_at_the_guilty_tick(race, keys, tick, words):
+def test_what_is_false_fails_at_the_tick_that_shows_it(race, keys, tick, words):
     result = run_test(race(expect(keys)))
     assert result.status == "failed"
     assert [failure.tick for failure in result.failures] == [tick]
@@ -106,7 +106,7 @@ def test_the_unit_must_be_named_where_two_have_trees(race):
     assert "which unit" in run_test(race(expect('runs = "Run"'), rival="<Run/>")).report
 
 
-def test_a_claim_about_ticks_that_an_early_end_cut_off_does_not_pass(write):
+def test_an_assertion_about_ticks_that_an_early_end_cut_off_does_not_pass(write):
     units = (
         '[[unit]]\nname = "a"\ntree = "tank/shoot"\nposition = [200, 400]\n[[unit]]\nposition = [500, 400]\nhull = 1\n'
     )

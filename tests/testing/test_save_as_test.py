@@ -9,7 +9,7 @@ from bt_ai.testing.save_as_test import name_of, save_as_test
 from bt_ai.testing.scenario_test import run_test
 
 
-def test_a_saved_moment_passes_until_the_tree_decides_otherwise(race, write, folder):
+def test_a_saved_tick_passes_until_the_tree_decides_differently(race, write, folder):
     (folder / "tests").mkdir()
     with bt_ai.Debugger.start(race('[[expect]]\nruns = "fly"')) as debugger:
         debugger.add_watch("far")

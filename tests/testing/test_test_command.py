@@ -10,7 +10,7 @@ from bt_ai.testing.discovery import is_clearly_a_test
 PASSING, FAILING = '[[expect]]\nruns = "walk"', '[[expect]]\nruns = "walk"\nwithin = 3'
 
 
-def test_a_failure_prints_the_why_and_leaves_a_recording_that_opens_there(race, cli, folder):
+def test_a_failure_prints_an_explanation_and_leaves_a_recording_that_opens_there(race, cli, folder):
     race(FAILING)
     status, out, _ = cli("test")
     assert status == 1
