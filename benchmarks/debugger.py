@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QApplication
 import bt_ai
 from benchmarks import guarded
 from benchmarks.timing import Row, best_of, duration
-from bt_ai.debug.recording import CACHE_BYTES
+from bt_ai.debug.chunks import CACHE_BYTES
 from bt_ai.debug.records import CHUNK_TICKS
 from bt_ai.editor.window.main_window import Studio
 

@@ -1,6 +1,6 @@
-"""Copies of values for traces and recordings: plain, bounded, and safe from later changes.
+"""Captured values: copies for traces and recordings that are plain, bounded, and safe from later changes.
 
-Taking one calls no method or property that a game has defined, since that could raise or change the game.
+Capturing calls no method or property that a game has defined, since that could raise or change the game.
 """
 
 import dataclasses
@@ -22,10 +22,10 @@ from bt_ai.literals import WrittenLiteral
 PLAIN = frozenset({bool, int, float, str, type(None)})
 MORE = "..."
 """The last item of a collection that was cut short."""
-_MOST_ITEMS = 32
-_MOST_FIELDS = 8
-_MOST_CHARACTERS = 120
-_MOST_DECIMAL_BITS = 2000
+_MAX_ITEMS = 32
+_MAX_FIELDS = 8
+_MAX_CHARACTERS = 120
+_MAX_DECIMAL_BITS = 2000
 """Python may refuse to write a longer integer in decimal."""
 _FIELD = re.compile(r"\{(\w+)(?::([+,]?(?:\.\d)?[dfg%]?))?\}")
 _CONTAINERS: tuple[Any, ...] = (list, tuple, deque, dict, set, frozenset, bytes, bytearray, range)
@@ -67,7 +67,7 @@ class CapturedObject(str):
 
 
 def capture(value: Any, depth: int = 3) -> Any:
-    """Numbers and text as they are, collections as copies, whatever has a `name` by that name, else a description.
+    """A copy of a value. Numbers, text and collections stay such, and an object becomes its `name` or a description.
 
     >>> capture([1, {"at": (2.5, 3)}, range(4)])
     (1, {'at': (2.5, 3)}, 'range(0, 4)')
@@ -81,7 +81,7 @@ def capture(value: Any, depth: int = 3) -> Any:
 
 @class_cache
 def _copier(kind: Any) -> Callable[[Any, int], Any]:
-    """It goes by the class, since even `isinstance` can run an object's code."""
+    """The capture function for a class. It is picked by class, since even `isinstance` can run an object's code."""
     if kind in (CapturedEnum, CapturedObject):
         return lambda value, _: value
     if issubclass(kind, WrittenLiteral):
@@ -109,15 +109,15 @@ def _enum_member(member: Enum, _: int) -> CapturedEnum:
 
 
 def _numpy_value(base: Any, value: Any, depth: int) -> Any:
-    if base.size.__get__(value) <= _MOST_ITEMS:
+    if base.size.__get__(value) <= _MAX_ITEMS:
         plain = base.tolist(value)
         return float(value) if type(plain) is type(value) else capture(plain, depth)  # a long double stays one
-    first = base.view(value, base).flat[: _MOST_ITEMS + 1]
+    first = base.view(value, base).flat[: _MAX_ITEMS + 1]
     return CapturedObject(_shortened(f"array of shape {base.shape.__get__(value)}: {show(capture(first.tolist(), 1))}"))
 
 
 class _ObjectCopier:
-    """Takes snapshots of the objects of one class, from the data that they store."""
+    """Captures the objects of one class, from the data that they store."""
 
     def __init__(self, kind: type) -> None:
         members = {name: each for base in reversed(kind.__mro__) for name, each in vars(base).items()}
@@ -162,22 +162,22 @@ class _ObjectCopier:
 
     def _collection(self, value: Any, depth: int) -> Any:
         base: Any = self._container
-        whole = base.__len__(value) <= _MOST_ITEMS
+        whole = base.__len__(value) <= _MAX_ITEMS
         if base is dict:
-            pairs = islice(dict.items(value), _MOST_ITEMS)
+            pairs = islice(dict.items(value), _MAX_ITEMS)
             entries = {key_text(key): capture(item, depth) for key, item in pairs}
             return entries if whole else {**entries, MORE: MORE}
-        items = tuple([capture(item, depth) for item in islice(base.__iter__(value), _MOST_ITEMS)])
+        items = tuple([capture(item, depth) for item in islice(base.__iter__(value), _MAX_ITEMS)])
         return items if whole else (*items, MORE)
 
     def _description(self, value: Any, attributes: Mapping[str, Any], depth: int) -> str:
         base: Any = self._container
         if base in (set, frozenset) and depth:
-            items = [show(capture(item, 0)) for item in islice(base.__iter__(value), _MOST_ITEMS)]
+            items = [show(capture(item, 0)) for item in islice(base.__iter__(value), _MAX_ITEMS)]
             return f"{{{', '.join(sorted(items))}}}"
         if base in (bytes, bytearray):
-            return repr(base.__getitem__(value, slice(_MOST_CHARACTERS)))
-        is_short = base in (None, range) or base.__len__(value) <= _MOST_ITEMS
+            return repr(base.__getitem__(value, slice(_MAX_CHARACTERS)))
+        is_short = base in (None, range) or base.__len__(value) <= _MAX_ITEMS
         if self._has_library_repr or (self._has_native_repr and is_short and _are_plain(gc.get_referents(value))):
             return repr(value)
         fields = dict(attributes) if depth else {}
@@ -186,7 +186,7 @@ class _ObjectCopier:
                 fields[name] = slot.__get__(value)
         shown = [
             f"{key_text(name)}={show(capture(item, min(depth - 1, 1)))}"
-            for name, item in islice(fields.items(), _MOST_FIELDS)
+            for name, item in islice(fields.items(), _MAX_FIELDS)
         ]
         return f"{self._title}({', '.join(shown)})" if shown else f"<{self._title}>"
 
@@ -201,7 +201,7 @@ def _are_plain(values: Iterable[Any]) -> bool:
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _MOST_CHARACTERS else text[: _MOST_CHARACTERS - len(MORE)] + MORE
+    return text if len(text) <= _MAX_CHARACTERS else text[: _MAX_CHARACTERS - len(MORE)] + MORE
 
 
 def key_text(value: Any) -> str:
@@ -210,7 +210,7 @@ def key_text(value: Any) -> str:
 
 
 def text_of(value: Any) -> str:
-    """Any value as text, for a tree that asks for it. Unlike a snapshot, this uses a `name` property or `__repr__`."""
+    """Any value as text, for a tree that asks for it. Unlike `capture`, this uses a `name` property or `__repr__`."""
     copy = capture(value)
     if type(copy) is not CapturedObject:
         return show(copy)
@@ -226,7 +226,7 @@ def error_text(error: BaseException) -> str:
 
 
 def same(old: Any, new: Any) -> bool:
-    """Whether two snapshots show the same value. Here nan is the same as nan."""
+    """Whether two captured values show the same value. Here nan is the same as nan."""
     kind = type(new)
     if kind in (CapturedEnum, CapturedObject) or type(old) in (CapturedEnum, CapturedObject):
         return kind is type(old) and old.parts == new.parts
@@ -242,12 +242,12 @@ def same(old: Any, new: Any) -> bool:
 
 
 def show(value: Any) -> str:
-    """A snapshot as a person would write it."""
+    """A captured value as a person would write it."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float):
         return f"{value:.6g}"
-    if isinstance(value, int) and value.bit_length() > _MOST_DECIMAL_BITS:
+    if isinstance(value, int) and value.bit_length() > _MAX_DECIMAL_BITS:
         return hex(value)
     if isinstance(value, tuple | list):
         return f"({', '.join(map(show, value))})"

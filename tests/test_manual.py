@@ -5,7 +5,7 @@ import py_trees
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["tree-files", "writing-nodes", "checking", "own-game", "from-py-trees"]
+PAGES = ["tree-files", "writing-nodes", "checking", "own-game", "from-py-trees", "debugger"]
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{page}.md" for page in PAGES)])

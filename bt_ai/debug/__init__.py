@@ -1,1 +1,1 @@
-"""The debugger, without a window: recordings, breakpoints, stepping, and answers to why."""
+"""The debugger without its window: recordings, breakpoints, stepping, and explanations of results."""

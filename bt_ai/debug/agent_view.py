@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Any, Protocol
 
+from msgspec import structs
+
 from bt_ai.captured_values import PLAIN
 from bt_ai.debug.name_resolution import NAME_TABLE, recorded_scope
 from bt_ai.debug.records import CHUNK_TICKS, AgentTick, BlackboardEntry, NodeKey, StoredTree, WorldTick, apply_changes
@@ -11,7 +13,7 @@ from bt_ai.errors import Error, SourceLocation
 from bt_ai.outline import Outline
 from bt_ai.plan.scope import Scope
 from bt_ai.shapes import Shape
-from bt_ai.trace import ENTRIES, Trace, TraceEventKind, executed
+from bt_ai.trace import ENTRIES, READ, UNSET, WRITE, Trace, TraceEventKind, executed
 
 
 class RecordSource(Protocol):
@@ -32,43 +34,49 @@ class RecordSource(Protocol):
 
 
 class AgentView:
-    """`upto`, where a method takes it, is a number of the trace's steps: it asks for the state within the tick."""
+    """The trace, blackboard and senses of one agent in one tick.
+
+    With `upto`, a method gives the state within the tick, after that many events of the trace.
+    """
 
     def __init__(
         self,
         recording: RecordSource,
         agent: str,
         tick: int,
-        thought: AgentTick,
-        held: dict[str, BlackboardEntry] | None = None,
+        record: AgentTick,
+        entries: dict[str, BlackboardEntry] | None = None,
     ) -> None:
-        self.recording, self.agent, self.tick, self.thought, self._held = recording, agent, tick, thought, held
-        self._stored_trace = Trace(thought.log)
-        self.stored_tree = recording.tree(thought.tree)
+        self.recording, self.agent, self.tick, self.thought = recording, agent, tick, record
+        self._entries = entries
+        self._stored_trace = Trace(record.log)
+        self.stored_tree = recording.tree(record.tree)
         self.outline: Outline = self.stored_tree.outline
 
     @classmethod
     def at(cls, recording: RecordSource, agent: str, tick: int) -> "AgentView | None":
-        """None where the agent did not think in that tick, or was not followed."""
-        thought = recording.thought(agent, tick)
-        return None if thought is None else cls(recording, agent, tick, thought)
+        """Read a view from a recording. None if the agent did not tick then, or was not recorded."""
+        record = recording.thought(agent, tick)
+        return None if record is None else cls(recording, agent, tick, record)
 
     @cached_property
     def trace(self) -> Trace:
+        """The tick's trace."""
         try:
             trace = self._stored_trace.with_values(restore)
-            if all(-1 <= step.node < len(self.outline.nodes) for step in trace.steps):
+            if all(-1 <= event.node < len(self.outline.nodes) for event in trace.steps):
                 return trace
         except (LookupError, TypeError):
             pass
         raise Error(f"the recording is damaged at tick {self.tick}", SourceLocation(str(self.recording.path)))
 
     def checked(self) -> "AgentView":
-        """Itself, or an `Error` now for damage that would otherwise show only when the trace is first used."""
+        """This view, with its trace decoded now, so that damage raises its `Error` here and not at a later use."""
         _ = self.trace
         return self
 
     def earlier(self, ticks: int = 1) -> "AgentView | None":
+        """The same agent that many ticks before, if it was recorded then."""
         return AgentView.at(self.recording, self.agent, self.tick - ticks)
 
     @cached_property
@@ -85,75 +93,72 @@ class AgentView:
         return self.has(node, kind) and self.trace.ran(node, kind)
 
     def scope(self, node: int | None = None) -> Scope:
-        """What names mean at that node, or at the top."""
+        """The scope that gives names their meaning at that node, or at the top."""
         table = self.stored_entries().get(NAME_TABLE)
         data = table.value if table and type(table.value) is bytes else None
         return recorded_scope(data, self.stored_tree.senses, self.outline, node)
 
     @property
     def has_name_table(self) -> bool:
+        """Whether the records hold the tree's scopes. Those of format 1 and of py_trees trees do not."""
         return NAME_TABLE in self.stored_entries()
 
     def stored_entries(self) -> dict[str, BlackboardEntry]:
-        if self._held is None:
-            thoughts = [self.thought]
-            while not thoughts[-1].whole and len(thoughts) <= CHUNK_TICKS:
-                thoughts.append(
-                    self.recording.thought(self.agent, self.tick - len(thoughts)) or AgentTick(0, [], {}, True)
-                )
-            self._held = {}
-            for thought in reversed(thoughts):
-                apply_changes(self._held, thought.changes)
-        return self._held
+        """The blackboard after the tick, in its stored form and with the name table."""
+        if self._entries is None:
+            records = [self.thought]
+            while not records[-1].whole and len(records) <= CHUNK_TICKS:
+                earlier = self.recording.thought(self.agent, self.tick - len(records))
+                records.append(earlier or AgentTick(0, [], {}, whole=True))
+            self._entries = {}
+            for record in reversed(records):
+                apply_changes(self._entries, record.changes)
+        return self._entries
 
     @cached_property
     def _final_blackboard(self) -> dict[str, BlackboardEntry]:
         return {
-            key: held
-            if type(held.value) in PLAIN
-            else BlackboardEntry(restore(held.value), held.tick, held.tree, held.node)
-            for key, held in self.stored_entries().items()
+            key: entry if type(entry.value) in PLAIN else structs.replace(entry, value=restore(entry.value))
+            for key, entry in self.stored_entries().items()
             if key != NAME_TABLE
         }
 
     def blackboard(self, upto: int | None = None) -> dict[str, BlackboardEntry]:
+        """Each key's value and last writer. A subtree's keys have its path in front, as in `inner/key`."""
         if upto is None:
             return self._final_blackboard
-        writes = [
-            (at, step)
-            for at, step in enumerate(self.trace)
-            if step.happening in (TraceEventKind.WRITE, TraceEventKind.UNSET)
-        ]
+        writes = [(at, event) for at, event in enumerate(self.trace) if event.happening in (WRITE, UNSET)]
         before = earlier.blackboard() if writes and (earlier := self.earlier()) else {}
-        held = dict(self._final_blackboard)
-        apply_changes(held, {step.key: before.get(step.key) for _, step in writes})
-        for at, step in writes:
+        entries = dict(self._final_blackboard)
+        apply_changes(entries, {event.key: before.get(event.key) for _, event in writes})
+        for at, event in writes:
             if at < upto:
-                written = BlackboardEntry(step.value, self.tick, self.thought.tree, step.node)
-                apply_changes(held, {step.key: written if step.happening is TraceEventKind.WRITE else None})
-        return held
+                written = BlackboardEntry(event.value, self.tick, self.thought.tree, event.node)
+                apply_changes(entries, {event.key: written if event.happening == WRITE else None})
+        return entries
 
     def senses(self, upto: int | None = None) -> dict[str, Any]:
-        """The senses that the tick read, and those that were read for watches."""
-        reads = {step.key: step.value for step in self.trace.steps[:upto] if step.happening is TraceEventKind.READ}
+        """The values of the senses that the tick read, and of those that were read for watches."""
+        reads = {event.key: event.value for event in self.trace.steps[:upto] if event.happening == READ}
         keys = self.blackboard().keys() | self.thought.changed
         senses: dict[str, Any] = restore(self.thought.senses)
         return senses | {name: value for name, value in reads.items() if name not in keys}
 
     def ports(self, node: int, upto: int | None = None) -> dict[str, Any]:
-        """What a node read and wrote in this tick, by key."""
-        touching = (TraceEventKind.READ, TraceEventKind.WRITE)
-        return {s.key: s.value for s in self.trace.steps[:upto] if s.node == node and s.happening in touching}
+        """The values that a node read and wrote in this tick, by key."""
+        return {e.key: e.value for e in self.trace.steps[:upto] if e.node == node and e.happening in (READ, WRITE)}
 
     def drawings(self, upto: int | None = None) -> list[Shape]:
+        """The shapes that the nodes drew in this tick."""
         return [shape for at, shapes in self.thought.drawings if upto is None or at <= upto for shape in shapes]
 
     def visit_order(self, upto: int | None = None) -> dict[int, int]:
-        visited = dict.fromkeys(step.node for step in self.trace.steps[:upto] if step.happening in ENTRIES)
+        """The rank of each visited node, from 1, by its index."""
+        visited = dict.fromkeys(event.node for event in self.trace.steps[:upto] if event.happening in ENTRIES)
         return {node: number for number, node in enumerate(visited, 1)}
 
     def decides_as(self, other: "AgentView") -> bool:
-        """An action counts as the same after it has been renamed, and after it has been replaced by its like."""
+        """Whether both views have the same decision. A renamed action, or another of the same name, is the same."""
         mine, theirs = self.decision(), other.decision()
         return mine == theirs or self._titles(mine) == other._titles(theirs)
 
@@ -161,7 +166,7 @@ class AgentView:
         return {(node.scope, node.title) for node in self.outline.nodes if node.key in keys}
 
     def decision(self) -> frozenset[NodeKey]:
-        """The actions that it keeps running or, if there are none, those that succeeded."""
+        """The keys of the actions that are running or, if there are none, of those that succeeded."""
         nodes, statuses = self.outline.nodes, self.trace.statuses()
         actions = {
             index: status

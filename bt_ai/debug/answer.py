@@ -1,4 +1,4 @@
-"""Plain words with links to nodes and ticks."""
+"""The debugger's explanations: text with links to nodes and ticks."""
 
 from typing import NamedTuple
 
@@ -6,20 +6,26 @@ from bt_ai.debug.records import NodeKey
 
 
 class AnswerLink(NamedTuple):
-    """Words that stand for a node, a tick, or both."""
+    """A piece of text that links to a node, a tick, or both."""
 
     text: str
     node: NodeKey = ()
     tick: int | None = None
 
 
+def tick_link(tick: int) -> AnswerLink:
+    return AnswerLink(f"tick {tick}", tick=tick)
+
+
 Words = list[str | AnswerLink]
 
 
 class Answer(NamedTuple):
+    """An explanation. `str` gives its plain text, with a line for each paragraph."""
+
     paragraphs: list[Words]
     fresh: frozenset[int] = frozenset()
-    """The paragraphs about what went otherwise in the tick before."""
+    """The indexes of the paragraphs whose results differ from those of the previous tick."""
 
     def __str__(self) -> str:
         return "\n".join(

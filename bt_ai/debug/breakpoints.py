@@ -14,7 +14,7 @@ from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.world import Event
 from bt_ai.outline import Outline
-from bt_ai.trace import ENTRIES, TraceEventKind
+from bt_ai.trace import ENTRIES, WRITE, TraceEventKind
 
 Kind = Literal["start", "success", "failure", "halt", "key", "event"]
 NODE_KINDS = {
@@ -28,14 +28,19 @@ _REMEMBERED_HITS = 20_000
 
 @dataclass(eq=False)
 class Breakpoint:
+    """A rule that stops the debugger at a node's start, result or halt, a change of a key, or a world's event."""
+
     kind: Kind
     target: str
     """The name of a node, a key of the blackboard, or a kind of event."""
     node: NodeKey = ()
-    """Picks the node by identity. A key without the calls that lead to it stands for every call."""
+    """The node's key, used in place of its name. Without the subtree calls in front, it matches in every call."""
     agent: str | None = None
+    """None means any agent."""
     condition: str = ""
+    """A script that must be true at the end of the tick."""
     from_hit: int = 1
+    """The first hit that stops."""
     log_only: bool = False
     enabled: bool = True
     hits: int = field(default=0, init=False)
@@ -56,9 +61,10 @@ class Breakpoint:
 
     @property
     def watches_everyone(self) -> bool:
+        """Whether every agent must be watched for it."""
         return self.agent is None and (self.kind != "event" or bool(self.condition))
 
-    def count(self, tick: int) -> None:
+    def _count(self, tick: int) -> None:
         self._counts.append((tick, self.hits))
         self.hits += 1
 
@@ -76,87 +82,88 @@ class Breakpoint:
         return f"{text}, for {self.agent or 'any agent'}" + (", log only" if self.log_only else "")
 
     def nodes(self, outline: Outline) -> list[int]:
+        """The indexes of the nodes that it is set on."""
         if self.kind not in NODE_KINDS:
             return []
         if self.node:
             return [node.index for node in outline.at(self.node)]
         return [node.index for node in outline.named(self.target)]
 
-    def sightings(self, look: AgentView) -> Iterator[tuple[int | None, int | None, str]]:
-        """The node, the number of the step, and the words for each time that it applies to a tick."""
+    def _matches(self, view: AgentView) -> Iterator[tuple[int | None, int | None, str]]:
+        """The node, trace position and description of each match in a tick, before the condition is applied."""
         if self.kind == "key":
-            for key in look.thought.changed:
+            for key in view.thought.changed:
                 if self.target in (key, key.rpartition("/")[2]):
-                    held = look.blackboard().get(key)
-                    writes = [
-                        at
-                        for at, step in enumerate(look.trace)
-                        if step.happening is TraceEventKind.WRITE and step.key == key
-                    ]
-                    node = look.trace.steps[writes[-1]].node if writes else -1
-                    text = f"{key} becomes {show(held.value)}" if held else f"{key} is removed"
+                    entry = view.blackboard().get(key)
+                    writes = [at for at, e in enumerate(view.trace) if e.happening == WRITE and e.key == key]
+                    node = view.trace.steps[writes[-1]].node if writes else -1
+                    text = f"{key} becomes {show(entry.value)}" if entry else f"{key} is removed"
                     yield (node, writes[-1], text) if node >= 0 else (None, None, text)
         elif self.kind in NODE_KINDS:
             kind, verb = NODE_KINDS[self.kind]
-            if id(look.outline) not in self._nodes_by_outline:
-                self._nodes_by_outline[id(look.outline)] = look.outline, self.nodes(look.outline)
-            for node in self._nodes_by_outline[id(look.outline)][1]:
-                if look.has(node, kind) and (at := look.trace.position(node, kind, self.kind == "start")) is not None:
-                    yield node, at, f"'{look.outline.nodes[node].title}' {verb}"
+            if id(view.outline) not in self._nodes_by_outline:
+                self._nodes_by_outline[id(view.outline)] = view.outline, self.nodes(view.outline)
+            for node in self._nodes_by_outline[id(view.outline)][1]:
+                if view.has(node, kind) and (at := view.trace.position(node, kind, self.kind == "start")) is not None:
+                    yield node, at, f"'{view.outline.nodes[node].title}' {verb}"
 
 
 class Hit(NamedTuple):
+    """One occurrence of a breakpoint, or of a node's exception."""
+
     tick: int
     agent: str
     text: str
     stops: bool = True
     node: NodeKey = ()
     step: int | None = None
+    """The position in the agent's trace."""
 
     def __str__(self) -> str:
         return f"tick {self.tick}, {self.agent}: {self.text}" if self.agent else f"tick {self.tick}: {self.text}"
 
 
 def find_hits(
-    breakpoints: Iterable[Breakpoint], tick: int, looks: dict[str, AgentView], events: Sequence[Event]
+    breakpoints: Iterable[Breakpoint], tick: int, views: dict[str, AgentView], events: Sequence[Event]
 ) -> list[Hit]:
-    hits = [_fault(look) for look in looks.values() if look.thought.error]
+    """The hits of one tick. It updates the breakpoints' counts."""
+    hits = [_error_hit(view) for view in views.values() if view.thought.error]
     hits += [Hit(tick, "", event.text, stops=False) for event in events if event.kind == REFUSED]
     for point in breakpoints:
         if point.enabled:
             point.rewind(tick)
-            for agent, node, step, text in _sightings(point, looks, events):
-                hits += _judge(point, Hit(tick, agent, text, step=step), looks.get(agent), node)
+            for agent, node, step, text in _all_matches(point, views, events):
+                hits += _apply_condition(point, Hit(tick, agent, text, step=step), views.get(agent), node)
     return hits
 
 
-def _fault(look: AgentView) -> Hit:
-    """The node that raised is the innermost of those that never ended."""
-    unfinished = [index for index, status in look.trace.statuses().items() if status in ENTRIES]
-    return Hit(look.tick, look.agent, look.thought.error, node=look.outline.nodes[max(unfinished, default=0)].key)
+def _error_hit(view: AgentView) -> Hit:
+    """The hit for an exception. The node that raised it is the innermost of those that never ended."""
+    unfinished = [index for index, status in view.trace.statuses().items() if status in ENTRIES]
+    return Hit(view.tick, view.agent, view.thought.error, node=view.outline.nodes[max(unfinished, default=0)].key)
 
 
-def _sightings(
-    point: Breakpoint, looks: dict[str, AgentView], events: Sequence[Event]
+def _all_matches(
+    point: Breakpoint, views: dict[str, AgentView], events: Sequence[Event]
 ) -> Iterator[tuple[str, int | None, int | None, str]]:
     if point.kind == "event":
         for event in events:
             if event.kind == point.target and (point.agent is None or point.agent in event.units):
                 yield point.agent or next(iter(event.units), ""), None, None, event.text
         return
-    for look in looks.values() if point.agent is None else filter(None, [looks.get(point.agent)]):
-        yield from ((look.agent, *sighting) for sighting in point.sightings(look))
+    for view in views.values() if point.agent is None else filter(None, [views.get(point.agent)]):
+        yield from ((view.agent, *match) for match in point._matches(view))
 
 
-def _judge(point: Breakpoint, hit: Hit, look: AgentView | None, node: int | None) -> list[Hit]:
-    if look and node is not None:
-        hit = hit._replace(node=look.outline.nodes[node].key)
+def _apply_condition(point: Breakpoint, hit: Hit, view: AgentView | None, node: int | None) -> list[Hit]:
+    if view and node is not None:
+        hit = hit._replace(node=view.outline.nodes[node].key)
     try:
-        if point.condition.strip() and not (look and watch(point.condition).holds(look, node)):
+        if point.condition.strip() and not (view and watch(point.condition).holds(view, node)):
             return []
     except NotSet:
         return []
-    except Error as error:  # a condition that cannot be judged must not pass for one that is false
-        return [hit._replace(text=f"{hit.text}, but its condition cannot be judged: {error}")]
-    point.count(hit.tick)
+    except Error as error:  # a condition that cannot be evaluated must not pass for one that is false
+        return [hit._replace(text=f"{hit.text}, but its condition cannot be evaluated: {error}")]
+    point._count(hit.tick)
     return [hit._replace(stops=not point.log_only)] if point.hits >= point.from_hit else []

@@ -1,38 +1,37 @@
-"""A place in a run, and the ways to move from it."""
+"""The debugger: playing, stepping, breakpoints, and changes to a run."""
 
 from collections import deque
 from collections.abc import Sequence
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, get_args
 
-from msgspec import msgpack
-
 from bt_ai import files
+from bt_ai.debug import changes
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit, find_hits
+from bt_ai.debug.cursor import Cursor, finish, require_capability
 from bt_ai.debug.match_recorder import require_agent
 from bt_ai.debug.recording import Recording
-from bt_ai.debug.records import Force, NodeKey, Order, SetValue, WorldTick
+from bt_ai.debug.records import NodeKey
 from bt_ai.debug.simulated_target import SimulatedTarget
 from bt_ai.debug.stepping import Move, next_stop
 from bt_ai.debug.target import DebugTarget, Job
 from bt_ai.debug.watches import watch
-from bt_ai.debug.why import why_named, why_silent
 from bt_ai.document.document import Document
-from bt_ai.engine.argument_checks import require, require_forceable
+from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Consent, Scenario
 from bt_ai.match.world import Event
-from bt_ai.outline import Outline
 from bt_ai.plan.library import Opener
 from bt_ai.status import Status
 
 LOG_LINES = 1000
 
 
-class Debugger:
-    """
+class Debugger(Cursor):
+    """Plays, steps through and changes a match, a recording or a running game.
+
     >>> with Debugger.start("tanks-duel") as debugger:
     ...     point = debugger.add_breakpoint(Breakpoint("event", "hit"))
     ...     hit = debugger.play()
@@ -40,30 +39,21 @@ class Debugger:
     True
     """
 
-    def __init__(self, course: DebugTarget) -> None:
-        self.course = course
-        header = course.recording.header
-        self.tick = max(header.first_tick, 0)
-        self.agent = next(iter(header.followed or [agent.name for agent in header.agents]), "")
-        self.position: int | None = None
-        """The step of the agent's trace at which stepping stands. None means the whole tick."""
+    def __init__(self, target: DebugTarget) -> None:
+        super().__init__(target)
         self.breakpoints: list[Breakpoint] = []
         self.watches: list[str] = []
         self.log: deque[Hit] = deque(maxlen=LOG_LINES)
+        """The latest hits, including those that did not stop."""
         self.stop: Hit | None = None
         """The breakpoint's hit that ended the last step, if one did."""
-        self._start_judged = False
-        if header.opens_at:
-            self.seek(header.opens_at[0])
-            self.agent = header.opens_at[1] or self.agent
 
     @classmethod
     def start(cls, source: files.PathLike | Scenario | Match, opener: Opener | None = None) -> "Debugger":
-        """Play a scenario, or a match that has not begun, as far as the thoughts of tick 0."""
+        """Start a scenario, or a match that has not begun, and pause once the brains have made tick 0."""
         if not isinstance(source, Match):
-            source = Match(
-                source if isinstance(source, Scenario) else Scenario.open(source), opener=opener or Document.open
-            )
+            scenario = source if isinstance(source, Scenario) else Scenario.open(source)
+            source = Match(scenario, opener=opener or Document.open)
         return cls(SimulatedTarget.start(source, opener))
 
     @classmethod
@@ -72,6 +62,7 @@ class Debugger:
         return cls(SimulatedTarget(Recording.open(path), consent=consent))
 
     def close(self) -> None:
+        """End the run, and remove its temporary files."""
         self.course.close()
 
     def __enter__(self) -> "Debugger":
@@ -81,43 +72,12 @@ class Debugger:
         self.close()
 
     @property
-    def recording(self) -> Recording:
-        return self.course.recording
-
-    @property
-    def look(self) -> AgentView | None:
-        """The chosen agent in the present tick, if it thought and was followed."""
-        return AgentView.at(self.recording, self.agent, self.tick)
-
-    @property
-    def moment(self) -> WorldTick | None:
-        return self.recording.moment(self.tick)
-
-    @property
-    def upto(self) -> int | None:
-        return None if self.position is None else self.position + 1
-
-    @property
     def at_end(self) -> bool:
+        """Whether no tick can follow the current one."""
         return self.tick >= self.recording.header.last_tick and not self.course.can_extend
 
-    def choose(self, agent: str) -> None:
-        require(agent, str, "the agent", "a name")
-        require_agent(self.recording.header.agents, agent)
-        self.agent, self.position = agent, None
-        self.course.follow(agent)
-
-    def why(self, node: str) -> str:
-        """Explain the nodes of that name."""
-        require(node, str, "the node", "a name")
-        self._recover()
-        if look := self.look:
-            return why_named(look, node)
-        self._outline().require(node)
-        return f"{node} did not run: {why_silent(self.recording, self.agent, self.tick)}"
-
     def add_breakpoint(self, point: Breakpoint) -> Breakpoint:
-        """Refuse one that could never stop, for a mistake in a name."""
+        """Add a breakpoint and return it. One with a misspelt name, which could never stop, is refused."""
         require(point, Breakpoint, "the breakpoint", "a bt_ai.Breakpoint")
         header = self.recording.header
         agents = [require_agent(header.agents, point.agent)] if point.agent else header.agents
@@ -125,7 +85,7 @@ class Debugger:
             raise Error(f"this world has no event '{point.target}'", hint=choices(point.target, header.event_kinds))
         if point.kind in NODE_KINDS and not point.node:
             names = {agent.first_tree: agent.name for agent in agents if agent.first_tree >= 0}.values()
-            outlines = [self._outline(name) for name in names]
+            outlines = [self._tree(name).outline for name in names]
             if outlines and not any(point.nodes(outline) for outline in outlines):
                 outlines[0].require(point.target)
         self.check_condition(point)
@@ -133,78 +93,55 @@ class Debugger:
         return point
 
     def check_condition(self, point: Breakpoint) -> None:
-        """A condition for any agent may name the keys of other trees, and is checked only where it is reached."""
-        if point.condition.strip() and point.agent == self.agent and (look := self.look):
-            watch(point.condition).check(look)
+        """Refuse an unknown name in the condition of a breakpoint for the selected agent.
+
+        A condition for any agent may name the keys of other trees, so it is checked only where it is reached.
+        """
+        if point.condition.strip() and point.agent == self.agent and (view := self.look):
+            watch(point.condition).check(view)
 
     def add_watch(self, text: str) -> None:
+        """Add a watch expression. Its senses are read in every tick from now on."""
         require(text, str, "a watch", "a script")
-        if look := self.look:
-            watch(text).check(look)
+        require_capability(self.course.capabilities.values, "report values")
+        if view := self.look:
+            watch(text).check(view)
         if watch(text).text not in self.watches:
             self.watches.append(text)
         self.course.read_senses(self.tick, self._senses())
 
-    def evaluate(self, text: str) -> Any:
-        """The value of a script, for the chosen agent at the present step."""
-        require(text, str, "the expression", "a script")
-        self._recover()
-        self.course.read_senses(self.tick, watch(text).names)
-        return watch(text).value(self.require_look(), upto=self.upto)
-
-    def _outline(self, agent: str | None = None) -> Outline:
-        if (number := self.course.tree_number(agent or self.agent, self.tick)) < 0:
-            raise Error(f"{agent or self.agent} has no tree")
-        return self.recording.tree(number).outline
-
-    def _recover(self) -> None:
-        if self.course.can_recover(self.agent, self.tick):
-            _finish(self.course.recover(self.agent))
-
-    def require_look(self) -> AgentView:
-        self._recover()
-        if look := self.look:
-            return look
-        raise Error(
-            f"there is nothing to show at tick {self.tick}: {why_silent(self.recording, self.agent, self.tick)}"
-        )
-
-    def seek(self, tick: int) -> None:
-        """Go to a tick that has been played."""
-        require(tick, Integral, "the tick", "a whole number")
-        header, tick = self.recording.header, int(tick)
-        self.tick, self.position = max(min(tick, header.last_tick), header.first_tick), None
-        self._start_judged = False
-
     def prepare(self) -> Job:
-        """Do whatever must come before the next step: a change in the past needs the match simulated up to here."""
+        """A job that simulates the match again up to this tick, if a change in the past needs that."""
         return self.course.prepare(self.tick)
 
     def step(self) -> Hit | None:
-        """Go on by one tick, playing it if it is new. If a breakpoint stops there, go to its agent and step."""
-        _finish(self.prepare())
-        points = [point for point in self.breakpoints if point.enabled]
+        """Advance one tick, playing it if it is new. If a breakpoint stops there, go to its hit and return that."""
+        finish(self.prepare())
+        points = self._enabled()
         if self.tick < self.recording.header.last_tick:
-            looks, events = self._recorded(self.tick + 1, points)
+            views, events = self._recorded(self.tick + 1, points)
         else:
             if not self.course.extend(points, self._senses()):
                 return None
-            looks, events = self.course.looks, self.course.events
+            views, events = self.course.looks, self.course.events
         self.tick, self.position = self.tick + 1, None
-        return self.stop_at(find_hits(points, self.tick, looks, events))
+        return self._stop_at(find_hits(points, self.tick, views, events))
+
+    def _enabled(self) -> list[Breakpoint]:
+        return [point for point in self.breakpoints if point.enabled]
 
     def _senses(self) -> set[str]:
-        """What watches and conditions need to have read in each tick."""
-        return {name for text in self.watches for name in watch(text).names}.union(
-            *(p.senses for p in self.breakpoints)
-        )
+        """The names that watches and conditions need in each tick."""
+        watched = {name for text in self.watches for name in watch(text).names}
+        return watched.union(*(point.senses for point in self.breakpoints))
 
     def set_pace(self, playing: bool) -> None:
-        """Let an attached game run, or hold it. A simulated match moves only when it is stepped."""
+        """Let an attached game run, or pause it. A simulated match moves only when it is stepped."""
         runs = playing and self.tick >= self.recording.header.last_tick
-        self.course.set_pace(runs, [point for point in self.breakpoints if point.enabled], self._senses())
+        self.course.set_pace(runs, self._enabled(), self._senses())
 
-    def stop_at(self, hits: list[Hit]) -> Hit | None:
+    def _stop_at(self, hits: list[Hit]) -> Hit | None:
+        """Log the hits, and go to the first one that stops. Those of the selected agent come first."""
         replayed = self.tick < self.recording.header.last_tick or (self.log and self.log[-1].tick >= self.tick)
         self.log += [hit for hit in hits if hit not in self.log] if replayed else hits
         stopping = sorted((hit for hit in hits if hit.stops), key=lambda hit: hit.step or 0)
@@ -215,18 +152,18 @@ class Debugger:
         return stop
 
     def judge_start(self) -> Hit | None:
-        """No step leads to the first tick, so playing from there begins by trying the breakpoints on it."""
-        if self.tick != self.recording.header.first_tick or self._start_judged or self.position is not None:
+        """Try the breakpoints on the first tick, if that is the current one, since no step leads to it."""
+        if self.tick != self.recording.header.first_tick or self._first_tick_checked or self.position is not None:
             return None
-        self._start_judged, points = True, [point for point in self.breakpoints if point.enabled]
+        self._first_tick_checked, points = True, self._enabled()
         self.course.read_senses(self.tick, self._senses())
-        return self.stop_at(find_hits(points, self.tick, *self._recorded(self.tick, points)))
+        return self._stop_at(find_hits(points, self.tick, *self._recorded(self.tick, points)))
 
     def _recorded(self, tick: int, points: Sequence[Breakpoint]) -> tuple[dict[str, AgentView], Sequence[Event]]:
         everyone = any(point.agent is None for point in points)
         names = self.recording.header.followed if everyone else {self.agent, *(point.agent or "" for point in points)}
-        looks = {name: look for name in names if (look := AgentView.at(self.recording, name, tick))}
-        return looks, moment.events if (moment := self.recording.moment(tick)) else ()
+        views = {name: view for name in names if (view := AgentView.at(self.recording, name, tick))}
+        return views, world_tick.events if (world_tick := self.recording.moment(tick)) else ()
 
     def play(self, ticks: int | None = None) -> Hit | None:
         """Step until a breakpoint stops, the match ends, or that many ticks have passed."""
@@ -240,36 +177,37 @@ class Debugger:
         return None
 
     def play_to(self, tick: int) -> Job:
-        """`play` as a job. It leaves in `stop` the hit that ended it early."""
+        """A job that plays up to `tick`. If a breakpoint ends it early, the hit is in `stop`."""
         first, self.stop = self.tick, None
         yield from self.prepare()
         while self.tick < tick and not self.at_end and not self.step():
             yield (self.tick - first) / (tick - first)
 
     def step_node(self, move: Move = "into", backwards: bool = False) -> Hit | None:
-        """Move within the tick, and on into the next or the one before."""
+        """Step "into", "over" or "out" of a node. At the end of a tick, continue in the adjacent one."""
         if move not in (moves := get_args(Move)):
             raise Error(f"there is no move '{move}'", hint=choices(str(move), moves, "the moves"))
-        look = self.look
-        if look and (position := next_stop(look, self.position, move, backwards)) is not None:
+        view = self.look
+        if view and (position := next_stop(view, self.position, move, backwards)) is not None:
             self.position = position
         elif not (self.tick <= self.recording.header.first_tick if backwards else self.at_end):
             if backwards:
                 self.seek(self.tick - 1)
             elif hit := self.step():
                 return hit
-            self.position = next_stop(look, None, move, backwards) if (look := self.look) else None
+            self.position = next_stop(view, None, move, backwards) if (view := self.look) else None
         return None
 
     def steps_within_tick(self, move: Move) -> bool:
-        return (look := self.look) is not None and next_stop(look, self.position, move, False) is not None
+        """Whether `step_node(move)` would stay in the current tick."""
+        return (view := self.look) is not None and next_stop(view, self.position, move, False) is not None
 
     def find_change(self, backwards: bool = False) -> Job:
-        """Go to the next tick, or the last one before this, in which the agent changed what it does."""
+        """`step_decision` as a job."""
         header, self.stop = self.recording.header, None
 
         def decision(tick: int) -> object:
-            return look.decision() if (look := AgentView.at(self.recording, self.agent, tick)) else None
+            return view.decision() if (view := AgentView.at(self.recording, self.agent, tick)) else None
 
         if backwards:
             self.seek(self.tick - 1)
@@ -283,42 +221,30 @@ class Debugger:
             yield self.tick / max(header.ticks, header.last_tick, 1)
 
     def step_decision(self, backwards: bool = False) -> None:
-        _finish(self.find_change(backwards))
+        """Go to the next or the previous tick in which the selected agent's running actions change."""
+        finish(self.find_change(backwards))
 
-    # Changes apply from the next tick. Made in the past, they start a new run from there, beside a ghost of the old.
+    # Changes apply from the next tick. One made in the past starts a new run there, and the old run becomes `ghost`.
 
     def set_value(self, key: str, value: Any) -> None:
-        """`key` is named as `AgentView.blackboard` names it. `value` is plain data, which a recording can keep."""
-        require(key, str, "the key", "a name")
-        self._outline()
-        if key in self.recording.tree(self.course.tree_number(self.agent, self.tick)).senses:
-            raise Error(f"'{key}' is a sense, and cannot be written", hint="force the node that reads it")
-        try:
-            value = msgpack.decode(msgpack.encode(value))
-        except (TypeError, ValueError, OverflowError, RecursionError):
-            hint = "give a number, text, true or false, or a list or dict of those"
-            raise Error(f"'{key}' cannot be set to a value that a recording could not keep", hint=hint) from None
-        self.course.pending.append(SetValue(self.agent, key, value))
+        """Set a key, named as in `look.blackboard()`, to plain data that a recording can store."""
+        require_capability(self.course.capabilities.setting_values, "set values")
+        self.course.pending.append(changes.set_value(self.agent, self._tree(self.agent), key, value))
 
     def force(self, node: str | NodeKey, status: Status | None, once: bool = False) -> None:
-        """Dictate a node's result, or release it with None."""
-        require_forceable(status)
-        require(node, (str, tuple), "the node", "a name, or the key of a node of the outline")
-        outline = self._outline()
-        keys = [each.key for each in outline.require(node)] if isinstance(node, str) else [node]
-        if not isinstance(node, str) and not (node and outline.at(node)):
-            raise Error(f"the tree '{outline.name}' has no node with the key {node}", hint="give the node's name")
-        self.course.pending += [Force(self.agent, key, status.name if status else "", bool(once)) for key in keys]
+        """Force the result of the nodes with that name or key, or release them with None."""
+        require_capability(self.course.capabilities.forcing, "force results")
+        self.course.pending += changes.force(self.agent, self._tree(self.agent).outline, node, status, once)
 
     def order(self, x: float, y: float) -> None:
+        """Order the selected unit to a point, in a world that takes orders."""
         if not self.course.capabilities.orders:
             raise Error("the units of this world take no orders")
-        require(x, Real, "x", "a number")
-        require(y, Real, "y", "a number")
-        self.course.pending.append(Order(self.agent, float(x), float(y)))
+        self.course.pending.append(changes.order(self.agent, x, y))
 
     def reload(self) -> bool:
-        """Take in changes to the tree files, and tell whether there were any. On an `Error` the old trees run on."""
+        """Apply edits of the tree files, and return whether there were any. On an `Error` the old trees run on."""
+        require_capability(self.course.capabilities.editing_trees, "reload its trees")
         return self.course.reload(self.tick)
 
     def play_on(self) -> None:
@@ -328,9 +254,5 @@ class Debugger:
         self.course.branch_wanted = True
 
     def save(self, path: files.PathLike) -> None:
-        """Write the run as a recording, which opens at the present tick and agent."""
+        """Write the run as a recording, which opens at the current tick and agent."""
         self.recording.save(path, (self.tick, self.agent, ()))
-
-
-def _finish(job: Job) -> None:
-    deque(job, maxlen=0)

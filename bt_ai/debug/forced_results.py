@@ -1,4 +1,4 @@
-"""Which results are being dictated, worked out from the records of a run."""
+"""The forced results that are in effect at a tick, worked out from the records of a run."""
 
 from collections.abc import Iterable
 
@@ -10,27 +10,28 @@ from bt_ai.trace import TraceEventKind, has_kind
 
 
 class ForcedResults:
-    """A force lasts until it is released or the tree is reloaded. One for a single time lasts until it is used."""
+    """Finds the forces in effect. One lasts until it is released, the tree is reloaded or, with `once`, it is used."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self._searched: dict[tuple[str, NodeKey, int], tuple[int, bool]] = {}
-        """For a force of a single time: the last tick that was looked at, and whether it was used in that one."""
+        """For each force with `once`: the last tick that was searched, and whether the force was used in it."""
 
     def after(self, agent: str, tick: int, outline: Outline, pending: Iterable[Intervention]) -> dict[NodeKey, str]:
+        """The status that each node is forced to in the tick after this one."""
         header = self.recording.header
         changes = [(c.tick, c) for c in header.interventions if c.tick <= tick] + [(tick + 1, c) for c in pending]
         own = {each.first_tree for each in header.agents if each.name == agent} if changes else set()
-        standing: dict[NodeKey, tuple[int, Force]] = {}
+        active: dict[NodeKey, tuple[int, Force]] = {}
         for since, change in sorted(changes, key=lambda entry: entry[0]):
             if isinstance(change, Reload) and change.first_tree in own:
-                standing = {}
+                active = {}
             elif isinstance(change, Force) and change.agent == agent:
                 keys = [node.key for node in outline.at(change.node)]
-                standing |= dict.fromkeys(keys, (since, change))
+                active |= dict.fromkeys(keys, (since, change))
         return {
             node: force.status
-            for node, (since, force) in standing.items()
+            for node, (since, force) in active.items()
             if force.status and not (force.once and self._used(agent, node, since, tick))
         }
 
@@ -38,10 +39,9 @@ class ForcedResults:
         last, used = self._searched.get((agent, node, since), (since - 1, False))
         while not used and last < tick:
             last += 1
-            look = AgentView.at(self.recording, agent, last)
-            if look and has_kind(look.thought.log, TraceEventKind.FORCED):
-                used = any(
-                    s.happening is TraceEventKind.FORCED and look.outline.nodes[s.node].key == node for s in look.trace
-                )
+            view = AgentView.at(self.recording, agent, last)
+            if view and has_kind(view.thought.log, TraceEventKind.FORCED):
+                forced = (event.node for event in view.trace if event.happening is TraceEventKind.FORCED)
+                used = any(view.outline.nodes[index].key == node for index in forced)
         self._searched[agent, node, since] = last, used
         return used and last <= tick

@@ -1,4 +1,4 @@
-"""A match that is being recorded."""
+"""The recorder of matches."""
 
 import zlib
 from collections.abc import Collection, Iterable, Sequence
@@ -8,17 +8,10 @@ from bt_ai.debug import stored_trees
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.brain_recorder import BrainRecorder, read_senses
 from bt_ai.debug.provenance import provenance_of
-from bt_ai.debug.recording import Recording, TimelineEvent
-from bt_ai.debug.records import (
-    ALL_FOLLOWED_UP_TO,
-    REFUSED,
-    AgentInfo,
-    Header,
-    Intervention,
-    Reload,
-    WorldTick,
-)
+from bt_ai.debug.recording import Recording
+from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, REFUSED, AgentInfo, Header, Intervention, Reload, WorldTick
 from bt_ai.debug.serialization import encode
+from bt_ai.debug.timeline import TimelineEvent
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
@@ -40,9 +33,9 @@ class MatchRecorder(MatchObserver):
     def __init__(self, match: Match, recording: Recording, trees: dict[int, Tree]) -> None:
         self.match, self.recording, self.trees = match, recording, trees
         self.followed: set[str] = set()
-        """Whose thoughts are recorded."""
+        """The agents whose ticks are stored."""
         self.looks: dict[str, AgentView] = {}
-        """This tick of each watched agent, whether it is followed or not."""
+        """The current tick of each watched agent, whether it is stored or not."""
         self.events: Sequence[Event] = ()
         self.senses: Collection[str] = ()
         self.records_world = True
@@ -50,22 +43,20 @@ class MatchRecorder(MatchObserver):
         self.brain_recorder = BrainRecorder(recording)
         self._watched: set[str] = set()
         self._world_tick: WorldTick | None = None
-        self._seats = {member.name: index for index, member in enumerate(match.world.members)}
-        self._numbers = {name: recording.header.agents[self._seats[name]].first_tree for name in match.brains}
-        self._alive = [True] * len(self._seats)
+        self._member_indexes = {member.name: index for index, member in enumerate(match.world.members)}
+        self._tree_numbers = {
+            name: recording.header.agents[self._member_indexes[name]].first_tree for name in match.brains
+        }
+        self._alive = [True] * len(self._member_indexes)
         self._given, match.given = match.given, []  # they are applied from the recording, with the debugger's changes
 
     @classmethod
     def start(cls, match: Match, path: files.PathLike | None = None, follow: Iterable[str] = ()) -> "MatchRecorder":
-        """Begin to record a match that has not begun. `step` then plays its tick 0."""
+        """Prepare to record a match that has not begun. Where units are many, only those in `follow` are stored."""
         scenario, world, colors = match.scenario, match.world, team_colors(match.world.members)
         numbers = {tree: number for number, tree in enumerate(dict.fromkeys(b.tree for b in match.brains.values()))}
-        agents = [
-            AgentInfo(
-                m.name, m.team, colors[m.team], numbers[match.brains[m.name].tree] if m.name in match.brains else -1
-            )
-            for m in world.members
-        ]
+        first_trees = {name: numbers[brain.tree] for name, brain in match.brains.items()}
+        agents = [AgentInfo(m.name, m.team, colors[m.team], first_trees.get(m.name, -1)) for m in world.members]
         for name in follow:
             require_agent(agents, name)
         header = Header(scenario.name, world.rate, agents, list(world.event_kinds), scenario.file.text)
@@ -74,32 +65,32 @@ class MatchRecorder(MatchObserver):
         header.seed, header.ticks, header.engine = match.seed, match.ticks, match.engine
         header.short_end, header.interventions = match.short_end, list(match.given)
         header.provenance = provenance_of(scenario)
-        run = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
+        recorder = cls(match, Recording.create(header, path), {number: tree for tree, number in numbers.items()})
         for tree in numbers:
-            run.recording.add_tree(stored_trees.store(tree))
-        run.recording.commit()
-        run.follow(match.brains if len(agents) <= ALL_FOLLOWED_UP_TO else follow)
-        return run
+            recorder.recording.add_tree(stored_trees.store(tree))
+        recorder.recording.commit()
+        recorder.follow(match.brains if len(agents) <= ALL_FOLLOWED_UP_TO else follow)
+        return recorder
 
     @property
     def over(self) -> bool:
+        """Whether the match's final state has been recorded."""
         return self.match.finished
 
     @property
     def errors(self) -> dict[str, TickError]:
+        """The exceptions of nodes in the current tick, by unit."""
         return self.match.errors
 
-    def tree_number(self, agent: str) -> int:
-        return self._numbers.get(agent, -1)
-
     def follow(self, agents: Iterable[str]) -> None:
-        """Record these agents too, from the next tick on."""
+        """Store the ticks of these agents too, from the next tick on."""
         agents = [agent for agent in agents if agent in self.match.brains]
         self.followed.update(agents)
         for agent in agents:
             self._watch(agent)
 
     def watch_all(self, on: bool) -> None:
+        """Start or stop watching the agents that are not followed, as a breakpoint for any agent needs."""
         for name, brain in self.match.brains.items():
             if on:
                 self._watch(name)
@@ -126,7 +117,7 @@ class MatchRecorder(MatchObserver):
 
     def after_brains(self) -> None:
         with self.match.observing():
-            self._record(self._world_tick)
+            self._record_tick(self._world_tick)
 
     def at_end(self) -> None:
         self.before_tick()
@@ -141,64 +132,65 @@ class MatchRecorder(MatchObserver):
             raise Error(returned, hint="return a bt_ai.shapes.Frame(size, shapes)")
         return WorldTick(frame, scores, list(self.events))
 
-    def _record(self, moment: WorldTick | None) -> None:
+    def _record_tick(self, world_tick: WorldTick | None) -> None:
         match = self.match
         for brain in match.thinking if self._watched and not match.over else ():
             if brain.name in self._watched:
-                self._observe(brain)
+                self._record_brain(brain)
         for event in self.events if self.followed else ():
             for name in self.followed.intersection(event.units):
                 self.recording.add_mark(TimelineEvent(match.tick, name, event.kind, event.text))
-        self._note_deaths(moment is not None)
-        if moment:
-            moment.fingerprint = self.fingerprint()
-            self.recording.add_moment(match.tick, moment)
+        self._note_deaths()
+        if world_tick:
+            world_tick.fingerprint = self.fingerprint()
+            self.recording.add_moment(match.tick, world_tick)
             if match.over:
                 winner = match.winner()
                 self.recording.header.outcome = f"{winner} wins" if winner else "No winner"
 
-    def _note_deaths(self, record: bool) -> None:
+    def _note_deaths(self) -> None:
         before, self._alive = self._alive, self.match.alive
-        if record and before != self._alive:
+        if self.records_world and before != self._alive:
             for member, was, now in zip(self.match.world.members, before, self._alive, strict=True):
                 if was != now:
                     self.recording.header.deaths.setdefault(member.name, []).append(self.match.tick)
 
-    def read(self, senses: Collection[str]) -> None:
+    def add_senses(self, senses: Collection[str]) -> None:
         """Add senses to this tick's records. The world has not stepped, so they are what the agents would have got."""
         with self.match.observing():
-            for name, look in self.looks.items():
-                look.thought.senses |= read_senses(self.match.brains[name], senses)
+            for name, view in self.looks.items():
+                view.thought.senses |= read_senses(self.match.brains[name], senses)
                 if name in self.followed:
                     self._store(name)
 
     def fingerprint(self) -> int:
+        """A checksum of the world's current state."""
         with self.match.observing():
             return zlib.crc32(encode(self.match.world.states()))
 
-    def _observe(self, brain: Brain) -> None:
+    def _record_brain(self, brain: Brain) -> None:
         name, match = brain.name, self.match
-        tree, error = self._numbers[name], match.errors.get(name)
+        tree, error = self._tree_numbers[name], match.errors.get(name)
         self.looks[name] = self.brain_recorder.record(name, brain, match.tick, tree, self.senses, error)
         if name in self.followed:
             self._store(name)
 
     def report(self, agent: str) -> None:
-        """Make a record of the error of an agent that was not watched."""
+        """Add to `looks` the error of an agent that was not watched."""
         self._watch(agent)
-        self._observe(self.match.brains[agent])
+        self._record_brain(self.match.brains[agent])
 
     def keep(self, agent: str) -> None:
-        """Follow an agent that was only watched, starting with this very tick."""
+        """Follow an agent that was only watched, starting with the current tick."""
         if agent not in self.followed and agent in self.looks:
             with self.match.observing():
                 self._store(agent)
         self.follow([agent])
 
     def _store(self, agent: str) -> None:
-        look = self.looks[agent]
-        look.thought.overlay = list(self.match.world.overlay(self._seats[agent]))
-        self.recording.add_agent_tick(agent, look.tick, self.brain_recorder.keep(look))
+        view = self.looks[agent]
+        view.thought.overlay = list(self.match.world.overlay(self._member_indexes[agent]))
+        self.recording.add_agent_tick(agent, view.tick, self.brain_recorder.keep(view))
 
     def _apply(self, change: Intervention) -> None:
         try:
@@ -219,10 +211,11 @@ class MatchRecorder(MatchObserver):
         for agent in self.recording.header.agents:
             if agent.first_tree == change.first_tree:
                 self.match.brains[agent.name].reload(self.trees[change.tree])
-                self._numbers[agent.name] = change.tree
+                self._tree_numbers[agent.name] = change.tree
 
 
 def require_agent(agents: Sequence[AgentInfo], name: str) -> AgentInfo:
+    """The agent of that name, or an `Error` that suggests others."""
     for agent in agents:
         if agent.name == name:
             return agent

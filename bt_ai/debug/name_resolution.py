@@ -1,4 +1,4 @@
-"""What a name means in a script of the debugger or of a test. It is what the tree's own `Scope` says."""
+"""The meaning of names in the scripts of the debugger and of tests, which follows the tree's own `Scope`."""
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -30,7 +30,7 @@ class _StoredScope(Struct, array_like=True):
 
 
 class _NameTable(Struct, array_like=True):
-    """What it takes to rebuild a tree's scopes without its code. A scope comes after its parent."""
+    """The data that rebuilds a tree's scopes without its code. A scope comes after its parent."""
 
     constants: dict[str, Any]
     scopes: list[_StoredScope]
@@ -41,6 +41,7 @@ _scopes: WeakKeyDictionary[Plan, list[Scope]] = WeakKeyDictionary()
 
 
 def name_table(plan: Plan) -> bytes:
+    """The plan's `_NameTable`, encoded."""
     if plan not in _tables:
         constants = {name: capture(member) for name, member in plan.declared.constants.items()}
         _tables[plan] = encode(_NameTable(constants, [_stored(scope) for scope in scopes_of(plan) if scope.parent]))
@@ -60,7 +61,7 @@ def _stored(scope: Scope) -> _StoredScope:
 
 
 def recorded_scope(table: bytes | None, senses: Iterable[str], outline: Outline, node: int | None) -> Scope:
-    """The scope of a node, or the top one. Its constants are snapshots, and its senses have no code."""
+    """The scope of a node, or the top one. Its constants are captured values, and its senses have no code."""
     at = None if node is None else outline.nodes[node]
     scopes = _rebuild(table or encode(_NameTable({}, [])), tuple(senses))
     if at is None or (table and at.scope in scopes):
@@ -94,7 +95,7 @@ def _address(key: str) -> Address:
 
 
 def meanings(name: str, scope: Scope, keys: Collection[str]) -> list[Source]:
-    """What the name means to the tree. If that is none of `keys`: the top key of that name, or those of subtrees."""
+    """What a name could mean: the tree's own meaning or, if that is not in `keys`, a top key or keys of subtrees."""
     source = scope.find_in_script(name)
     if not isinstance(source, Address) or source.key in keys:
         return [source]
@@ -104,7 +105,7 @@ def meanings(name: str, scope: Scope, keys: Collection[str]) -> list[Source]:
 
 
 def resolve(name: str, scope: Scope, keys: Collection[str]) -> Source | None:
-    """The one meaning of a name, if it has any."""
+    """The one meaning of a name, or None. Several meanings are an `Error`."""
     found = meanings(name, scope, keys)
     if len(found) > 1:
         listed = ", ".join([each.key for each in found if isinstance(each, Address)][:5])

@@ -1,4 +1,4 @@
-"""A trace folded back into the shape of the calls that made it."""
+"""A trace as a tree of visits, nested as the nodes called each other."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,8 +15,8 @@ class NodeVisit:
     parent: "NodeVisit | None" = None
     result: TraceEventKind | None = None
     """None where an exception cut it short."""
-    inner: list["NodeVisit"] = field(default_factory=list)
-    notes: list[TraceEvent] = field(default_factory=list)
+    children: list["NodeVisit"] = field(default_factory=list)
+    events: list[TraceEvent] = field(default_factory=list)
 
     @property
     def is_halt(self) -> bool:
@@ -24,27 +24,29 @@ class NodeVisit:
 
     @property
     def ticked(self) -> list["NodeVisit"]:
-        return [visit for visit in self.inner if not visit.is_halt]
+        """The children's visits that are not halts."""
+        return [visit for visit in self.children if not visit.is_halt]
 
-    def noted(self, happening: TraceEventKind) -> list[TraceEvent]:
-        return [note for note in self.notes if note.happening is happening]
+    def events_of(self, kind: TraceEventKind) -> list[TraceEvent]:
+        """The reads, writes, reasons or other events of that kind that belong to this node itself."""
+        return [event for event in self.events if event.happening is kind]
 
     def walk(self) -> Iterator["NodeVisit"]:
         waiting = [self]
         while waiting:
             visit = waiting.pop()
             yield visit
-            waiting += reversed(visit.inner)
+            waiting += reversed(visit.children)
 
 
 def visits_of(trace: Trace) -> NodeVisit:
-    """A visit to no node, which holds the root's, and any halts from outside."""
+    """A visit to NO_NODE, whose children are the root's visit and any halts from outside the tree."""
     top = current = NodeVisit(NO_NODE, TraceEventKind.START)
-    for step in trace:
-        if step.happening in ENTRIES or step.happening is TraceEventKind.HALTING:
-            current.inner.append(current := NodeVisit(step.node, step.happening, current))
-        elif step.happening <= TraceEventKind.HALTED:
-            current.result, current = step.happening, current.parent or top
+    for event in trace:
+        if event.happening in ENTRIES or event.happening is TraceEventKind.HALTING:
+            current.children.append(current := NodeVisit(event.node, event.happening, current))
+        elif event.happening <= TraceEventKind.HALTED:
+            current.result, current = event.happening, current.parent or top
         else:
-            current.notes.append(step)
+            current.events.append(event)
     return top

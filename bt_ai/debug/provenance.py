@@ -1,16 +1,17 @@
-"""What a match was computed with, so that a replay that goes differently can name the cause."""
+"""The versions and checksums behind a match, with which a replay that differs can name the cause."""
 
 import math
 import platform
 import struct
 import zlib
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 
 from bt_ai.debug.records import Provenance
 from bt_ai.match.scenario import Scenario
 
-_PACKAGES = ("bt-ai", "numpy", "scipy", "pymunk", "py_trees")
+_DISTRIBUTIONS = ("bt-ai-runtime", "bt-ai", "numpy", "scipy", "pymunk", "py_trees")
 _SAMPLES = 10_000
 """Two maths libraries can agree on all but one result in a thousand."""
 
@@ -22,6 +23,7 @@ def provenance_of(scenario: Scenario) -> Provenance:
 
 
 def cause_of_difference(recorded: Provenance | None, scenario: Scenario) -> str:
+    """A hint about why simulating again did not give the recorded match."""
     now = provenance_of(scenario)
     own_code = not scenario.world_type.__module__.startswith("bt_ai.") or scenario.sandbox
     if recorded is None:
@@ -35,8 +37,8 @@ def cause_of_difference(recorded: Provenance | None, scenario: Scenario) -> str:
     if recorded.maths != now.maths:
         found.append("this machine's maths library rounds differently from the one that it was recorded with")
     for name, version in recorded.versions.items():
-        if now.versions.get(name) != version:
-            found.append(f"it was recorded with {name} {version} (here it is {now.versions.get(name)})")
+        if (here := now.versions.get(name, "not installed")) != version:
+            found.append(f"it was recorded with {name} {version} (here it is {here})")
     if found:
         return f"{', and '.join(found)}. It can still be viewed; to play on, record the match again here"
     if own_code:
@@ -54,4 +56,9 @@ def _maths_checksum() -> int:
 
 @cache
 def _versions() -> dict[str, str]:
-    return {"Python": platform.python_version()} | {name: metadata.version(name) for name in _PACKAGES}
+    """The versions of what is installed. The runtime has the same code as bt-ai, so it is listed under that name."""
+    versions = {"Python": platform.python_version()}
+    for name in _DISTRIBUTIONS:
+        with suppress(metadata.PackageNotFoundError):
+            versions[name.removesuffix("-runtime")] = metadata.version(name)
+    return versions

@@ -1,4 +1,4 @@
-"""What a recording holds. These types are its format: a change to one needs a new FORMAT_VERSION and a migration."""
+"""The record types of a recording. They are its format: a change needs a new FORMAT_VERSION and a migration."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -18,6 +18,7 @@ FORMAT_VERSION = 2
 CHUNK_TICKS = 32
 """Ticks are stored in chunks of this many, each of which can be read without any other."""
 ALL_FOLLOWED_UP_TO = 32
+"""In a match with no more units than this, all are recorded."""
 REFUSED = "refused"
 """The kind of the event that says why an intervention could not be applied."""
 NOTICE = "notice"
@@ -42,10 +43,11 @@ class AgentTick(Struct, array_like=True):
     whole: bool = False
     """`changes` has every key, and not only those that differ from the tick before."""
     changed: list[str] = []
+    """The keys whose values differ from those of the previous tick."""
     senses: dict[str, Any] = {}
     """Senses that the tick did not need, read for watch expressions and breakpoints."""
     drawings: list[tuple[int, list[Shape]]] = []
-    """Each with the number of the trace's steps that came before it."""
+    """Each with the number of trace events that came before it."""
     overlay: list[Shape] = []
     error: str = ""
 
@@ -75,27 +77,27 @@ class SourceFile(Struct):
 
 
 class StoredTree(Struct):
+    """A tree as a recording holds it."""
+
     outline: Outline
     sources: list[SourceFile] = []
     """The main file and then its includes."""
     senses: list[str] = []
     """The names of the senses and constants that a script may read, whether this tree does or not."""
 
-    def renamed(self, rename: Callable[[str], str]) -> "StoredTree":
-        """With other names for its files."""
-        sources = [SourceFile(rename(source.file), source.text, source.ids) for source in self.sources]
-        return StoredTree(self.outline, sources, self.senses)
-
     def relocated(self, move: Callable[[str], str]) -> "StoredTree":
-        """`renamed`, for the files that its outline names too."""
+        """A copy in which `move` has changed the name of every file."""
+        sources = [structs.replace(source, file=move(source.file)) for source in self.sources]
         moved = {file: move(file) for file in {node.file for node in self.outline.nodes}}
         nodes = [structs.replace(node, file=moved[node.file]) for node in self.outline.nodes]
-        return structs.replace(self.renamed(move), outline=structs.replace(self.outline, nodes=nodes))
+        return structs.replace(self, sources=sources, outline=structs.replace(self.outline, nodes=nodes))
 
 
 class Reload(TimedChange):
+    """The replacement of a tree by another stored tree."""
+
     first_tree: int
-    """It concerns every agent that began with this tree."""
+    """The reload applies to every agent that began with this tree."""
     tree: int
 
     def __str__(self) -> str:
@@ -121,6 +123,8 @@ class Provenance(Struct):
 
 
 class Header(Struct):
+    """The facts about a whole run."""
+
     title: str
     rate: float
     agents: list[AgentInfo]
@@ -134,9 +138,9 @@ class Header(Struct):
     engine: str = "compiled"
     interventions: list[Intervention] = []
     followed: list[str] = []
-    """The agents of which some thoughts are stored."""
+    """The agents of which some ticks are stored."""
     deaths: dict[str, list[int]] = {}
-    """For each agent that died, the first tick in which it was dead and, in turn, any in which it lived again."""
+    """For each agent that died, the first tick in which it was dead and, in each, any in which it lived again."""
     first_tick: int = 0
     last_tick: int = -1
     outcome: str = ""
@@ -151,5 +155,6 @@ class Header(Struct):
         return structs.replace(self, scenario_path=scenario_path, node_files=[*map(move, self.node_files)])
 
     def dead_since(self, agent: str, tick: int) -> int | None:
-        turns = [turn for turn in self.deaths.get(agent, ()) if turn <= tick]
-        return turns[-1] if len(turns) % 2 else None
+        """The tick since which the agent is dead, or None if it is alive in `tick`."""
+        changes = [each for each in self.deaths.get(agent, ()) if each <= tick]
+        return changes[-1] if len(changes) % 2 else None

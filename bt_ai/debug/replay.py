@@ -17,7 +17,7 @@ from bt_ai.match.toml_file import TomlFile
 
 
 def scenario_of(recording: Recording, consent: Consent) -> Scenario:
-    """A recording may name any Python file, so none is imported without `consent`."""
+    """The stored scenario. A recording may name any Python file, so none is imported without `consent`."""
     header = recording.header
     if not header.scenario:
         raise Error("this run has no scenario, so it cannot be simulated again")
@@ -28,27 +28,28 @@ def scenario_of(recording: Recording, consent: Consent) -> Scenario:
 def simulate_again(
     scenario: Scenario, recording: Recording, trees: dict[int, Tree], upto: int, follow: Iterable[str] = ()
 ) -> Generator[float, None, MatchRecorder]:
-    """Yield the share that is done, and return the run at tick `upto`. Those in `follow` are added to the recording."""
+    """Yield the fraction done, and return a recorder at tick `upto`. Agents in `follow` are added to the recording."""
     header, scenario = recording.header, scenario.unused()
     trees = {number: tree for number, tree in trees.items() if not scenario.replaces(tree.plan.declared)}
     for number in {agent.first_tree for agent in header.agents} - {-1} - trees.keys():
         trees[number] = stored_trees.restore(recording.tree(number), scenario.nodes, header.engine)
-    cast = {agent.name: trees.get(agent.first_tree) for agent in header.agents}
-    match = Match(scenario, header.seed, header.ticks, header.engine, cast, given=False, short_end=header.short_end)
-    run = MatchRecorder(match, recording, trees)
+    by_unit = {agent.name: trees.get(agent.first_tree) for agent in header.agents}
+    match = Match(scenario, header.seed, header.ticks, header.engine, by_unit, given=False, short_end=header.short_end)
+    recorder = MatchRecorder(match, recording, trees)
     try:
-        run.follow(follow)
-        run.records_world = False
-        for tick in islice(match.play(run), upto + 1):
-            moment = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
-            if (ended := match.over and tick < upto) or (moment and moment.fingerprint != run.fingerprint()):
-                message = f"simulating again does not give the recorded match: they differ by tick {tick + ended}"
-                raise Error(
-                    message, SourceLocation(header.scenario_path), cause_of_difference(header.provenance, scenario)
-                )
+        recorder.follow(follow)
+        recorder.records_world = False
+        for tick in islice(match.play(recorder), upto + 1):
+            world_tick = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
+            differs = world_tick is not None and world_tick.fingerprint != recorder.fingerprint()
+            if differs or (match.over and tick < upto):
+                by = tick if differs else tick + 1
+                message = f"simulating again does not give the recorded match: they differ by tick {by}"
+                hint = cause_of_difference(header.provenance, scenario)
+                raise Error(message, SourceLocation(header.scenario_path), hint)
             yield tick / (upto + 1)
     except BaseException:
-        run.match.close()
+        recorder.match.close()
         raise
-    run.records_world = True
-    return run
+    recorder.records_world = True
+    return recorder

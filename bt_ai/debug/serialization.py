@@ -1,4 +1,4 @@
-"""Records to bytes and back."""
+"""Encoding and compression of records."""
 
 import lzma
 import zlib
@@ -18,6 +18,7 @@ _LONG_INTEGER, _ENUM, _OBJECT = 1, 2, 3
 
 
 def encode(value: Any) -> bytes:
+    """A value as MessagePack."""
     try:
         return msgpack.encode(value, enc_hook=_plain)
     except (OverflowError, UnicodeEncodeError):
@@ -26,7 +27,7 @@ def encode(value: Any) -> bytes:
 
 
 def _plain(value: Any) -> Any:
-    """What to store for a value that MessagePack does not know. A world's frames often hold numpy's arrays."""
+    """The stored form of a value that MessagePack does not know. A world's frames often hold numpy's arrays."""
     kind = type(value)
     if kind in (CapturedEnum, CapturedObject):
         return msgpack.Ext(_ENUM if kind is CapturedEnum else _OBJECT, encode(value.parts))
@@ -34,7 +35,7 @@ def _plain(value: Any) -> Any:
 
 
 def _storable(value: Any) -> Any:
-    """MessagePack has no room for an integer beyond 64 bits, or for half a surrogate pair."""
+    """Replace what MessagePack cannot hold: an integer beyond 64 bits, or half a surrogate pair."""
     if isinstance(value, list | tuple):
         return [_storable(item) for item in value]
     if isinstance(value, dict):
@@ -47,7 +48,7 @@ def _storable(value: Any) -> Any:
 
 
 def restore(value: Any) -> Any:
-    """A snapshot as it was before it was stored."""
+    """A captured value as it was before it was encoded."""
     kind = type(value)
     if kind is list:
         return tuple([item if type(item) in PLAIN else restore(item) for item in value])
@@ -68,13 +69,13 @@ def restore(value: Any) -> Any:
 
 
 def pack(value: Any) -> bytes:
-    """xz makes ticks half the size that zlib does, but on a crowd's frames it would hold up the window."""
+    """Encode and compress. xz halves zlib's size, but would make the window wait on the frames of many units."""
     data = encode(value)
     return lzma.compress(data, preset=0) if len(data) < _XZ_UP_TO else zlib.compress(data, 1)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
-    """Raise ValueError on anything that `pack` did not make."""
+    """The reverse of `pack`. It raises ValueError on any other data."""
     inflater = lzma.LZMADecompressor(memlimit=2**26) if data.startswith(b"\xfd7zXZ") else zlib.decompressobj()
     try:
         inflated = inflater.decompress(data, MAX_UNPACKED_BYTES)

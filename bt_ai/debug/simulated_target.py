@@ -1,4 +1,4 @@
-"""The course of a match that can be simulated again, and so branched from its past."""
+"""The debug target for a match, which can be simulated again and so played on from its past."""
 
 from collections.abc import Collection, Sequence
 
@@ -25,23 +25,24 @@ class SimulatedTarget(DebugTarget):
     def __init__(
         self,
         recording: Recording,
-        run: MatchRecorder | None = None,
+        recorder: MatchRecorder | None = None,
         opener: Opener | None = None,
         consent: Consent | None = None,
     ) -> None:
         super().__init__(recording)
-        self.run, self._consent = run, consent
-        trees = run.trees.values() if run else ()
+        self.recorder, self._consent = recorder, consent
+        trees = recorder.trees.values() if recorder else ()
         self._opener = opener or DocumentCache(each for tree in trees for each in tree.plan.library.documents)
-        self._scenario: Scenario | None = run.match.scenario if run else None
-        self._trees: dict[int, Tree] = run.trees if run else {}
-        self._watching_all = False
+        self._scenario: Scenario | None = recorder.match.scenario if recorder else None
+        self._trees: dict[int, Tree] = recorder.trees if recorder else {}
+        self._watches_all = False
 
     @classmethod
     def start(cls, match: Match, opener: Opener | None) -> "SimulatedTarget":
-        run = MatchRecorder.start(match, follow=list(match.brains)[:1])
-        run.step()
-        return cls(run.recording, run, opener)
+        """Record a match that has not begun, as far as tick 0."""
+        recorder = MatchRecorder.start(match, follow=list(match.brains)[:1])
+        recorder.step()
+        return cls(recorder.recording, recorder, opener)
 
     @property
     def scenario(self) -> Scenario:
@@ -51,17 +52,17 @@ class SimulatedTarget(DebugTarget):
 
     @property
     def can_extend(self) -> bool:
-        if self.run is None:
+        if self.recorder is None:
             return bool(self.pending or self.branch_wanted) and not self.recording.header.outcome
-        return not self.run.over
+        return not self.recorder.over
 
     def follow(self, agent: str) -> None:
-        if self.run:
-            self.run.keep(agent)
+        if self.recorder:
+            self.recorder.keep(agent)
 
     def read_senses(self, tick: int, senses: Collection[str]) -> None:
-        if self.run and senses and tick == self.run.match.tick:
-            self.run.read(senses)
+        if self.recorder and senses and tick == self.recorder.match.tick:
+            self.recorder.add_senses(senses)
 
     @property
     def capabilities(self) -> Capabilities:
@@ -81,25 +82,25 @@ class SimulatedTarget(DebugTarget):
         self._opener = opener
 
     def extend(self, breakpoints: Sequence[Breakpoint], senses: Collection[str]) -> bool:
-        if self.run is None or self.run.over:
+        if self.recorder is None or self.recorder.over:
             return False
-        run, header = self.run, self.recording.header
+        recorder, header = self.recorder, self.recording.header
         self._schedule(header.last_tick + 1)
-        run.follow(point.agent for point in breakpoints if point.agent)
+        recorder.follow(point.agent for point in breakpoints if point.agent)
         everyone = any(point.watches_everyone for point in breakpoints)
-        if everyone != self._watching_all:
-            run.watch_all(everyone)
-        self._watching_all, run.senses = everyone, senses
-        run.step()
-        for name in run.errors.keys() - run.looks.keys():
-            run.report(name)
-        self.looks, self.events = run.looks, run.events
+        if everyone != self._watches_all:
+            recorder.watch_all(everyone)
+        self._watches_all, recorder.senses = everyone, senses
+        recorder.step()
+        for name in recorder.errors.keys() - recorder.looks.keys():
+            recorder.report(name)
+        self.looks, self.events = recorder.looks, recorder.events
         if self.ghost and self.first_difference is None and self._differs(self.ghost, header.last_tick):
             self.first_difference = header.last_tick
         return True
 
     def _schedule(self, tick: int) -> None:
-        """What the old run had due later still comes, except a tree that a newer one has replaced."""
+        """Give the pending changes this tick. The old run's later ones stay, except reloads of the same tree."""
         header = self.recording.header
         replaced = {change.first_tree for change in self.pending if isinstance(change, Reload)}
         kept = [
@@ -114,58 +115,59 @@ class SimulatedTarget(DebugTarget):
         old, new = ghost.moment(tick), self.recording.moment(tick)
         if old is None or new is None:
             return False
-        decisions = ((AgentView.at(ghost, name, tick), look) for name, look in self.looks.items())
+        decisions = ((AgentView.at(ghost, name, tick), view) for name, view in self.looks.items())
         return old.fingerprint != new.fingerprint or any(was and not was.decides_as(now) for was, now in decisions)
 
     def needs_preparing(self, tick: int) -> bool:
         behind = tick < self.recording.header.last_tick
-        return bool(self.pending or self.branch_wanted) and (behind or (self.run is None and self.can_extend))
+        return bool(self.pending or self.branch_wanted) and (behind or (self.recorder is None and self.can_extend))
 
     def prepare(self, tick: int) -> Job:
         if not self.needs_preparing(tick):
             return
-        scenario, branch = self.scenario, self.recording.copy(tick)
+        scenario, new_run = self.scenario, self.recording.copy(tick)
         try:
-            run = yield from replay.simulate_again(scenario, branch, self._trees, tick)
+            recorder = yield from replay.simulate_again(scenario, new_run, self._trees, tick)
         except BaseException:
-            branch.close()
+            new_run.close()
             raise
         if self.ghost:
             self.ghost.close()
-        self.ghost, self.recording, self.branched_at, self.first_difference = self.recording, branch, tick, None
-        self._take_over(run)
+        self.ghost, self.recording, self.branched_at, self.first_difference = self.recording, new_run, tick, None
+        self._take_over(recorder)
 
     def can_recover(self, agent: str, tick: int) -> bool:
         header = self.recording.header
-        crowd = len(header.agents) > ALL_FOLLOWED_UP_TO and bool(header.scenario)
-        thinking = header.dead_since(agent, tick) is None and not (header.outcome and tick == header.last_tick)
-        return crowd and thinking and self.tree_number(agent, tick) >= 0 and not self.recording.thought(agent, tick)
+        if len(header.agents) <= ALL_FOLLOWED_UP_TO or not header.scenario:
+            return False
+        ticked = header.dead_since(agent, tick) is None and not (header.outcome and tick == header.last_tick)
+        return ticked and self.tree_number(agent, tick) >= 0 and not self.recording.thought(agent, tick)
 
     def recover(self, agent: str) -> Job:
         scenario = self.scenario
         self._make_writable()
         last_tick = self.recording.header.last_tick
-        run = yield from replay.simulate_again(scenario, self.recording, self._trees, last_tick, [agent])
-        if self.run:
-            self._take_over(run)
+        recorder = yield from replay.simulate_again(scenario, self.recording, self._trees, last_tick, [agent])
+        if self.recorder:
+            self._take_over(recorder)
         else:
-            run.match.close()
+            recorder.match.close()
 
     def _make_writable(self) -> None:
-        """The user's own file is never added to."""
+        """Switch to a scratch copy, since the file that the user opened is never changed."""
         if not self.recording.is_scratch:
             original, self.recording = self.recording, self.recording.copy()
             original.close()
 
-    def _take_over(self, run: MatchRecorder) -> None:
-        followed = self.run.followed if self.run else self.recording.header.followed
-        if self.run:
-            self.run.match.close()
-        self.run, self._trees, self._watching_all = run, run.trees, False
-        for agent in set(followed) - run.followed:
-            run.follow([agent])
-            if look := AgentView.at(self.recording, agent, run.match.tick):
-                run.brain_recorder.resume(look)
+    def _take_over(self, recorder: MatchRecorder) -> None:
+        followed = self.recorder.followed if self.recorder else self.recording.header.followed
+        if self.recorder:
+            self.recorder.match.close()
+        self.recorder, self._trees, self._watches_all = recorder, recorder.trees, False
+        for agent in set(followed) - recorder.followed:
+            recorder.follow([agent])
+            if view := AgentView.at(self.recording, agent, recorder.match.tick):
+                recorder.brain_recorder.resume(view)
 
     def reload(self, tick: int) -> bool:
         header, changes = self.recording.header, {}
@@ -186,7 +188,7 @@ class SimulatedTarget(DebugTarget):
 
     def close(self) -> None:
         try:
-            if self.run:
-                self.run.match.close()
+            if self.recorder:
+                self.recorder.match.close()
         finally:
             super().close()

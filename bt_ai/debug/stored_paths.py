@@ -1,6 +1,6 @@
-"""How recordings and coverage files name other files: with no full path, which would show the user's name.
+"""Paths in recordings and coverage files. None is stored in full, since that would show the user's name.
 
-The scenario is named from the folder of the file that is written, and all other files from the scenario's folder.
+The scenario's path is relative to the file that is written, and all others are relative to the scenario's folder.
 """
 
 import os
@@ -13,6 +13,8 @@ _SHIPPED, _HOME = "shipped:", "~/"
 
 
 class StoredPaths:
+    """Converts between full paths and those that one file stores."""
+
     def __init__(self, file: Path, scenario: str) -> None:
         """`scenario` is the scenario's full path, or empty if there is none."""
         self.scenario, self._folder = scenario, file.resolve().parent
@@ -21,13 +23,13 @@ class StoredPaths:
 
     @classmethod
     def read(cls, file: Path, stored_scenario: str) -> "StoredPaths":
-        """If the file has been moved away from its project, the scenario is looked for here and beside the file."""
+        """The paths of a saved file. If it has moved, the scenario is sought beside it and in the current folder."""
         if not stored_scenario:
             return cls(file, "")
         folder, parts = file.resolve().parent, PurePosixPath(stored_scenario).parts
-        places = [_expand(stored_scenario, folder)]
-        places += [start.joinpath(*parts[skip:]) for skip in range(len(parts)) for start in (Path.cwd(), folder)]
-        found = next(filter(os.path.isfile, places), places[0])
+        candidates = [_expand(stored_scenario, folder)]
+        candidates += [start.joinpath(*parts[skip:]) for skip in range(len(parts)) for start in (Path.cwd(), folder)]
+        found = next(filter(os.path.isfile, candidates), candidates[0])
         return cls(file, os.path.normpath(found))
 
     @property

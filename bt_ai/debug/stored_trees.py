@@ -1,4 +1,4 @@
-"""Trees as a recording keeps them, and back again without the original files."""
+"""Conversion of trees to their stored form, and back without the original files."""
 
 import os
 from collections.abc import Sequence
@@ -16,21 +16,21 @@ from bt_ai.plan.library import Library, Opener
 
 
 def sources_of(library: Library) -> list[SourceFile]:
+    """The library's files, the main one first."""
     return [
-        SourceFile(
-            _tidy(document.path.resolve()) if document.path else "", document.text, [e.id for e in document.root.walk()]
-        )
-        for document in library.documents
+        SourceFile(_normalized(each.path.resolve()) if each.path else "", each.text, [e.id for e in each.root.walk()])
+        for each in library.documents
     ]
 
 
 def store(tree: WatchableTree) -> StoredTree:
+    """The stored form of a tree."""
     declared = tree.plan.declared
     return StoredTree(tree.outline, sources_of(tree.plan.library), sorted({*declared.senses, *declared.constants}))
 
 
 def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
-    """Its nodes keep the IDs that they had, so breakpoints and forced results still find them."""
+    """Compile a stored tree. Its nodes keep their stored IDs, so breakpoints and forced results still find them."""
     if not stored.sources:
         raise Error(f"the files of the tree '{stored.outline.name}' were not kept")
     documents = {source.file: Document.parse(source.text, source.file or None) for source in stored.sources}
@@ -38,14 +38,14 @@ def restore(stored: StoredTree, nodes: Nodes, engine: str) -> Tree:
         for element, identity in zip(documents[source.file].root.walk(), source.ids, strict=False):
             element.id = identity
 
-    def find(name: str, folder: Path, place: SourceLocation) -> Path:
+    def find(name: str, folder: Path, location: SourceLocation) -> Path:
         written = PurePosixPath(name.replace("\\", "/"))
-        guesses = [file for file in documents if file == _tidy(folder / written)]
+        guesses = [file for file in documents if file == _normalized(folder / written)]
         # A shipped name, or a link that was followed.
         for tail in (f"/{written}", f"/{written}.xml", f"/{written.name}"):
             guesses += [file for file in documents if file.endswith(tail)]
         if not guesses:
-            raise Error(f"'{name}' was not kept", place)
+            raise Error(f"'{name}' was not kept", location)
         return Path(guesses[0])
 
     sources = FileSet(documents.values(), lambda path: documents[path.as_posix()], find)
@@ -64,5 +64,5 @@ def reopen(files: Sequence[str], opener: Opener) -> Library:
     return library
 
 
-def _tidy(path: Path) -> str:
+def _normalized(path: Path) -> str:
     return Path(os.path.normpath(path)).as_posix()

@@ -1,4 +1,4 @@
-"""Values that behave in a script as the originals of their snapshots did."""
+"""Proxies for captured values, which behave in a script as the original values did."""
 
 from enum import Enum
 from functools import lru_cache
@@ -8,30 +8,31 @@ from bt_ai.captured_values import MORE, CapturedEnum, CapturedObject, capture, s
 from bt_ai.errors import Error
 
 
-def stand_in(value: Any) -> Any:
+def proxy_for(value: Any) -> Any:
+    """The value to give a script in place of a captured one."""
     if type(value) is CapturedEnum:
         return _enum_member(*value.parts)
     if type(value) is CapturedObject or (type(value) in (tuple, dict) and value and [*value][-1] == MORE):
-        return _RecordedObject(value)
+        return _ObjectProxy(value)
     return value
 
 
-def snapshot_of_result(value: Any) -> Any:
-    """The snapshot of what a script gave, which may be a stand-in."""
-    return value.copy if type(value) is _RecordedObject else capture(value)
+def capture_result(value: Any) -> Any:
+    """The captured value of a script's result, which may be a proxy."""
+    return value.copy if type(value) is _ObjectProxy else capture(value)
 
 
 @lru_cache(maxsize=4096)
 def _enum_member(name: str, _enum: str, value: Any, is_text: bool) -> Enum:
-    """Cached, so that two snapshots of one member give the same object."""
+    """A rebuilt enum member. It is cached, so that two copies of one member give the same object."""
     make: Any = Enum
     (member,) = make("Recorded", {"member": value}, type=str if is_text else None)
     member._name_ = name
     return member  # type: ignore[no-any-return]
 
 
-class _RecordedObject:
-    """An object, or a collection that was cut short. What its snapshot cannot settle is an error, and never a guess."""
+class _ObjectProxy:
+    """An object, or a collection that was cut short. A question that its copy cannot answer is an error."""
 
     def __init__(self, copy: Any) -> None:
         self.copy, self.name = copy, show(copy)
@@ -44,12 +45,12 @@ class _RecordedObject:
 
     def __eq__(self, other: object) -> bool:
         if type(self.copy) is not CapturedObject:
-            if isinstance(other, _RecordedObject) and self.copy == other.copy:
+            if isinstance(other, _ObjectProxy) and self.copy == other.copy:
                 raise self._unknown("equals another long collection")
             return False
-        if isinstance(other, _RecordedObject) and self.name == other.name and not self.name.endswith(MORE):
+        if isinstance(other, _ObjectProxy) and self.name == other.name and not self.name.endswith(MORE):
             return True
-        undecided = isinstance(other, _RecordedObject) and (
+        undecided = isinstance(other, _ObjectProxy) and (
             self.name == other.name or getattr(other.copy, "has_own_equality", False)
         )
         if self.copy.has_own_equality or undecided:

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -10,19 +10,31 @@ from bt_ai.captured_values import show
 from bt_ai.engine.brain import Brain
 from bt_ai.errors import Error, choices
 from bt_ai.match.expectations import Given
+from bt_ai.match.scenario import Scenario
+from bt_ai.match.world import World
 from bt_ai.status import Status
-
-if TYPE_CHECKING:
-    from bt_ai.match.match import Match
 
 NodeKey = tuple[int, ...]
 
 
+class MatchState(Protocol):
+    """The part of a `Match` that interventions need."""
+
+    scenario: Scenario
+    world: World
+    brains: dict[str, Brain]
+    ticks: int
+
+    def unit_named(self, name: str) -> str: ...
+
+    def keys_of(self, unit: str) -> set[str]: ...
+
+
 class TimedChange(Struct, tag=True, kw_only=True):
-    """Recordings store these, so a change to a subclass needs a new version of their format."""
+    """A change at a tick. Recordings store these, so a change to a subclass needs a new version of their format."""
 
     tick: int = 0
-    """It is applied just before the agents think in this tick."""
+    """It is applied just before the brains tick."""
 
 
 class SetValue(TimedChange):
@@ -57,21 +69,19 @@ class Order(TimedChange, tag="Command"):
 UnitChange = SetValue | Force | Order
 
 
-def apply(match: "Match", change: UnitChange) -> None:
+def apply(match: MatchState, change: UnitChange) -> None:
+    """Make a change now."""
     if isinstance(change, SetValue):
         match.brains[change.agent].write(change.key, copy.deepcopy(change.value))
     elif isinstance(change, Force):
-        force(match.brains[change.agent], change)
+        brain = match.brains[change.agent]
+        for node in brain.tree.outline.at(change.node):
+            brain.force(node.index, Status[change.status] if change.status else None, change.once)
     else:
         match.world.order([member.name for member in match.world.members].index(change.agent), change.x, change.y)
 
 
-def force(brain: Brain, change: Force) -> None:
-    for node in brain.tree.outline.at(change.node):
-        brain.force(node.index, Status[change.status] if change.status else None, change.once)
-
-
-def read_given(match: "Match") -> list[UnitChange]:
+def read_given(match: MatchState) -> list[UnitChange]:
     """The changes that the scenario's `[[given]]` tables ask for."""
     scenario, found = match.scenario, list[UnitChange]()
     for index, table in enumerate(scenario.setup.given):
@@ -82,7 +92,7 @@ def read_given(match: "Match") -> list[UnitChange]:
     return found
 
 
-def _changes(match: "Match", table: Given) -> Iterator[UnitChange]:
+def _changes(match: MatchState, table: Given) -> Iterator[UnitChange]:
     unit, tick = match.unit_named(table.unit), table.tick
     if tick >= (ticks := max(match.ticks, match.scenario.setup.ticks)):
         raise Error(f"tick {tick} never comes, with ticks = {ticks}", hint="raise ticks")

@@ -26,18 +26,21 @@ from bt_ai.plan.library import Opener
 
 
 class MatchResult(Struct):
+    """The outcome of a match."""
+
     ticks: int
     winner: str | None
     scores: dict[str, float]
     digest: str
-    """Of the final state. Equal matches have equal digests, on either engine and in any process."""
+    """A hash of the final state. Equal matches have equal digests, on either engine and in any process."""
     seconds: float
-    """Spent on ticking alone."""
+    """The time spent on ticking alone."""
 
 
 class Match:
-    """`trees` gives units, by name, a loaded tree (or none) in place of the file that the scenario names.
+    """One run of a scenario.
 
+    `trees` gives units, by name, a loaded tree (or none) in place of the file that the scenario names.
     `given=False` leaves out the scenario's `[[given]]` tables. `short_end=False` plays past `World.over` and past the
     death of an only team, as the matches in recordings and coverage files of format 1 did.
     """
@@ -77,22 +80,22 @@ class Match:
         self._tick_played = False
         self._dt = 1 / self.world.rate
         self._teams = [member.team for member in self.world.members]
-        rivals = len(set(self._teams)) > 1
-        self._teams_needed = 0 if setup.rules.play_on else 2 if rivals else int(short_end)
-        self._world_over = _end_test(self.world) if short_end else None
+        has_opponents = len(set(self._teams)) > 1
+        self._teams_needed = 0 if setup.rules.play_on else 2 if has_opponents else int(short_end)
+        self._world_over = _over_method(self.world) if short_end else None
         self.alive = [True] * len(self._teams)
         with self.sandbox:
-            self._spawn(self._trees(trees or {}, opener))
+            self._spawn(self._load_trees(trees or {}, opener))
             self.given = interventions.read_given(self) if given else []
             """The changes of the `[[given]]` tables that the match has yet to make."""
-            self._take_roll(list(self.world.alive()))
+            self._update_alive(list(self.world.alive()))
             self._ended = bool(self._world_over and self._world_over(self.world))
 
-    def _trees(self, chosen: Mapping[str, Tree | None], opener: Opener) -> dict[str, Tree | None]:
+    def _load_trees(self, overrides: Mapping[str, Tree | None], opener: Opener) -> dict[str, Tree | None]:
         scenario, members = self.scenario, self.world.members
         load_tree = cache(lambda path: scenario.load_tree(path, self.engine, opener))
         tree_of = cache(lambda name: load_tree(scenario.tree_path(name)) if name else None)
-        named = {member.name: tree_of(member.unit.tree) for member in members if member.name not in chosen}
+        named = {member.name: tree_of(member.unit.tree) for member in members if member.name not in overrides}
         require_no_errors(scenario.setup, members, named)
 
         @cache
@@ -101,7 +104,7 @@ class Match:
                 return tree
             return Tree(build_plan(tree.plan.library, tree.plan.definition, scenario.nodes), tree.engine)
 
-        return named | {name: rebound(tree) for name, tree in chosen.items()}
+        return named | {name: rebound(tree) for name, tree in overrides.items()}
 
     def _spawn(self, trees: Mapping[str, Tree | None]) -> None:
         for member in self.world.members:
@@ -109,10 +112,10 @@ class Match:
                 board = copy.deepcopy(member.unit.blackboard) if member.unit.blackboard else None
                 self.brains[member.name] = tree.spawn(member.agent, member.name, self.seed, board)
                 self.brains[member.name].setup()
-        self._seats = [self.brains.get(member.name) for member in self.world.members]
+        self._member_brains = [self.brains.get(member.name) for member in self.world.members]
 
     def unit_named(self, name: str) -> str:
-        """The unit that a table's `unit` means. Empty means the only one that has a tree."""
+        """The name of the unit that a table's `unit` refers to. If that is empty, the only unit with a tree."""
         if not name and len(self.brains) != 1:
             raise Error("this does not say which unit it is about", hint='add unit = "..."')
         if name and name not in (names := [member.name for member in self.world.members]):
@@ -128,6 +131,7 @@ class Match:
 
     @property
     def over(self) -> bool:
+        """Whether the match has ended: by deaths, by the world's own rule, or at its last tick."""
         return self._decided or self._ended or self.tick >= self.ticks
 
     @property
@@ -171,7 +175,7 @@ class Match:
             observer.after_brains()
 
     def step(self) -> Sequence[Event]:
-        """Let every living unit think, and then move the world on."""
+        """Tick the brain of every living unit, step the world, and return the world's events."""
         with self.sandbox:
             self.think()
             return self.advance()
@@ -192,7 +196,7 @@ class Match:
         return self.scenario.file.error(("given",), f"at tick {self.tick}, {error.message}", error.hint)
 
     def think(self, keep_errors: bool = False) -> None:
-        """The first half of a step. With `keep_errors`, a node's exception goes into `errors` and is not raised."""
+        """Tick the brains: the first half of `step`. With `keep_errors`, exceptions of nodes go into `errors`."""
         with self.sandbox:
             if self.given:
                 self.apply_given()
@@ -207,43 +211,47 @@ class Match:
             self.seconds += time.perf_counter() - began
 
     def advance(self) -> Sequence[Event]:
-        """The second half of a step."""
+        """Step the world: the second half of `step`."""
         with self.sandbox:
             began, world = time.perf_counter(), self.world
             if (events := world.step()) is None:
                 raise Error(f"{type(world).__name__}.step returned nothing", hint="return a list of events, or []")
             self.tick, self.events = self.tick + 1, events
             if (alive := list(world.alive())) != self.alive:
-                self._take_roll(alive)
+                self._update_alive(alive)
             if self._world_over:
                 self._ended = bool(self._world_over(world))
             self.seconds += time.perf_counter() - began
         return events
 
-    def _take_roll(self, alive: list[bool]) -> None:
-        for brain, was, now in zip(self._seats, self.alive, alive, strict=True):
+    def _update_alive(self, alive: list[bool]) -> None:
+        for brain, was, now in zip(self._member_brains, self.alive, alive, strict=True):
             if was and not now and brain:
                 brain.halt()
         self.alive = alive
-        self.thinking: list[Brain] = [brain for brain in compress(self._seats, alive) if brain]
+        self.thinking: list[Brain] = [brain for brain in compress(self._member_brains, alive) if brain]
         self._decided = len(set(compress(self._teams, alive))) < self._teams_needed
 
     def states(self) -> list[tuple[Any, ...]]:
-        """The world's states, with numpy's scalars as Python's own. So are `scores` and `winner`."""
+        """The world's states, with numpy's scalars converted to Python's."""
         return [tuple(map(_plain, row)) for row in self.world.states()]
 
     def scores(self) -> dict[str, float]:
+        """The score of each team."""
         return {_plain(team): _number(_plain(score)) for team, score in self.world.scores().items()}
 
     def winner(self) -> str | None:
+        """The team that has won if the match ends now."""
         winner: str | None = _plain(self.world.winner())
         return winner
 
     def digest(self) -> str:
+        """A hash of the current tick, states and scores."""
         state = self.tick, self.states(), sorted(self.scores().items())
         return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
     def result(self) -> MatchResult:
+        """The outcome if the match ends now."""
         with self.sandbox:
             return MatchResult(self.tick, self.winner(), self.scores(), self.digest(), self.seconds)
 
@@ -255,7 +263,7 @@ class Match:
 
 
 def _take_sandbox(scenario: Scenario, trees: Mapping[str, Tree | None]) -> Sandbox | None:
-    """None where only bt-ai's own code runs, which keeps no state in the process."""
+    """The match's sandbox. None where only bt-ai's own code runs, which keeps no state in the process."""
     foreign_nodes = any(tree and tree.plan.declared is not scenario.nodes for tree in trees.values())
     if not (scenario.sandbox or foreign_nodes) and scenario.world_type.__module__.startswith("bt_ai."):
         return None
@@ -264,8 +272,8 @@ def _take_sandbox(scenario: Scenario, trees: Mapping[str, Tree | None]) -> Sandb
     return sandbox
 
 
-def _end_test(world: World) -> Callable[[World], bool] | None:
-    """The method is taken from the class, so that a world may also have a flag called `over`."""
+def _over_method(world: World) -> Callable[[World], bool] | None:
+    """The world's own `over`, if any. It comes from the class, since an instance may have a flag of that name."""
     if not callable(over := type(world).over):
         raise Error(f"{type(world).__name__}.over is not a method", hint="write def over(self) -> bool")
     return None if over is World.over else over

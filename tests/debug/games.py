@@ -1,8 +1,8 @@
-"""The small games in which the debugger is tried, with a window and without."""
+"""Small scenarios for the tests of the debugger and of its panels."""
 
 import pytest
 
-# It waits until tick 6 and then charges, as far as the key `bold` lets it.
+# It waits until tick 6 and then charges, while the key `bold` is true.
 CHARGER = """
     <ReactiveFallback name="decide">
       <ReactiveSequence name="attack">

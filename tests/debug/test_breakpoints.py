@@ -19,7 +19,7 @@ def stop(debugger, *arguments, **options):
         ("key", "charged", "tick 6, a: charged becomes 1"),
     ],
 )
-def test_each_kind_stops_at_its_tick_and_its_step(debug, kind, target, text):
+def test_each_kind_stops_at_its_tick_and_trace_event(debug, kind, target, text):
     debugger = debug()
     hit = stop(debugger, kind, target)
     assert str(hit) == text
@@ -33,7 +33,7 @@ def test_playing_again_leaves_a_stop_in_the_first_tick(debug):
     assert debugger.play().tick == 1
 
 
-def test_a_stop_for_another_agent_chooses_it(debug):
+def test_a_stop_for_another_agent_selects_it(debug):
     debugger = debug()
     assert stop(debugger, "start", "charge", agent="b").agent == debugger.agent == "b"
 
@@ -69,7 +69,7 @@ def test_a_disabled_breakpoint_does_nothing(debug):
 @pytest.mark.parametrize(
     ("name", "event", "words"), [("tanks-duel", "hit", "hull -"), ("rts-chain", "alarm", "a notices")]
 )
-def test_a_world_event_stops_and_chooses_whom_it_concerns(debug, name, event, words):
+def test_a_world_event_stops_and_selects_the_agent_that_it_concerns(debug, name, event, words):
     debugger = debug(name)
     hit = stop(debugger, "event", event)
     (happened,) = [each for each in debugger.moment.events if each.text == hit.text]
@@ -93,10 +93,10 @@ def test_a_condition_on_a_key_that_is_not_set_yet_waits_for_it(debug):
     assert str(stop(debug(LATE_KEY), "success", "go", condition="mood == 2")) == "tick 4, a: 'go' succeeds"
 
 
-def test_a_misspelt_name_is_told_from_an_unset_key(debug):
+def test_a_misspelt_name_is_distinguished_from_an_unset_key(debug):
     debugger = debug(LATE_KEY)
     hit = stop(debugger, "success", "go", condition="mood == 2 && crwe > 0")
-    assert hit.text.endswith("cannot be judged: no key or sense is called 'crwe'; did you mean crew?")
+    assert hit.text.endswith("cannot be evaluated: no key or sense is called 'crwe'; did you mean crew?")
 
 
 def test_a_condition_on_a_sense_that_the_past_did_not_read_says_so(debug):
@@ -122,7 +122,7 @@ def test_a_breakpoint_that_could_never_stop_is_refused(debug, arguments, options
         debug().add_breakpoint(Breakpoint(*arguments, **options))
 
 
-FRAGILE = """
+RAISING_LEAF = """
     import bt_ai
     nodes = bt_ai.Nodes()
     @nodes.condition
@@ -132,7 +132,7 @@ FRAGILE = """
 
 
 def test_an_exception_in_a_leaf_stops_the_match_at_that_leaf(debug):
-    debugger = debug("<Sequence><AlwaysSuccess/><Divide/></Sequence>", python=FRAGILE)
+    debugger = debug("<Sequence><AlwaysSuccess/><Divide/></Sequence>", python=RAISING_LEAF)
     hit = debugger.play()
     assert (hit.tick, hit.node, "brain.xml:3" in hit.text) == (3, debugger.look.outline.nodes[2].key, True)
     assert debugger.why("Divide").startswith("Divide was cut short by an error")

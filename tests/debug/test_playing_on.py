@@ -20,10 +20,10 @@ def test_with_no_change_the_new_run_is_the_old_one(debug, name):
     debugger.seek(45)
     debugger.play_on()
     debugger.play(75)
-    course = debugger.course
-    assert (course.branched_at, course.first_difference) == (45, None)
-    assert fingerprints(course.ghost) == fingerprints(debugger.recording)
-    assert course.ghost.spans(debugger.agent, 0, 120)[-1].last == 120
+    target = debugger.course
+    assert (target.branched_at, target.first_difference) == (45, None)
+    assert fingerprints(target.ghost) == fingerprints(debugger.recording)
+    assert target.ghost.spans(debugger.agent, 0, 120)[-1].last == 120
 
 
 def test_earlier_changes_are_played_again_in_a_branch(debug):
@@ -100,20 +100,20 @@ def test_an_order_that_the_world_refuses_is_logged(debug, write):
     assert "post has no tree to obey with" in debugger.log[-1].text
 
 
-def test_in_a_crowd_only_the_chosen_agent_pays_and_another_is_got_by_simulating_again(debug, crowd):
+def test_in_a_crowd_only_the_selected_agent_is_watched_and_another_is_recorded_by_simulating_again(debug, crowd):
     debugger = debug(crowd)
     debugger.play(30)
-    assert [name for name, brain in debugger.course.run.match.brains.items() if brain.watched] == ["guard-1"]
+    assert [name for name, brain in debugger.course.recorder.match.brains.items() if brain.watched] == ["guard-1"]
     debugger.seek(5)
     debugger.choose("raider-7")
     assert debugger.look is None
     assert debugger.require_look().tick == 5
     debugger.play()
-    assert debugger.course.run.match.digest() == bt_ai.Match(bt_ai.Scenario.open(crowd)).run().digest
+    assert debugger.course.recorder.match.digest() == bt_ai.Match(bt_ai.Scenario.open(crowd)).run().digest
     assert all(debugger.recording.thought("raider-7", tick) for tick in range(40))
 
 
-def test_simulating_again_reports_progress_and_can_be_dropped(debug):
+def test_simulating_again_reports_progress_and_can_be_abandoned(debug):
     debugger = debug()
     debugger.play(50)
     debugger.seek(40)
@@ -124,18 +124,18 @@ def test_simulating_again_reports_progress_and_can_be_dropped(debug):
     assert (debugger.recording, debugger.course.ghost, before.header.last_tick) == (before, None, 50)
 
 
-WAVERING = """
+UNSEEDED_SENSE = """
     import random
     import bt_ai
     nodes = bt_ai.Nodes()
     @nodes.sense
-    def whim(tank) -> float:
+    def noise(tank) -> float:
         return random.SystemRandom().random()
 """
 
 
 def test_a_match_that_does_not_repeat_is_refused(debug):
-    debugger = debug('<Drive left="{whim}"/>', python=WAVERING)
+    debugger = debug('<Drive left="{noise}"/>', python=UNSEEDED_SENSE)
     debugger.play(20)
     debugger.seek(10)
     debugger.play_on()

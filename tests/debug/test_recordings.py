@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import bt_ai
-from bt_ai.debug import recording as recordings
+from bt_ai.debug import chunks
 from bt_ai.debug.records import FORMAT_VERSION
 
 FIXTURE = Path(__file__).with_name("format-1.btrec")
@@ -87,7 +87,7 @@ def test_a_saved_run_opens_where_it_was_left_and_holds_no_tree_that_never_ran(de
     assert (again.tick, again.course.first_difference) == (22, None)
 
 
-TELLTALE = """
+MARKS_ITS_IMPORT = """
     from pathlib import Path
     import bt_ai
     Path("imported").touch()
@@ -99,7 +99,7 @@ TELLTALE = """
 
 
 def test_viewing_runs_no_code_and_playing_on_needs_consent(debug, folder):
-    debugger = debug("<Calm/>", python=TELLTALE)
+    debugger = debug("<Calm/>", python=MARKS_ITS_IMPORT)
     debugger.play(5)
     debugger.save("run.btrec")
     (folder / "imported").unlink()
@@ -112,7 +112,7 @@ def test_viewing_runs_no_code_and_playing_on_needs_consent(debug, folder):
     assert not (folder / "imported").exists()
 
 
-def test_a_crowd_records_those_chosen_and_why_simulates_again_for_another(cli, crowd, debug):
+def test_a_crowd_records_the_watched_units_and_why_simulates_again_for_another(cli, crowd, debug):
     cli("run", crowd, "--record", "crowd.btrec", "--watch", "guard-2")
     debugger = debug("crowd.btrec")
     assert debugger.recording.header.followed == ["guard-2"]
@@ -122,7 +122,7 @@ def test_a_crowd_records_those_chosen_and_why_simulates_again_for_another(cli, c
     )
 
 
-KILLER = """
+EXITING_LEAF = """
     import os
     import bt_ai
     from bt_ai.debug import recording
@@ -135,7 +135,7 @@ KILLER = """
 
 
 def test_a_run_that_is_killed_leaves_a_file_that_opens(scenario, debug):
-    command = [sys.executable, "-m", "bt_ai", "run", scenario("<Lives/>", python=KILLER), "--record", "cut.btrec"]
+    command = [sys.executable, "-m", "bt_ai", "run", scenario("<Lives/>", python=EXITING_LEAF), "--record", "cut.btrec"]
     assert subprocess.run(command, check=False).returncode == 9
     debugger = debug("cut.btrec")
     debugger.seek(1000)
@@ -143,7 +143,7 @@ def test_a_run_that_is_killed_leaves_a_file_that_opens(scenario, debug):
 
 
 @pytest.mark.parametrize(
-    ("harm", "words"),
+    ("damage", "words"),
     [
         (lambda path: path.write_bytes(b""), "is not a bt-ai recording"),
         (lambda path: path.unlink(), "does not exist"),
@@ -154,8 +154,8 @@ def test_a_run_that_is_killed_leaves_a_file_that_opens(scenario, debug):
         (lambda path: execute(path, "DROP TABLE header"), "is damaged"),
     ],
 )
-def test_a_damaged_or_newer_file_gets_a_clear_message(cli, folder, harm, words):
-    harm(Path(shutil.copy(FIXTURE, "run.btrec")))
+def test_a_damaged_or_newer_file_gets_a_clear_message(cli, folder, damage, words):
+    damage(Path(shutil.copy(FIXTURE, "run.btrec")))
     status, _, error = cli("why", "run.btrec", "--node", "Stand")
     assert (status, words in error, "run.btrec" in error) == (1, True, True)
 
@@ -168,10 +168,10 @@ def test_random_damage_gives_an_error_or_the_right_answer(folder):
             debugger.choose("d")
             return debugger.why("AnswerCall"), debugger.moment
 
-    data, chance, answers = FIXTURE.read_bytes(), random.Random(1), []
+    data, rng, answers = FIXTURE.read_bytes(), random.Random(1), []
     for _ in range(60):
-        at = chance.randrange(len(data))
-        (folder / "run.btrec").write_bytes(data[:at] + chance.randbytes(40) + data[at + 40 :])
+        at = rng.randrange(len(data))
+        (folder / "run.btrec").write_bytes(data[:at] + rng.randbytes(40) + data[at + 40 :])
         with suppress(bt_ai.Error):
             answers.append(read("run.btrec"))
     assert 0 < len(answers) < 60
@@ -197,13 +197,13 @@ def test_a_recording_of_format_1_still_opens(debug):
 
 
 def test_the_past_that_is_held_in_memory_stays_under_the_cap(debug, monkeypatch):
-    monkeypatch.setattr(recordings, "CACHE_BYTES", 1)
+    monkeypatch.setattr(chunks, "CACHE_BYTES", 1)
     debugger = debug(ticks=200)
     debugger.play()
     for tick in range(6, 200, 16):
         debugger.seek(tick)
         assert debugger.evaluate("charged") == tick - 5
-        assert len(debugger.recording._cache) == 1
+        assert len(debugger.recording._chunks._cache) == 1
 
 
 def test_closing_removes_the_scratch_file(debug):

@@ -1,4 +1,4 @@
-"""The debugger and tests judge a script as the tree does: live, and in a recording."""
+"""The debugger and tests evaluate a script as the tree does: live, and in a recording."""
 
 import dataclasses
 import random
@@ -45,10 +45,9 @@ ATOMS = f"{KEYS} NONE LOW HIGH CALM WILD YES NO HOME AWAY 1 0.5 'LOW' 'calm' 're
 
 
 def random_scripts(count):
-    chance = random.Random(8)
+    rng = random.Random(8)
     pairs = (
-        f"{chance.choice(ATOMS)} {chance.choice(['==', '!=', '>=', '<', '&&'])} {chance.choice(ATOMS)}"
-        for _ in range(count)
+        f"{rng.choice(ATOMS)} {rng.choice(['==', '!=', '>=', '<', '&&'])} {rng.choice(ATOMS)}" for _ in range(count)
     )
     return [
         *ATOMS,
@@ -62,9 +61,9 @@ def random_scripts(count):
     ]
 
 
-def verdict_of(judge):
+def result_of(call):
     try:
-        return judge()
+        return call()
     except bt_ai.Error:
         return "error"
 
@@ -74,14 +73,14 @@ def test_random_scripts_hold_in_the_debugger_exactly_where_they_hold_in_the_tree
     debugger.add_watch("danger")
     debugger.play(40)
     debugger.save("run.btrec")
-    brain = debugger.course.run.match.brains["a"]
-    looks = [debugger.course.looks["a"], debugger.look, debug("run.btrec").look]
+    brain = debugger.course.recorder.match.brains["a"]
+    views = [debugger.course.looks["a"], debugger.look, debug("run.btrec").look]
     seen = set()
     for script in random_scripts(400):
         document = bt_ai.Document.parse(file_text(f'<ScriptCondition code="{escape(script)}"/>'))
-        judge = bt_ai.load(document, brain.tree.plan.declared).spawn(None, blackboard=dict(brain.blackboard))
-        seen.add(expected := verdict_of(lambda judge=judge: judge.tick(0) is bt_ai.Status.SUCCESS))
-        found = [verdict_of(lambda look=look, script=script: watch(script).holds(look)) for look in looks]
+        checker = bt_ai.load(document, brain.tree.plan.declared).spawn(None, blackboard=dict(brain.blackboard))
+        seen.add(expected := result_of(lambda checker=checker: checker.tick(0) is bt_ai.Status.SUCCESS))
+        found = [result_of(lambda view=view, script=script: watch(script).holds(view)) for view in views]
         assert found == [expected] * 3, script
     assert seen == {True, False, "error"}
 
@@ -119,9 +118,9 @@ def test_a_name_at_a_node_follows_its_subtrees_remapping_although_the_node_never
     debugger = debug(SUBTREES)
     debugger.add_watch("other")
     debugger.save("run.btrec")
-    for look in (debugger.look, debug("run.btrec").look):
-        node = look.outline.require(f"{call}/probe")[0].index
-        assert [watch(name).value(look, node) for name in ("level", "@level", "other")] == values
+    for view in (debugger.look, debug("run.btrec").look):
+        node = view.outline.require(f"{call}/probe")[0].index
+        assert [watch(name).value(view, node) for name in ("level", "@level", "other")] == values
 
 
 def test_a_name_that_only_several_subtrees_have_is_an_error_at_the_top(debug):
@@ -130,7 +129,7 @@ def test_a_name_that_only_several_subtrees_have_is_an_error_at_the_top(debug):
         debug(file_text(calls, inner="<AlwaysSuccess/>")).evaluate("n")
 
 
-def judged(scenario, tree, script, **options):
+def run_expectation(scenario, tree, script, **options):
     path = scenario(tree, ticks=3, **options)
     path.write_text(path.read_text() + f'[[expect]]\nunit = "a"\nat_end = "{script}"\n')
     return run_test(path)
@@ -138,31 +137,31 @@ def judged(scenario, tree, script, **options):
 
 @pytest.mark.parametrize("name", ["x", "alive", "travelled"])
 def test_a_test_refuses_a_name_that_is_both_a_key_and_the_units_state(scenario, name):
-    verdict = judged(scenario, f'<Script code="{name} := 900"/>', f"{name} > 800")
-    assert verdict.status == "error"
-    assert f"write state_{name} for the unit's {name}, or @{name} for the key" in verdict.report
+    result = run_expectation(scenario, f'<Script code="{name} := 900"/>', f"{name} > 800")
+    assert result.status == "error"
+    assert f"write state_{name} for the unit's {name}, or @{name} for the key" in result.report
 
 
 @pytest.mark.parametrize(("script", "status"), [("@x > 800", "passed"), ("state_x > 800", "failed")])
 def test_a_test_can_mean_either_the_key_or_the_state(scenario, script, status):
-    assert judged(scenario, '<Script code="x := 900"/>', script).status == status
+    assert run_expectation(scenario, '<Script code="x := 900"/>', script).status == status
 
 
 def test_a_test_refuses_a_name_whose_sense_disagrees_with_the_state(scenario):
     python = "import bt_ai\nnodes = bt_ai.Nodes()\nnodes.sense(lambda tank: 900, name='travelled')"
-    verdict = judged(scenario, "<Wait/>", "travelled > 800", python=python)
-    assert (verdict.status, "state_travelled" in verdict.report) == ("error", True)
+    result = run_expectation(scenario, "<Wait/>", "travelled > 800", python=python)
+    assert (result.status, "state_travelled" in result.report) == ("error", True)
 
 
 def test_a_test_takes_an_enum_member_before_a_key_as_the_tree_does(scenario):
     tree = '<Sequence><Fill/><ScriptCondition code="threat"/><SetBlackboard output_key="HIGH" value="0"/></Sequence>'
-    verdict = judged(scenario, tree, "threat < HIGH && @HIGH == 0", python=LEAVES)
-    assert (verdict.report, verdict.status) == ("", "passed")
+    result = run_expectation(scenario, tree, "threat < HIGH && @HIGH == 0", python=LEAVES)
+    assert (result.report, result.status) == ("", "passed")
 
 
 def test_two_records_that_look_alike_are_never_guessed_to_be_equal(debug):
     debugger, unit = debug(), dataclasses.make_dataclass("Unit", ["name", "hp"])
-    board = debugger.course.run.match.brains[debugger.agent].blackboard
+    board = debugger.course.recorder.match.brains[debugger.agent].blackboard
     board.update(a=unit("orc", 10), b=unit("orc", 3), c=unit("elf", 3))
     debugger.step()
     assert (debugger.evaluate("a == a"), debugger.evaluate("a == c")) == (True, False)

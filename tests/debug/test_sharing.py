@@ -1,4 +1,4 @@
-"""Recordings and coverage files on their way to other folders, machines and versions."""
+"""Recordings and coverage files that move to other folders, machines and versions."""
 
 import shutil
 import sqlite3

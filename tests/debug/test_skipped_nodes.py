@@ -25,7 +25,7 @@ def test_a_parent_whose_children_are_all_skipped_has_not_started(debug):
 
 
 @pytest.mark.parametrize("guard", GUARDS)
-def test_its_lane_and_the_decision_begin_when_it_starts(debug, guard):
+def test_a_guarded_nodes_lane_and_decision_begin_when_it_starts(debug, guard):
     debugger = debug(f'<Wait name="late" {guard}/>')
     assert not debugger.look.decision()
     debugger.play(9)
@@ -39,7 +39,7 @@ def test_stepping_pauses_once_on_a_parent_that_does_not_start(debug, guard):
 
 
 @pytest.mark.parametrize("guard", GUARDS)
-def test_a_test_does_not_count_it_as_running(scenario, guard):
+def test_a_test_does_not_count_a_guarded_node_as_running(scenario, guard):
     path = scenario(f'<Wait name="late" {guard}/>', ticks=9)
     path.write_text(path.read_text() + '[[expect]]\nunit = "a"\nnever_runs = "late"\n')
     assert [breach.tick for breach in run_test(path).failures] == [4]

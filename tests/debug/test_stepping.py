@@ -4,9 +4,9 @@ import bt_ai
 
 
 def where(debugger):
-    look = debugger.look
-    step = look.trace.steps[debugger.position]
-    return debugger.tick, look.outline.nodes[step.node].title, step.happening.name
+    view = debugger.look
+    event = view.trace.steps[debugger.position]
+    return debugger.tick, view.outline.nodes[event.node].title, event.happening.name
 
 
 def walk(debugger, move, count, backwards=False):
@@ -69,8 +69,8 @@ def test_a_write_shows_only_once_the_step_has_passed_it(debug):
 
 
 def test_the_order_of_visits_is_numbered(debug):
-    look = debug().look
-    order = {look.outline.nodes[index].title: number for index, number in look.visit_order().items()}
+    view = debug().look
+    order = {view.outline.nodes[index].title: number for index, number in view.visit_order().items()}
     assert order == {"decide": 1, "attack": 2, "late enough": 3, "wait": 4}
 
 

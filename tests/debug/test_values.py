@@ -15,18 +15,18 @@ NESTED = """
 def test_a_key_shows_who_wrote_it_and_when_long_afterwards(debug):
     debugger = debug(NESTED)
     debugger.play(70)
-    look = debugger.look
-    held = look.blackboard()["inner/twice"]
-    assert (held.value, held.tick, look.outline.nodes[held.node].title) == (6, 0, "double")
-    assert look.blackboard()["bold"].tick == -1
+    view = debugger.look
+    entry = view.blackboard()["inner/twice"]
+    assert (entry.value, entry.tick, view.outline.nodes[entry.node].title) == (6, 0, "double")
+    assert view.blackboard()["bold"].tick == -1
 
 
 def test_senses_and_ports_are_those_that_the_tick_read(debug):
     debugger = debug()
     debugger.play(7)
-    look = debugger.look
-    assert look.senses() == {"tick": 7}
-    assert look.ports(look.outline.require("count")[0].index) == {"charged": 2}
+    view = debugger.look
+    assert view.senses() == {"tick": 7}
+    assert view.ports(view.outline.require("count")[0].index) == {"charged": 2}
 
 
 def test_every_past_tick_has_the_values_that_it_had(debug):
@@ -41,7 +41,7 @@ def test_a_watch_shows_at_once_and_is_not_read_in_the_ticks_before_it(debug):
     debugger = debug()
     debugger.play(2)
     debugger.add_watch("crew / 2")
-    assert [watch("crew / 2").shown(look) for look in (debugger.look, debugger.look.earlier())] == ["50", "not read"]
+    assert [watch("crew / 2").shown(view) for view in (debugger.look, debugger.look.earlier())] == ["50", "not read"]
     with pytest.raises(bt_ai.Error, match="did you mean crew"):
         debugger.add_watch("crwe")
 

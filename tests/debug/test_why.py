@@ -63,17 +63,17 @@ def test_an_answer_links_to_its_nodes_and_to_the_tick_at_which_the_node_last_ran
     assert AnswerLink("tick 6", tick=6) in links
 
 
-def test_a_failure_leads_back_to_the_last_tick_that_went_otherwise(debug):
+def test_a_failure_leads_back_to_the_last_tick_that_ran_differently(debug):
     debugger = debug("rts-chain")
     debugger.choose("d")
     now, then = answer(debugger, 70, "relay-help").splitlines()
     assert now == "relay-help failed: 'hears a call' failed, because hears_call = false."
     assert then.startswith(
-        "It last went otherwise at tick 53, when it failed: 'go or stay' failed: 'within help range'"
+        "It last ran differently at tick 53, when it failed: 'go or stay' failed: 'within help range'"
     )
 
 
-def test_an_event_is_put_down_to_the_tick_that_led_to_it(debug):
+def test_an_event_is_attributed_to_the_tick_that_led_to_it(debug):
     debugger = debug("rts-chain")
     debugger.add_breakpoint(Breakpoint("event", "refusal"))
     debugger.play()
@@ -129,13 +129,13 @@ def test_the_end_of_the_match_is_not_taken_for_a_death(debug):
 
 @pytest.mark.parametrize("name", ["tanks-duel", "rts-leash"])
 def test_every_node_of_the_shipped_trees_has_an_answer_at_any_tick(debug, name):
-    debugger, chance = debug(name), random.Random(1)
+    debugger, rng = debug(name), random.Random(1)
     debugger.play(250)
-    for tick in chance.sample(range(250), 5):
+    for tick in rng.sample(range(250), 5):
         debugger.seek(tick)
-        look = debugger.look
-        for node in look.outline.nodes:
-            text = str(why(look, node.index, look_back=20))
+        view = debugger.look
+        for node in view.outline.nodes:
+            text = str(why(view, node.index, look_back=20))
             assert text.startswith(f"{node.title} ") and text.endswith(".") and "{" not in text.replace(node.title, "")
 
 

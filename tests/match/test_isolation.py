@@ -117,7 +117,7 @@ def test_a_seed_gives_one_match_in_every_command(write, cli, case):
             debugger.seek(4)
             debugger.play_on()
             debugger.play()
-            digests.append(debugger.course.run.match.digest())
+            digests.append(debugger.course.recorder.match.digest())
     assert digests == [wanted.digest] * 6
 
 
