@@ -118,7 +118,7 @@ class Trace:
 
     @cached_property
     def _executed(self) -> dict[int, int]:
-        return executed(self.log)
+        return _find_executed(self.log)
 
 
 class EventFilter:
@@ -129,11 +129,11 @@ class EventFilter:
 
     def find(self, log: Log, ran: bool = False) -> list[NodeEvent]:
         """The events of the set that the log has, in its order. `ran` keeps only those for which `Trace.ran` holds."""
-        events = self._events
-        return [events[entry] for entry in (executed(log) if ran else log) if type(entry) is int and entry in events]
+        events, entries = self._events, _find_executed(log) if ran else log
+        return [events[entry] for entry in entries if type(entry) is int and entry in events]
 
 
-def executed(log: Log) -> dict[int, int]:
+def _find_executed(log: Log) -> dict[int, int]:
     """The packed entries and results of the nodes that ran, each with its first position in the log."""
     found: dict[int, int] = {}
     entered: list[tuple[int, int] | None] = []

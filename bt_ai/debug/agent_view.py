@@ -13,7 +13,7 @@ from bt_ai.errors import Error, SourceLocation
 from bt_ai.outline import Outline
 from bt_ai.plan.scope import Scope
 from bt_ai.shapes import Shape
-from bt_ai.trace import ENTRIES, READ, UNSET, WRITE, Trace, TraceEventKind, executed
+from bt_ai.trace import ENTRIES, READ, UNSET, WRITE, Trace, TraceEventKind
 
 
 class RecordSource(Protocol):
@@ -78,11 +78,6 @@ class AgentView:
     def earlier(self, ticks: int = 1) -> "AgentView | None":
         """The same agent that many ticks before, if it was recorded then."""
         return AgentView.at(self.recording, self.agent, self.tick - ticks)
-
-    @cached_property
-    def executed(self) -> dict[int, int]:
-        """The log's codes for the nodes that ran, as `trace.executed` gives them."""
-        return executed(self.trace.log)
 
     def has(self, node: int, kind: int) -> bool:
         """`trace.has`, without the cost of decoding the trace."""

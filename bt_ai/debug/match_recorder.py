@@ -14,7 +14,7 @@ from bt_ai.debug.serialization import encode
 from bt_ai.debug.timeline import TimelineEvent
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
-from bt_ai.errors import Error, TickError, choices
+from bt_ai.errors import Error, choices
 from bt_ai.match import interventions
 from bt_ai.match.match import Match
 from bt_ai.match.observer import MatchObserver
@@ -71,16 +71,6 @@ class MatchRecorder(MatchObserver):
         recorder.recording.commit()
         recorder.follow(match.brains if len(agents) <= ALL_FOLLOWED_UP_TO else follow)
         return recorder
-
-    @property
-    def over(self) -> bool:
-        """Whether the match's final state has been recorded."""
-        return self.match.finished
-
-    @property
-    def errors(self) -> dict[str, TickError]:
-        """The exceptions of nodes in the current tick, by unit."""
-        return self.match.errors
 
     def follow(self, agents: Iterable[str]) -> None:
         """Store the ticks of these agents too, from the next tick on."""
@@ -201,7 +191,7 @@ class MatchRecorder(MatchObserver):
                     interventions.apply(self.match, change)
         except Error as error:
             if change in self._given:
-                raise self.match.refusal(error) from None
+                raise self.match.given_error(error) from None
             self.events = [*self.events, Event(REFUSED, (getattr(change, "agent", ""),), error.message)]
 
     def _reload(self, change: Reload) -> None:

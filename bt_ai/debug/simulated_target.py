@@ -54,7 +54,7 @@ class SimulatedTarget(DebugTarget):
     def can_extend(self) -> bool:
         if self.recorder is None:
             return bool(self.pending or self.branch_wanted) and not self.recording.header.outcome
-        return not self.recorder.over
+        return not self.recorder.match.finished
 
     def follow(self, agent: str) -> None:
         if self.recorder:
@@ -82,7 +82,7 @@ class SimulatedTarget(DebugTarget):
         self._opener = opener
 
     def extend(self, breakpoints: Sequence[Breakpoint], senses: Collection[str]) -> bool:
-        if self.recorder is None or self.recorder.over:
+        if self.recorder is None or self.recorder.match.finished:
             return False
         recorder, header = self.recorder, self.recording.header
         self._schedule(header.last_tick + 1)
@@ -92,7 +92,7 @@ class SimulatedTarget(DebugTarget):
             recorder.watch_all(everyone)
         self._watches_all, recorder.senses = everyone, senses
         recorder.step()
-        for name in recorder.errors.keys() - recorder.looks.keys():
+        for name in recorder.match.errors.keys() - recorder.looks.keys():
             recorder.report(name)
         self.looks, self.events = recorder.looks, recorder.events
         if self.ghost and self.first_difference is None and self._differs(self.ghost, header.last_tick):

@@ -167,7 +167,7 @@ class Match:
             observer.before_tick()
             keep_errors |= observer.records_errors
         if self.given:
-            self.apply_given()
+            self._apply_given()
         for observer in observers:
             observer.before_brains()
         self.think(keep_errors)
@@ -180,8 +180,8 @@ class Match:
             self.think()
             return self.advance()
 
-    def apply_given(self) -> None:
-        """Make the changes that `[[given]]` has for this tick. `think` begins with that."""
+    def _apply_given(self) -> None:
+        """Make the changes that `[[given]]` has for this tick."""
         due = [change for change in self.given if change.tick == self.tick]
         self.given = [change for change in self.given if change.tick > self.tick]
         for change in due:
@@ -189,9 +189,9 @@ class Match:
                 with self.sandbox:
                     interventions.apply(self, change)
             except Error as error:
-                raise self.refusal(error) from None
+                raise self.given_error(error) from None
 
-    def refusal(self, error: Error) -> Error:
+    def given_error(self, error: Error) -> Error:
         """The error for a `[[given]]` change that could not be made in this tick."""
         return self.scenario.file.error(("given",), f"at tick {self.tick}, {error.message}", error.hint)
 
@@ -199,7 +199,7 @@ class Match:
         """Tick the brains: the first half of `step`. With `keep_errors`, exceptions of nodes go into `errors`."""
         with self.sandbox:
             if self.given:
-                self.apply_given()
+                self._apply_given()
             began, dt = time.perf_counter(), self._dt
             for brain in self.thinking:
                 try:
