@@ -1,4 +1,4 @@
-"""A tree as plain data: all that a picture, an explanation or a recording needs to know of it."""
+"""Outlines: trees as plain data, for pictures, explanations and recordings."""
 
 from collections.abc import Callable
 from pathlib import PurePath
@@ -13,10 +13,12 @@ KINDS = ("control", "decorator", "condition", "action", "subtree", "unknown")
 
 
 class OutlineNode(Struct, omit_defaults=True):
+    """One node of an outline."""
+
     index: int
     """Its position in the outline, where each node comes just before its descendants. Traces use this number."""
     key: tuple[int, ...]
-    """The IDs of the SubTree calls that lead here, and its own. It lasts through edits and reloads."""
+    """The IDs of the SubTree calls that lead here, and then its own ID."""
     tag: str
     kind: str
     title: str
@@ -43,32 +45,35 @@ class OutlineNode(Struct, omit_defaults=True):
 
     @property
     def disabled(self) -> bool:
+        """Whether the file has the node switched off."""
         return is_disabled(self.conditions)
 
 
 class Outline(Struct):
+    """The nodes of a tree and of the subtrees that it calls, in depth-first order."""
+
     name: str
     nodes: list[OutlineNode]
     note: str = ""
 
     def validate(self) -> None:
-        """For an outline that came from a file or a socket: raise ValueError unless it is a tree."""
+        """Raise ValueError unless the nodes form a tree. Call it on outlines from a file or a socket."""
         for index, node in enumerate(self.nodes):
             below = all(
                 index < child < len(self.nodes) and self.nodes[child].parent == index for child in node.children
             )
             if node.index != index or not -1 <= node.parent < index or not below or node.kind not in KINDS:
-                raise ValueError(f"node {index} is out of place")
+                raise ValueError(f"node {index} does not fit its parent or children")
 
     def named(self, name: str) -> list[OutlineNode]:
-        """The nodes that a person may mean: by name, else by label or subtree, else by tag, or by `file.xml:12`.
+        """The nodes with that title, else that subtree ID, else that tag, else that location (`file.xml:12`).
 
         `a/b` is a `b` somewhere below an `a`.
         """
-        meanings: list[Callable[[OutlineNode], str]] = [lambda node: node.title, lambda node: node.tree]
-        meanings += [lambda node: node.tag, lambda node: f"{PurePath(node.file).name}:{node.line}"]
-        for meaning in meanings:
-            if found := [node for node in self.nodes if name and meaning(node) == name]:
+        labels: list[Callable[[OutlineNode], str]] = [lambda node: node.title, lambda node: node.tree]
+        labels += [lambda node: node.tag, lambda node: f"{PurePath(node.file).name}:{node.line}"]
+        for label in labels:
+            if found := [node for node in self.nodes if name and label(node) == name]:
                 indices = {node.index for node in found}
                 return [node for node in found if not (node.parent in indices and self.nodes[node.parent].tree)]
         above, slash, below = name.rpartition("/")
@@ -76,17 +81,19 @@ class Outline(Struct):
         return [node for node in self.named(below) if tops.intersection(self.ancestors(node.index))] if tops else []
 
     def at(self, key: tuple[int, ...]) -> list[OutlineNode]:
-        """A key without the calls that lead to it stands for every call."""
-        return [node for node in self.nodes if node.key[-len(key) :] == key]
+        """The node with that key. A key that lacks the leading SubTree calls matches the node in every call."""
+        found = [node for node in self.nodes if node.key[-len(key) :] == key]
+        return [node for node in found if node.key == key] or found  # files whose trees have no ID can share node IDs
 
     def require(self, name: str) -> list[OutlineNode]:
+        """Like `named`, but raise an `Error` if there is none."""
         if found := self.named(name):
             return found
         known = dict.fromkeys(text for node in self.nodes for text in (node.title, node.tag))
         raise Error(f"the tree '{self.name}' has no node '{name}'", hint=choices(name, known, "its nodes"))
 
     def ancestors(self, index: int) -> list[int]:
-        """From the parent up to the root."""
+        """The indexes of a node's ancestors, from its parent up to the root."""
         found = []
         while (index := self.nodes[index].parent) >= 0:
             found.append(index)

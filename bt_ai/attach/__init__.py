@@ -1,1 +1,1 @@
-"""Lets the studio watch a game that runs in another process."""
+"""Attaching a debugger to a game in another process: `listener` is the game's end, `remote_target` the studio's."""

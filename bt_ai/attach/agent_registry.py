@@ -1,27 +1,27 @@
-"""The brains of a game, each under a name that no other has."""
+"""The living brains of a game, under unique names."""
 
 from collections import Counter
 from contextlib import suppress
-from typing import Any
 from weakref import ref
 
 from bt_ai.captured_values import key_text
 from bt_ai.engine import live_brains
+from bt_ai.engine.hooks import WatchableBrain
 
 
 class AgentRegistry:
-    """Of brains that share a name the second is `name 2`. A brain keeps its name for as long as it lives."""
+    """The second brain with a name is listed as `name 2`. A brain keeps its name for as long as it lives."""
 
     def __init__(self) -> None:
-        self.brains: dict[str, ref[Any]] = {}
-        self._names: dict[ref[Any], str] = {}
-        self._counted: list[ref[Any]] | None = None
+        self.brains: dict[str, ref[WatchableBrain]] = {}
+        self._names: dict[ref[WatchableBrain], str] = {}
+        self._references: list[ref[WatchableBrain]] | None = None
 
     def refresh(self) -> bool:
-        """Tell whether any brain has come or gone."""
-        if (references := live_brains.references()) == self._counted:
+        """Update the list, and return whether any brain has come or gone."""
+        if (references := live_brains.references()) == self._references:
             return False
-        self._counted = references
+        self._references = references
         self._names = {each: self._names[each] for each in references if each in self._names}
         self.brains = {name: each for each, name in self._names.items()}
         tried: Counter[str] = Counter()
@@ -34,12 +34,12 @@ class AgentRegistry:
                 self._names[each], self.brains[name] = name, each
         return True
 
-    def brain(self, name: str) -> Any:
-        """None if it is gone."""
+    def brain(self, name: str) -> WatchableBrain | None:
+        """The brain with that name, or None if it is gone."""
         return self.brains[name]() if name in self.brains else None
 
-    def name(self, brain: Any) -> str:
-        """A game may also name an agent, or a brain that has gone."""
+    def name(self, brain: WatchableBrain) -> str:
+        """The name for a game's event, which may be given a brain, a closed brain, an agent or text."""
         with suppress(Exception):
             return self._names.get(ref(brain)) or key_text(brain.name)
         return key_text(brain)

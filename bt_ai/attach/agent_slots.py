@@ -1,4 +1,4 @@
-"""The agents of an attached game, which come and go, in the fixed seats of a recording."""
+"""Positions in a recording's list of agents for those of an attached game, which come and go."""
 
 from collections.abc import Collection
 
@@ -7,23 +7,24 @@ from bt_ai.shapes import NOWHERE, UNIT
 
 
 class AgentSlots:
-    """Whoever goes without ever having been watched gives up the seat, so a long game does not fill the list."""
+    """The slot of an agent that goes without ever being watched is reused, so a long game does not fill the list."""
 
     def __init__(self, header: Header) -> None:
         self._header = header
-        self._seats: dict[str, int] = {}
+        self._slots: dict[str, int] = {}
         self._living: list[str] = []
 
-    def seat(self, names: list[str], kept: Collection[str]) -> None:
+    def update(self, names: list[str], kept: Collection[str]) -> None:
+        """Give each living agent a slot, and record deaths. Those in `kept` keep their slots."""
         header, living, kept = self._header, set(names), {*kept, *self._header.followed}
-        for name in kept.intersection(self._seats):
+        for name in kept.intersection(self._slots):
             if (name in living) != (header.dead_since(name, header.last_tick + 1) is None):
                 header.deaths.setdefault(name, []).append(header.last_tick + 1)
-        gone = [name for name in self._seats if name not in living and name not in kept]
+        gone = [name for name in self._slots if name not in living and name not in kept]
         for name in names:
-            if name not in self._seats and gone:
-                self._seats[name] = self._seats.pop(gone.pop())
-                header.agents[self._seats[name]] = AgentInfo(name)
+            if name not in self._slots and gone:
+                self._slots[name] = self._slots.pop(gone.pop())
+                header.agents[self._slots[name]] = AgentInfo(name)
             self.agent(name)
         for name in gone:
             header.deaths[name] = [0]
@@ -32,17 +33,17 @@ class AgentSlots:
         self._living = names
 
     def agent(self, name: str) -> AgentInfo:
-        if name not in self._seats:
-            self._seats[name] = len(self._header.agents)
+        if name not in self._slots:
+            self._slots[name] = len(self._header.agents)
             self._header.agents.append(AgentInfo(name))
-        return self._header.agents[self._seats[name]]
+        return self._header.agents[self._slots[name]]
 
     def arrange(self, units: bytes) -> bytes:
-        """From the order of the living to that of the seats."""
+        """Reorder a frame's units from the order of the living agents to that of the slots."""
         size = UNIT.size
         if len(units) != size * len(self._living):
             return b""
         arranged = bytearray(UNIT.pack(*NOWHERE) * len(self._header.agents))
         for at, name in enumerate(self._living):
-            arranged[self._seats[name] * size : (self._seats[name] + 1) * size] = units[at * size : (at + 1) * size]
+            arranged[self._slots[name] * size : (self._slots[name] + 1) * size] = units[at * size : (at + 1) * size]
         return bytes(arranged)

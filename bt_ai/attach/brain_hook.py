@@ -1,66 +1,67 @@
-"""What a studio puts on one brain, and takes off again."""
+"""The hook that a session puts on each brain that the studio watches or changes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Protocol
 
-from bt_ai.attach.messages import Change
-from bt_ai.debug.observer import Observer
+from bt_ai.attach.messages import ApplyChange
 from bt_ai.debug.records import SetValue
+from bt_ai.engine.hooks import WatchableBrain
 from bt_ai.errors import Error
-from bt_ai.outline import Outline
 from bt_ai.status import Status
 
-if TYPE_CHECKING:
-    from bt_ai.attach.session import Session
+
+class HookOwner(Protocol):
+    """The part of a `Session` that a hook calls."""
+
+    def before_tick(self, hook: "BrainHook", brain: WatchableBrain) -> bool: ...
+
+    def after_tick(self, hook: "BrainHook", brain: WatchableBrain, error: Exception | None) -> None: ...
 
 
 class BrainHook:
-    """Any thread may put it on. All else happens on the game's thread, between this brain's ticks."""
+    """Watches one brain, and restores it afterwards. Any thread may create one; its methods run on the game's."""
 
-    def __init__(self, session: "Session", name: str, brain: Any) -> None:
+    def __init__(self, session: HookOwner, name: str, brain: WatchableBrain) -> None:
         self.name, self._session = name, session
         self.wanted = True
-        self.changes: list[Change] = []
-        self.observer = Observer()
-        self.last_sent: int | None = None
+        self.changes: list[ApplyChange] = []
         self._was_watched: bool | None = None
         self._forced: set[int] = set()
-        self._left_over: set[int] = set()
-        """What an earlier studio forced, and could not release since the brain did not tick."""
+        self._stale_forces: set[int] = set()
+        """Nodes that an earlier studio forced, and could not release because the brain did not tick."""
         if isinstance(earlier := brain.hook, BrainHook):
-            self._was_watched, self._left_over = earlier._was_watched, earlier._left_over | earlier._forced
+            self._was_watched, self._stale_forces = earlier._was_watched, earlier._stale_forces | earlier._forced
         self._active = False
         brain.intercept(self)
 
-    def before_tick(self, brain: Any) -> None:
+    def before_tick(self, brain: WatchableBrain) -> None:
         if self._was_watched is None:
             self._was_watched = brain.watched
-        self._active = self._session.begin(self, brain)
-        if self._left_over:
-            self._release(brain, self._left_over)
+        self._active = self._session.before_tick(self, brain)
+        if self._stale_forces:
+            _release(brain, self._stale_forces)
         if self._active:
             brain.watch()
         else:
-            self._release(brain, self._forced)
+            _release(brain, self._forced)
             brain.watch(self._was_watched)
 
-    def after_tick(self, brain: Any, error: Exception | None) -> None:
+    def after_tick(self, brain: WatchableBrain, error: Exception | None) -> None:
         if self._active:
-            self._session.finish(self, brain, error)
+            self._session.after_tick(self, brain, error)
 
-    def apply(self, brain: Any, change: Change, outline: Outline) -> None:
-        """`outline` is the brain's, with the studio's keys."""
-        if isinstance(change, SetValue):
+    def apply(self, brain: WatchableBrain, message: ApplyChange) -> None:
+        if isinstance(change := message.change, SetValue):
             brain.write(change.key, change.value)
             return
-        nodes = [node.index for node in outline.at(change.node)]
-        if not nodes:
+        if not (nodes := next(filter(None, map(brain.tree.outline.at, message.nodes)), None)):
             raise Error(f"that node is not in the tree that {self.name} runs")
-        for index in nodes:
-            brain.force(index, Status.__members__.get(change.status), change.once)
-            self._left_over.discard(index)
-        self._forced.update(nodes)
+        for node in nodes:
+            brain.force(node.index, Status.__members__.get(change.status), change.once)
+            self._stale_forces.discard(node.index)
+            self._forced.add(node.index)
 
-    def _release(self, brain: Any, nodes: set[int]) -> None:
-        for index in nodes & brain.forced.keys():
-            brain.force(index, None)
-        nodes.clear()
+
+def _release(brain: WatchableBrain, nodes: set[int]) -> None:
+    for index in nodes & brain.forced.keys():
+        brain.force(index, None)
+    nodes.clear()

@@ -1,4 +1,4 @@
-"""Messages over a socket: four bytes of length, then MessagePack. An empty one is a heartbeat."""
+"""Messages over a socket: four bytes of length, then MessagePack. An empty message is a heartbeat."""
 
 import socket
 import threading
@@ -16,29 +16,29 @@ from bt_ai.errors import Error
 
 T = TypeVar("T")
 MAX_MESSAGE_BYTES = 32 * 2**20
-MAX_GREETING_BYTES = 4096
+MAX_HANDSHAKE_BYTES = 4096
 SILENCE_SECONDS = 10.0
 """The other side counts as gone when nothing has come from it for this long."""
 _HEARTBEAT_SECONDS = 0.25
-_GATHERING_SECONDS = 0.015
-_STARVING_SECONDS, _WAY_SECONDS = 0.05, 0.001
+_BATCH_SECONDS = 0.015
+_STARVING_SECONDS, _YIELD_SECONDS = 0.05, 0.001
 _CONGESTED_BYTES = 4 * 2**20
 
 
-def framed(message: object) -> bytes:
+def with_length(message: object) -> bytes:
     if len(data := encode(message)) > MAX_MESSAGE_BYTES:
         raise Error(f"a message of {len(data):,} bytes is over the limit of {MAX_MESSAGE_BYTES // 2**20} MiB")
     return len(data).to_bytes(4) + data
 
 
-def hang_up(connection: socket.socket) -> None:
+def shut_down(connection: socket.socket) -> None:
     """Unlike `close`, this wakes a thread that waits on the socket."""
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)
 
 
 class Channel:
-    """Whatever is wrong with the other side or with its messages shows as an OSError."""
+    """One connection. Any failure of the other side, including an invalid message, raises an OSError."""
 
     def __init__(self, connection: socket.socket) -> None:
         connection.settimeout(SILENCE_SECONDS)
@@ -48,16 +48,16 @@ class Channel:
         self._queued = self._written = 0
         self._urgent = threading.Event()
         self._open = True
-        self._last_turn = time.monotonic()
+        self._sender_last_ran = time.monotonic()
 
-    def greet(self, message: object) -> None:
-        self.connection.sendall(framed(message))
+    def send_handshake(self, message: object) -> None:
+        self.connection.sendall(with_length(message))
 
-    def greeting(self, kind: type[T]) -> T:
-        return _decode(self._read(MAX_GREETING_BYTES), kind)  # type: ignore[no-any-return]
+    def receive_handshake(self, kind: type[T]) -> T:
+        return _decode(self._read(MAX_HANDSHAKE_BYTES), kind)  # type: ignore[no-any-return]
 
     def messages(self, kind: Any) -> Generator[Any, None, None]:
-        """Each message that comes, and None for each heartbeat. While this is read, what is sent goes out."""
+        """Yield each message received, and None for each heartbeat. The sender thread runs while this does."""
         writer = threading.Thread(target=self._write, name="bt-ai sender", daemon=True)
         writer.start()
         try:
@@ -65,13 +65,13 @@ class Channel:
                 yield _decode(data, kind) if (data := self._read(MAX_MESSAGE_BYTES)) else None
         finally:
             self._open = False
-            hang_up(self.connection)
+            shut_down(self.connection)
             self._urgent.set()
             writer.join()
 
     def send(self, message: object, urgent: bool = True) -> None:
-        """It never waits. What is not urgent is gathered, since each turn of another thread costs the game time."""
-        self._outbox.append(data := framed(message))
+        """Queue a message without blocking. Those that are not urgent are batched, as thread switches slow the game."""
+        self._outbox.append(data := with_length(message))
         self._queued += len(data)
         if urgent:
             self._urgent.set()
@@ -80,11 +80,11 @@ class Channel:
     def congested(self) -> bool:
         return self._queued - self._written > _CONGESTED_BYTES
 
-    def make_way(self) -> None:
-        """A loop that never waits, but often makes short system calls, can starve CPython's other threads."""
-        if (now := time.monotonic()) > self._last_turn + _STARVING_SECONDS:
-            self._last_turn = now
-            time.sleep(_WAY_SECONDS)
+    def yield_to_sender(self) -> None:
+        """Sleep briefly if the sender thread is starved, as by a loop that never waits but makes short system calls."""
+        if (now := time.monotonic()) > self._sender_last_ran + _STARVING_SECONDS:
+            self._sender_last_ran = now
+            time.sleep(_YIELD_SECONDS)
 
     def close(self) -> None:
         self._file.close()
@@ -99,24 +99,24 @@ class Channel:
         return data
 
     def _write(self) -> None:
-        beat = 0.0
+        next_heartbeat = 0.0
         try:
             while self._open:
-                self._urgent.wait(_GATHERING_SECONDS)
+                self._urgent.wait(_BATCH_SECONDS)
                 self._urgent.clear()
-                self._last_turn = time.monotonic()
+                self._sender_last_ran = time.monotonic()
                 if parts := [self._outbox.popleft() for _ in range(len(self._outbox))]:
                     self.connection.sendall(data := b"".join(parts))
                     self._written += len(data)
-                if time.monotonic() > beat:
+                if time.monotonic() > next_heartbeat:
                     self.connection.sendall(bytes(4))
-                    beat = time.monotonic() + _HEARTBEAT_SECONDS
+                    next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
         except OSError:
-            hang_up(self.connection)
+            shut_down(self.connection)
 
 
 def _decode(data: bytes, kind: Any) -> Any:
     try:
         return msgpack.decode(data, type=kind)
     except (msgspec.MsgspecError, RecursionError, ValueError) as error:
-        raise ConnectionError(f"a message makes no sense: {error}") from None
+        raise ConnectionError(f"a message is invalid: {error}") from None

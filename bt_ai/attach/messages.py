@@ -1,4 +1,4 @@
-"""What a game and a studio say to each other. A change to any of these, or to the records in them, is a new VERSION."""
+"""The messages between a game and a studio. Changing one, or a record in one, needs a new VERSION."""
 
 from msgspec import Raw, Struct
 
@@ -10,22 +10,24 @@ VERSION = 2
 Change = SetValue | Force
 
 
-class Knock(Struct):
-    """This and `Challenge` are the same in every version, so that two versions can tell that they differ."""
+class ClientHello(Struct):
+    """Opens the handshake. It and `ServerChallenge` never change, so that a version mismatch can be reported."""
 
     version: int
     nonce: bytes
 
 
-class Challenge(Struct):
+class ServerChallenge(Struct):
+    """The game's reply, with its proof that it knows the secret."""
+
     version: int
     nonce: bytes
     port: int
     proof: bytes
 
 
-class Hello(Struct):
-    """A studio that comes back goes on with its own numbers for ticks and trees."""
+class ClientProof(Struct):
+    """The studio's proof, with its counts of ticks and trees, from which the game continues after a reconnect."""
 
     proof: bytes
     last_tick: int
@@ -33,6 +35,8 @@ class Hello(Struct):
 
 
 class Welcome(Struct):
+    """Ends the handshake, with the game's name and any reason for refusing the studio."""
+
     name: str
     refusal: str = ""
 
@@ -41,14 +45,14 @@ class _Message(Struct, tag=True):
     pass
 
 
-class Agents(_Message):
-    """All that are alive."""
+class AgentList(_Message):
+    """The names of all living agents."""
 
     names: list[str]
 
 
 class NewTree(_Message):
-    """It comes before the first thought that needs it."""
+    """A tree of the game, sent before the first tick that uses it."""
 
     number: int
     tree: StoredTree
@@ -57,22 +61,22 @@ class NewTree(_Message):
 
 
 class Tick(_Message):
-    """One round, in which each watched agent thought at most once."""
+    """One round of the game, in which each watched agent ticked at most once."""
 
     number: int
     seconds: float
-    thoughts: dict[str, AgentTick]
+    agents: dict[str, AgentTick]
     events: list[Event]
     applied: list[Change]
     frame: Raw
-    """Decoded apart, since the game's own code made it. Its units are in the order of the last `Agents`."""
+    """Decoded separately, since the game's own code made it. Its units are in the order of the last `AgentList`."""
 
 
-FromGame = Agents | NewTree | Tick
+FromGame = AgentList | NewTree | Tick
 
 
-class Trigger(Struct):
-    """A breakpoint without its count of hits. The game waits at each hit, and the studio decides."""
+class BreakpointSpec(Struct):
+    """A breakpoint without its hit count. The game pauses at each hit, and the studio decides whether to stop."""
 
     kind: Kind
     target: str
@@ -82,34 +86,35 @@ class Trigger(Struct):
     log_only: bool
 
 
-class Interest(_Message):
+class Subscribe(_Message):
+    """The agents and senses to send, and the breakpoints to check."""
+
     agents: list[str]
-    triggers: list[Trigger]
+    breakpoints: list[BreakpointSpec]
     senses: list[str]
 
 
-class Pace(_Message):
+class FlowControl(_Message):
+    """How far the game may run."""
+
     seen: int
-    """The last tick that the studio has dealt with. A game that waits at a breakpoint up to there may go on."""
+    """The last tick that the studio has processed. A game paused at a breakpoint in that tick may continue."""
     until: int | None
-    """The tick after which the game is to wait."""
+    """The tick after which the game must pause."""
 
 
-class Interfere(_Message):
+class ApplyChange(_Message):
+    """A value to set or a result to force before the agent's next tick. `Tick.applied` confirms it."""
+
     change: Change
+    nodes: list[NodeKey] = []
+    """For a `Force`: the node's key in each version of its file that the game may be running, newest first."""
 
 
-class Rename(_Message):
-    """The keys by which the studio's documents know a tree's nodes."""
-
-    tree: int
-    keys: list[NodeKey]
-
-
-class Replace(_Message):
+class ReplaceSources(_Message):
     """New texts for tree files, for every tree that uses one of them."""
 
     sources: list[SourceFile]
 
 
-FromStudio = Interest | Pace | Interfere | Rename | Replace
+FromStudio = Subscribe | FlowControl | ApplyChange | ReplaceSources

@@ -1,1 +1,1 @@
-"""Tree files as they stand on disk, byte for byte."""
+"""Reading, editing and saving tree files, with their formatting kept byte for byte."""

@@ -1,4 +1,4 @@
-"""Which library a file was written for, and how that library spells a node."""
+"""Detecting the library that a file was written for, and spelling nodes as that library does."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ KEY = re.compile(r"\s*\{([^{}]+)\}\s*")
 
 
 class Dialect(Flag):
-    """A file that gives no sign of one dialect may be in several."""
+    """A variant of the XML format. A file that fits several has all their flags."""
 
     V4 = auto()
     V3 = auto()
@@ -26,7 +26,7 @@ def _table(**words: str) -> dict[str, Dialect]:
     return {word: Dialect[dialect] for dialect, listing in words.items() for word in listing.split()}
 
 
-_TAG_SIGNS = _table(
+_DIALECT_OF_TAG = _table(
     V4="Script ScriptCondition Precondition SequenceWithMemory AsyncSequence AsyncFallback ParallelAll RunOnce",
     V3="RetryUntilSuccesful BlackboardCheckInt BlackboardCheckDouble BlackboardCheckString BlackboardCheckBool",
     CPP="ReactiveSequence ReactiveFallback ForceSuccess ForceFailure RetryUntilSuccessful SequenceStar TreeNodesModel "
@@ -34,7 +34,7 @@ _TAG_SIGNS = _table(
     PY_TREES="Selector Import Retry OneShot RunningIsFailure RunningIsSuccess FailureIsSuccess FailureIsRunning "
     "SuccessIsFailure SuccessIsRunning StatusToBlackboard PassThrough ForEach",
 )
-_ATTRIBUTE_SIGNS = _table(
+_DIALECT_OF_ATTRIBUTE = _table(
     V4=" ".join(CONDITIONS) + " _autoremap Parallel.success_count Parallel.failure_count",
     V3="__shared_blackboard __autoremap Parallel.threshold Parallel.success_threshold Parallel.failure_threshold",
     CPP="Repeat.num_cycles Timeout.msec include.path Action.ID Condition.ID Control.ID Decorator.ID",
@@ -44,16 +44,18 @@ _ATTRIBUTE_SIGNS = _table(
 
 
 def dialect_of(root: Element) -> Dialect:
-    """The dialects that the file may be in. `BTCPP_format` settles it; signs that disagree leave all open."""
+    """The dialects that the file may be in. `BTCPP_format` settles it; conflicting evidence allows all."""
     if version := root.get("BTCPP_format").strip():
         return Dialect.V3 if version == "3" else Dialect.V4
     possible = anything = ~Dialect(0)
-    signs = set()
+    evidence = set()
     for tag, names in {(element.tag, tuple(element.attributes)) for element in root.walk()}:
-        signs.add(_TAG_SIGNS.get(tag, anything))
-        signs.update(_ATTRIBUTE_SIGNS.get(name) or _ATTRIBUTE_SIGNS.get(f"{tag}.{name}", anything) for name in names)
-    for sign in signs:
-        possible &= sign
+        evidence.add(_DIALECT_OF_TAG.get(tag, anything))
+        evidence.update(
+            _DIALECT_OF_ATTRIBUTE.get(name) or _DIALECT_OF_ATTRIBUTE.get(f"{tag}.{name}", anything) for name in names
+        )
+    for dialects in evidence:
+        possible &= dialects
     return possible or anything
 
 

@@ -1,11 +1,11 @@
-"""How a file says that a node is disabled: `_skipIf="true"`, which BehaviorTree.CPP honours."""
+"""Disabled nodes, which a file marks with `_skipIf="true"` so that BehaviorTree.CPP skips them too."""
 
 from collections.abc import Mapping
 
 SET_ASIDE = {name: f"_disabled{name}" for name in ("_failureIf", "_successIf", "_skipIf")}
-"""Where a disabled node keeps the conditions that would otherwise decide first. Both libraries ignore these."""
+"""The attributes in which a disabled node keeps its own preconditions. BehaviorTree.CPP and bt-ai ignore them."""
 _WRAPPED = "true || ("
-"""Version 0.1.0 kept a node's own `_skipIf` behind this."""
+"""Version 0.1.0 disabled a node by putting this prefix before its own `_skipIf`."""
 
 
 def is_disabled(attributes: Mapping[str, str]) -> bool:

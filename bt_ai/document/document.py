@@ -12,8 +12,9 @@ from bt_ai.document import formatting
 from bt_ai.document.dialect import Dialect, dialect_of, spell
 from bt_ai.document.element import Element, escape, require_characters, require_name
 from bt_ai.document.id_matching import carry_ids
+from bt_ai.document.node_ids import assign_ids, unused_id
 from bt_ai.document.reader import (
-    MARKS,
+    BYTE_ORDER_MARKS,
     MAX_NESTING,
     OUTER_LEVELS,
     declared_encoding,
@@ -31,12 +32,12 @@ class NotATreeFile(Error):
 
 
 @dataclass
-class _Step:
+class _UndoStep:
     label: str
     states: dict[Element, dict[str, Any]] = field(default_factory=dict)
 
     def swap(self) -> None:
-        """Exchange the stored states with the present ones, which undoes the step or does it again."""
+        """Exchange the stored element states with the current ones, which undoes or redoes the step."""
         for element, state in self.states.items():
             self.states[element] = element.state()
             element.restore(state)
@@ -53,13 +54,16 @@ class Document:
 
     def __init__(self, text: str, path: Path | None = None, encoding: str = "utf-8") -> None:
         self.path = path
-        self._read_as = encoding
+        self._opened_encoding = encoding
         self.text = self.saved_text = text
         self._top = _read_file(text, self.file)
+        self._used_ids: set[int] = set()
+        """Includes those of removed nodes, so that a new node does not inherit their breakpoints."""
+        assign_ids(self.root, self._used_ids)
         self._dialect: Dialect | None = None
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
-        self._step: _Step | None = None
+        self._done: list[_UndoStep] = []
+        self._undone: list[_UndoStep] = []
+        self._step: _UndoStep | None = None
 
     @classmethod
     def open(cls, source: files.PathLike) -> "Document":
@@ -85,6 +89,7 @@ class Document:
 
     @classmethod
     def new(cls, tree: str = "main") -> "Document":
+        """A document with one empty tree, whose ID is `tree`."""
         name = escape(tree)
         return cls(
             '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -93,47 +98,67 @@ class Document:
 
     @property
     def file(self) -> str:
+        """The path as text, for messages."""
         return str(self.path or "<text>")
 
     @property
     def encoding(self) -> str:
-        """What the text's own mark or declaration names, so that the saved file always reads back the same."""
+        """The encoding that the byte order mark or XML declaration names, so that a saved file reads back the same."""
         if self.text.startswith("\ufeff"):
-            return self._read_as if self._read_as in MARKS.values() else "utf-8"
+            return self._opened_encoding if self._opened_encoding in BYTE_ORDER_MARKS.values() else "utf-8"
         return declared_encoding(self.text[:300].encode("ascii", "replace"), self.file)
 
     @property
     def root(self) -> Element:
+        """The `<root>` element."""
         return self._top.children[0]
 
     @property
     def tail(self) -> str:
-        """All that follows `</root>`. It is kept, and means nothing."""
+        """The text after `</root>`, which is kept but ignored."""
         return self._top.inside
 
     @property
     def trees(self) -> list[Element]:
+        """The `<BehaviorTree>` elements."""
         return [child for child in self.root.children if child.tag == "BehaviorTree"]
 
     @property
     def dialect(self) -> Dialect:
+        """The dialects that the file may be written in."""
         if self._dialect is None:
             self._dialect = dialect_of(self.root)
         return self._dialect
 
     @property
     def modified(self) -> bool:
+        """Whether there are unsaved edits."""
         return self.text != self.saved_text
 
     def place(self, element: Element, attribute: str = "") -> SourceLocation:
-        """Where an element, or one of its attributes, stands."""
+        """The location of an element, or of one of its attributes."""
         if attribute not in element.attributes:
             return SourceLocation(self.file, element.line, element.column)
         lines, column = formatting.attribute_positions(element.attribute_text)[attribute]
         start = 1 if lines else element.column + len(element.opening + element.tag)
         return SourceLocation(self.file, element.line + lines, column + start)
 
+    def make_ids_unique(self, used: set[int]) -> None:
+        """Replace the IDs that are in `used`, the set shared by files that are open together. Call it upon opening."""
+        if used is not self._used_ids:
+            self._used_ids = used
+            for element in self.root.walk():
+                element.id = unused_id(element.id, used)
+
+    def match_ids(self, text: str) -> list[int]:
+        """This document's ID for each element of another version of its text, in file order."""
+        root = _read_file(text, self.file).children[0]
+        carry_ids(self.root, root)
+        assign_ids(root, set(self._used_ids))
+        return [element.id for element in root.walk()]
+
     def to_bytes(self) -> bytes:
+        """The content that `save` writes."""
         return self.text.encode(self.encoding, "xmlcharrefreplace")
 
     def save(self, path: files.PathLike | None = None) -> None:
@@ -146,19 +171,19 @@ class Document:
             self.path, self.saved_text = self.path or target, self.text
 
     def reload(self) -> bool:
-        """Take in what is on disk now, as one undoable edit that keeps IDs. Tell whether the file had changed."""
+        """Read the file again, as one undoable edit that keeps node IDs. Return whether it had changed."""
         if self.path is None:
             return False
         text, encoding = decode_xml(files.read_bytes(self.path), self.file)
         if changed := text != self.saved_text:
             self.replace_text(text, "Reload")
-            self._read_as, self.saved_text = encoding, text
+            self._opened_encoding, self.saved_text = encoding, text
         return changed
 
     @contextmanager
     def edit(self, label: str) -> Iterator[None]:
-        """Make all edits in the block one undo step. If the block raises, none of them has happened."""
-        outer, step = self._step, _Step(label)
+        """Make all edits in the block one undo step. If the block raises, they are rolled back."""
+        outer, step = self._step, _UndoStep(label)
         self._step = step
         try:
             yield
@@ -177,20 +202,23 @@ class Document:
 
     @property
     def undo_labels(self) -> list[str]:
+        """The labels of the steps that can be undone, oldest first."""
         return [step.label for step in self._done]
 
     def undo(self) -> bool:
-        """Take back the last edit, and tell whether there was one."""
-        return self._travel(self._done, self._undone)
+        """Undo the last edit. Return whether there was one."""
+        return self._move_step(self._done, self._undone)
 
     def redo(self) -> bool:
-        return self._travel(self._undone, self._done)
+        """Redo the last edit that was undone. Return whether there was one."""
+        return self._move_step(self._undone, self._done)
 
     def replace_text(self, text: str, label: str = "Edit text") -> None:
+        """Replace the whole text. Nodes that can be recognized in the new text keep their IDs."""
         top = _read_file(text, self.file)
         carry_ids(self.root, top.children[0])
         with self.edit(label):
-            self._touch(self._top)
+            self._save_state(self._top)
             self._top.children, self._top.inside = top.children, top.inside
             self.root.parent = self._top
 
@@ -199,25 +227,27 @@ class Document:
         if element.attributes.get(name) == value:
             return
         with self.edit(f"Set {name}"):
-            self._touch(element)
-            element.attribute_text = formatting.with_attribute(element, self._storable(name), value)
+            self._save_state(element)
+            element.attribute_text = formatting.with_attribute(element, self._require_encodable(name), value)
             merged = {**element.attributes, name: value}
             element.attributes = {key: text for key, text in merged.items() if text is not None}
 
     def rename_attribute(self, element: Element, old: str, new: str) -> None:
+        """Rename an attribute, keeping its value and position."""
         if new in element.attributes:
             raise Error(f"<{element.tag}> already has '{new}'", self.place(element, new))
         with self.edit(f"Rename {old}"):
-            self._touch(element)
-            element.attribute_text = formatting.with_attribute_renamed(element, old, self._storable(new))
+            self._save_state(element)
+            element.attribute_text = formatting.with_attribute_renamed(element, old, self._require_encodable(new))
             element.attributes = {new if key == old else key: text for key, text in element.attributes.items()}
 
     def retag(self, element: Element, tag: str) -> None:
+        """Change an element's tag."""
         if element is self.root:
             raise Error("the top element must stay <root>")
         with self.edit(f"Change to {tag}"):
-            self._touch(element)
-            element.tag = self._storable(require_name(tag))
+            self._save_state(element)
+            element.tag = self._require_encodable(require_name(tag))
             element.closing = element.closing and f"</{tag}>"
 
     def add(
@@ -225,7 +255,7 @@ class Document:
     ) -> Element:
         """Add a node, given in v4 terms and written in the file's own dialect. It goes last by default."""
         tag, values = spell(tag, attributes or {}, self.dialect)
-        element = Element(self._storable(require_name(tag)))
+        element = Element(self._require_encodable(require_name(tag)))
         with self.edit(f"Add {tag}"):
             for name, value in values.items():
                 self.set(element, name, value)
@@ -240,7 +270,7 @@ class Document:
         with self.edit("Paste"):
             for offset, element in enumerate(elements):
                 for inner in element.walk():
-                    self._storable(inner.tag + "".join(inner.attributes))
+                    self._require_encodable(inner.tag + "".join(inner.attributes))
                     formatting.make_well_formed(inner)
                 self._attach(element, parent, None if index is None else index + offset)
         return elements
@@ -250,7 +280,7 @@ class Document:
         if element.parent is None or element is self.root:
             raise Error(f"<{element.tag}> cannot be removed")
         with self.edit(f"Remove {element.tag}"):
-            self._touch(element, element.parent)
+            self._save_state(element, element.parent)
             element.parent.children.remove(element)
             element.parent = None
 
@@ -265,7 +295,7 @@ class Document:
     def _attach(self, element: Element, parent: Element, index: int | None) -> None:
         if sum(1 for _ in parent.ancestors()) + element.height() > MAX_NESTING + OUTER_LEVELS:
             raise Error(f"nodes would be nested beyond the limit of {MAX_NESTING} levels", self.place(parent))
-        self._touch(parent, *element.walk())
+        self._save_state(parent, *element.walk())
         newline, indent = formatting.newline_of(self.text), formatting.child_indent(parent, self.root)
         old_indent = formatting.indent_of(element)
         if old_indent is None:
@@ -281,20 +311,20 @@ class Document:
         parent.children.insert(len(parent.children) if index is None else index, element)
         element.parent = parent
 
-    def _storable(self, name: str) -> str:
+    def _require_encodable(self, name: str) -> str:
         try:
             name.encode(self.encoding)
         except UnicodeEncodeError:
             raise Error(f"'{name}' cannot be a name in a file that is saved as {self.encoding}") from None
         return name
 
-    def _touch(self, *elements: Element) -> None:
+    def _save_state(self, *elements: Element) -> None:
         assert self._step is not None
         for element in elements:
             if element not in self._step.states:
                 self._step.states[element] = element.state()
 
-    def _travel(self, source: list[_Step], target: list[_Step]) -> bool:
+    def _move_step(self, source: list[_UndoStep], target: list[_UndoStep]) -> bool:
         if not source:
             return False
         target.append(source.pop())
@@ -315,6 +345,8 @@ class Document:
             else:
                 column += len(text)
         self._dialect = None
+        if any(element is not None and element.id < 0 for element, _ in written):
+            assign_ids(self.root, self._used_ids)
 
 
 def _read_file(text: str, file: str) -> Element:
@@ -322,9 +354,9 @@ def _read_file(text: str, file: str) -> Element:
     hint = 'a tree file starts with <root BTCPP_format="4">'
     if not top.children:
         raise NotATreeFile("the file holds no XML", SourceLocation(file, 1), hint)
-    root, *spare = top.children
+    root, *extra = top.children
     if root.tag != "root":
         message = f"the file must have one top element, <root>, but has <{root.tag}> here"
         raise Error(message, SourceLocation(file, root.line, root.column), hint)
-    top.children, top.inside = [root], "".join(element.source() for element in spare) + top.inside
+    top.children, top.inside = [root], "".join(element.source() for element in extra) + top.inside
     return top

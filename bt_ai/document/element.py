@@ -1,6 +1,5 @@
 """An XML element that remembers exactly how it was written."""
 
-import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -15,14 +14,13 @@ _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot|apos)|#([0-9]{1,7})|#x([0-9a-fA-F]
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPES = {"&": "&amp;", "<": "&lt;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
-_ids = itertools.count(1)
 
 
 class Element:
     """One element. Read it freely, but change it only through its `Document`.
 
     Its text is `before <tag attribute_text> head children inside closing after`. `before` holds the comments above it
-    and `after` those on its last line, so both travel with it. `closing` is empty where the tag closes itself.
+    and `after` those on its last line, so both move with it. `closing` is empty where the tag closes itself.
     """
 
     __slots__ = (
@@ -43,8 +41,8 @@ class Element:
     )
 
     def __init__(self, tag: str, attribute_text: str = "", attributes: dict[str, str] | None = None) -> None:
-        self.id = next(_ids)
-        """Lasts through edits and reloads, is unique in the process, and is never written to the file."""
+        self.id = -id(self)
+        """Negative until its document assigns one (see `node_ids`), which then lasts through edits and reloads."""
         self.tag = tag
         self.attribute_text = attribute_text
         self.attributes = attributes or {}
@@ -52,13 +50,14 @@ class Element:
         self.parent: Element | None = None
         self.before = self.head = self.inside = self.closing = self.after = ""
         self.opening = "<"
-        """With any white space that stands before the tag."""
+        """The `<`, with any white space between it and the tag."""
         self.line = self.column = 0
 
     def __repr__(self) -> str:
         return f"<{self.tag} at line {self.line}>"
 
     def get(self, name: str, default: str = "") -> str:
+        """The value of an attribute."""
         return self.attributes.get(name, default)
 
     @property
@@ -68,45 +67,49 @@ class Element:
 
     def walk(self) -> Iterator["Element"]:
         """This element and all below it, in the order of the file."""
-        waiting = [self]
-        while waiting:
-            element = waiting.pop()
+        stack = [self]
+        while stack:
+            element = stack.pop()
             yield element
-            waiting += reversed(element.children)
+            stack += reversed(element.children)
 
     def ancestors(self) -> Iterator["Element"]:
+        """The parent, its parent, and so on."""
         element = self.parent
         while element is not None:
             yield element
             element = element.parent
 
     def height(self) -> int:
+        """The number of levels in this element's subtree, which is 1 for a leaf."""
         levels, row = 0, [self]
         while row:
             levels, row = levels + 1, [child for element in row for child in element.children]
         return levels
 
     def pieces(self) -> Iterator[tuple["Element | None", str]]:
-        """The text in order. The piece that opens an element comes with that element."""
-        waiting: list[Element | str] = [self]
-        while waiting:
-            item = waiting.pop()
+        """The pieces of the element's text in order. Each opening tag is paired with its element."""
+        stack: list[Element | str] = [self]
+        while stack:
+            item = stack.pop()
             if isinstance(item, str):
                 yield None, item
                 continue
             yield None, item.before
             yield item, f"{item.opening}{item.tag}{item.attribute_text}{'>' if item.closing else '/>'}{item.head}"
-            waiting.append(item.inside + item.closing + item.after)
-            waiting += reversed(item.children)
+            stack.append(item.inside + item.closing + item.after)
+            stack += reversed(item.children)
 
     def source(self) -> str:
         """The XML of this element, with its comments."""
         return "".join(text for _, text in self.pieces())
 
     def state(self) -> dict[str, Any]:
+        """A copy of the element's fields, for undo."""
         return {**{name: getattr(self, name) for name in self.__slots__}, "children": list(self.children)}
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Set the fields back to an earlier `state()`."""
         for name, value in state.items():
             setattr(self, name, value)
         self.children = list(self.children)
@@ -130,7 +133,7 @@ def escape(value: str, quote: str = '"') -> str:
 
 
 def printable(text: str) -> str:
-    """The text, with a replacement mark for each character that XML cannot hold."""
+    """The text, with U+FFFD for each character that XML cannot hold."""
     return _FORBIDDEN.sub("\ufffd", text)
 
 

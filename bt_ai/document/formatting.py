@@ -1,4 +1,4 @@
-"""White space: making new and moved text look like its neighbours."""
+"""Indentation, line endings and quotes that make edited XML match the text around it."""
 
 import re
 from functools import lru_cache
@@ -51,7 +51,7 @@ def shift(element: Element, old: str, new: str, newline: str) -> None:
 
 @lru_cache(maxsize=1)
 def attribute_positions(text: str) -> dict[str, tuple[int, int]]:
-    """For each name: the line ends before it, and the characters since the last. Asked for each mistake in a tag."""
+    """The line and column offset of each attribute. Cached, since every error in a tag asks for them."""
     positions, lines, line_start, counted = {}, 0, 0, 0
     for found in ATTRIBUTE.finditer(text.rstrip()):
         for line_end in _NEW_LINE.finditer(text, counted, found.start(2)):
@@ -81,15 +81,15 @@ def with_attribute(element: Element, name: str, value: str | None) -> str:
 
 
 def make_well_formed(element: Element) -> None:
-    """Mend what the reader lets pass and other XML tools do not, in an element that comes from elsewhere."""
+    """Fix the syntax in a pasted element that our reader accepts but other XML tools reject."""
 
-    def mended(found: re.Match[str]) -> str:
+    def fixed(found: re.Match[str]) -> str:
         quote, value = found[3][0], found[3][1:-1]
         if "<" in value or "&" in value:
             value = escape(element.attributes[found[2]], quote)
         return f"{found[1] or ' '}{require_name(found[2])}={quote}{value}{quote}"
 
-    element.attribute_text = ATTRIBUTE.sub(mended, element.attribute_text)
+    element.attribute_text = ATTRIBUTE.sub(fixed, element.attribute_text)
     element.opening, element.closing = "<", element.closing and f"</{element.tag}>"
     element.before = _DECLARATION.sub("", element.before)
 

@@ -1,4 +1,4 @@
-"""Text to elements, losing nothing.
+"""A lossless XML parser.
 
 XML libraries drop layout, and refuse what BehaviorTree.CPP reads and real files hold: a raw `<` or `&` in a value,
 `--` in a comment, no space between attributes, attributes in a closing tag, and more after `</root>`.
@@ -15,17 +15,17 @@ from bt_ai.files import decode
 MAX_NESTING = 256
 MAX_ELEMENTS = 200_000
 OUTER_LEVELS = 2
-"""`root` and `BehaviorTree` stand above the nodes, and do not count as nesting."""
+"""`root` and `BehaviorTree` enclose the nodes, and do not count as nesting."""
 
 _ATTRIBUTES = rf"""(?:\s*+{NAME}\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+"""
 _OPEN = re.compile(rf"<[ \t]*+({NAME})({_ATTRIBUTES})(/?>)?")
 _CLOSE = re.compile(rf"</({NAME}){_ATTRIBUTES}>")
 _DOCTYPE = r"<!DOCTYPE[^\[>]*+(?:\[(?:(?!<!ENTITY)[^\]])*+\]\s*+)?>"
-_ASIDE = rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|{_DOCTYPE}|<!(?!--|\[CDATA\[|DOCTYPE|ENTITY)[^<>]*+>"
-_BETWEEN = re.compile(rf"(?:[^<]++|{_ASIDE})*+", re.DOTALL)
+_NON_ELEMENT = rf"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>|{_DOCTYPE}|<!(?!--|\[CDATA\[|DOCTYPE|ENTITY)[^<>]*+>"
+_BETWEEN = re.compile(rf"(?:[^<]++|{_NON_ELEMENT})*+", re.DOTALL)
 _TRAILING = re.compile(r"(?:[ \t]*+(?><!--.*?-->))++(?=[ \t]*+[\r\n])", re.DOTALL)
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([\w.:-]{1,40})["']""")
-MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def declared_encoding(data: bytes, file: str) -> str:
@@ -43,8 +43,8 @@ def line_end(text: str) -> str:
 
 
 def decode_xml(data: bytes, file: str) -> tuple[str, str]:
-    """The text, and the encoding that its byte order mark or declaration names. A mark stays in the text."""
-    marked = next((encoding for mark, encoding in MARKS.items() if data.startswith(mark)), None)
+    """The text, and the encoding that its byte order mark or declaration names. The mark stays in the text."""
+    marked = next((encoding for mark, encoding in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
     encoding = marked or declared_encoding(data, file)
     try:
         if not marked and "<?xml".encode(encoding) != b"<?xml":
@@ -107,27 +107,27 @@ def read_elements(text: str, file: str) -> Element:
             parent.inside, parent.closing = between, tag[0]
             parent, depth = parent.parent, depth - 1
         elif parent is top and (start == len(text) or (tag and top.children and top.children[0].tag == "root")):
-            top.inside = between + text[start:]  # BehaviorTree.CPP stops reading at a spare closing tag
+            top.inside = between + text[start:]  # BehaviorTree.CPP stops reading at an extra closing tag
             return top
         else:
-            _refuse(text, start, parent, SourceLocation(file, line, column))
+            _raise_syntax_error(text, start, parent, SourceLocation(file, line, column))
         position = tag.end()
 
 
-def _refuse(text: str, start: int, parent: Element, place: SourceLocation) -> NoReturn:
+def _raise_syntax_error(text: str, start: int, parent: Element, location: SourceLocation) -> NoReturn:
     if start == len(text):
-        opened = SourceLocation(place.file, parent.line, parent.column)
+        opened = SourceLocation(location.file, parent.line, parent.column)
         raise Error(f"<{parent.tag}> is never closed", opened, f"add </{parent.tag}>, or end the tag with />")
     if closing := _CLOSE.match(text, start):
         hint = f"<{parent.tag}> from line {parent.line} is still open" if parent.tag else "nothing is open"
-        raise Error(f"</{closing[1]}> closes the wrong element", place, hint)
+        raise Error(f"</{closing[1]}> closes the wrong element", location, hint)
     if text.startswith("<!--", start):
-        raise Error("this comment never ends", place, "add -->")
+        raise Error("this comment never ends", location, "add -->")
     if text.startswith(("<!DOCTYPE", "<!ENTITY"), start):
-        raise Error("XML entities are never expanded", place, "remove the DOCTYPE and write their values out")
+        raise Error("XML entities are never expanded", location, "remove the DOCTYPE and write their values out")
     if opening := _OPEN.match(text, start):
         rest = text[opening.end() : opening.end() + 30].split("\n")[0].strip()
         curly = any(quote in rest for quote in "\u201c\u201d\u2018\u2019")
         hint = "use straight quotes" if curly else 'write attributes as name="value", and end the tag with > or />'
-        raise Error(f"cannot read the tag <{opening[1]}> at '{rest}'", place, hint)
-    raise Error("this < starts no tag", place, "write &lt; for the character")
+        raise Error(f"cannot read the tag <{opening[1]}> at '{rest}'", location, hint)
+    raise Error("this < starts no tag", location, "write &lt; for the character")

@@ -1,1 +1,1 @@
-"""Trees that were built with py_trees, inside bt-ai; and bt-ai's trees, inside py_trees."""
+"""Running, watching and saving trees built with py_trees, and running a bt-ai tree inside one."""

@@ -15,7 +15,7 @@ from bt_ai.status import FAILURE, SKIPPED, SUCCESS, Status
 class BrainBehaviour(Behaviour):
     """Ticks `brain` by `dt` seconds or, without one, by the real time since its last tick.
 
-    `keys` are kept in step between py_trees' blackboard and the brain's. py_trees has no SKIPPED, so a tree that is
+    `keys` are synchronized between py_trees' blackboard and the brain's. py_trees has no SKIPPED, so a tree that is
     skipped gives whichever result lets its parent go on.
     """
 
@@ -23,31 +23,34 @@ class BrainBehaviour(Behaviour):
         super().__init__(name or brain.tree.plan.definition.name)
         self.brain, self.dt = brain, dt
         self._keys = [keys] if isinstance(keys, str) else list(keys)
-        self._last: float | None = None
+        self._last_tick_time: float | None = None
         self._client = self.attach_blackboard_client()
         for key in self._keys:
             self._client.register_key(key, Access.WRITE)
 
     def setup(self, **kwargs: Any) -> None:
+        """Call `setup` on the brain."""
         self.brain.setup(**kwargs)
 
     def update(self) -> Status:
-        now, board = time.monotonic(), self.brain.blackboard
-        elapsed, self._last = 0.0 if self._last is None else now - self._last, now
+        """Copy the keys to the brain, tick it, and copy them back."""
+        now, blackboard = time.monotonic(), self.brain.blackboard
+        elapsed, self._last_tick_time = 0.0 if self._last_tick_time is None else now - self._last_tick_time, now
         for key in self._keys:
             if not self._client.exists(key):
-                board.pop(key, None)
-            elif key not in board or board[key] is not self._client.get(key):
-                board[key] = self._client.get(key)
+                blackboard.pop(key, None)
+            elif key not in blackboard or blackboard[key] is not self._client.get(key):
+                blackboard[key] = self._client.get(key)
         try:
             status = self.brain.tick(elapsed if self.dt is None else self.dt)
         finally:
-            self._hand_back()
+            self._copy_keys_back()
         if status is SKIPPED:
             return FAILURE if isinstance(self.parent, Selector) else SUCCESS
         return status
 
     def terminate(self, new_status: Status) -> None:
+        """Halt the brain if py_trees interrupts it."""
         if new_status is Status.INVALID and self.status is Status.RUNNING:
             before = dict(self.brain.blackboard)
             self.brain.halt()
@@ -56,9 +59,10 @@ class BrainBehaviour(Behaviour):
                     self._client.set(key, self.brain.blackboard[key])
 
     def shutdown(self) -> None:
+        """Close the brain."""
         self.brain.close()
 
-    def _hand_back(self) -> None:
+    def _copy_keys_back(self) -> None:
         for key in self._keys:
             if key in self.brain.blackboard:
                 self._client.set(key, self.brain.blackboard[key])

@@ -1,4 +1,4 @@
-"""An existing py_trees tree, compiled."""
+"""`bt_ai.from_py_trees`, which compiles an existing py_trees tree."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -14,11 +14,11 @@ from bt_ai.captured_values import error_text
 from bt_ai.document.document import Document
 from bt_ai.engine import live_brains
 from bt_ai.engine.argument_checks import require_seconds
-from bt_ai.errors import Error, SourceLocation, TickError
+from bt_ai.errors import Error, SourceLocation, TickError, full_install_needed
 from bt_ai.outline import Outline
 from bt_ai.py_trees_bridge.codegen import compile_tree
 from bt_ai.py_trees_bridge.save_check import losses
-from bt_ai.py_trees_bridge.tracing import Watchable
+from bt_ai.py_trees_bridge.tracing import WatchablePyTree
 from bt_ai.py_trees_bridge.xml_export import PyTreeDocument, walk
 from bt_ai.status import RUNNING, Status
 
@@ -39,6 +39,8 @@ def from_py_trees(root: Behaviour | trees.BehaviourTree) -> "CompiledPyTree":
 
 
 class CompiledPyTree:
+    """A py_trees tree that can be spawned, drawn and saved like a `Tree`."""
+
     def __init__(self, root: Behaviour, owner: trees.BehaviourTree | None = None) -> None:
         self.root, self._owner = root, owner
         self._brain: CompiledPyTreeBrain | None = None
@@ -46,7 +48,7 @@ class CompiledPyTree:
     def spawn(
         self, agent: Any, name: str | None = None, seed: int | None = None, blackboard: Mapping[str, Any] | None = None
     ) -> "CompiledPyTreeBrain":
-        """`blackboard` is written into py_trees' own. Behaviours get neither `agent` nor `seed`."""
+        """Make the tree's one brain. `blackboard` is copied to py_trees'. Behaviours get no `agent` or `seed`."""
         if self._brain is not None:
             hint = "build a py_trees tree for each agent, or save it as a file and load that"
             raise Error("a py_trees tree keeps its state in its own objects, so it spawns once", hint=hint)
@@ -63,25 +65,29 @@ class CompiledPyTree:
 
     @property
     def outline(self) -> Outline:
+        """The nodes as plain data."""
         return PyTreeDocument(self.root).outline
 
     def save(self, path: files.PathLike) -> None:
         """Write a tree file that behaves as the tree does, or raise an `Error` that names all that it would lose."""
-        portrait = PyTreeDocument(self.root, exact=True)
-        ticked = any(each.status is not Status.INVALID for each in portrait.behaviours)
-        if problems := losses(portrait, ticked or (self._brain is not None and self._brain.ticks > 0)):
+        exported = PyTreeDocument(self.root, exact=True)
+        ticked = any(each.status is not Status.INVALID for each in exported.behaviours)
+        if problems := losses(exported, ticked or (self._brain is not None and self._brain.ticks > 0)):
             hint = "document.save(path) writes the rest, for you to complete"
             raise Error("the file would not behave as this tree does", SourceLocation(str(path)), hint, problems)
-        portrait.document.save(path)
+        exported.document.save(path)
 
     def export(self, path: files.PathLike) -> None:
         """Draw the tree as PNG, SVG, PDF or DOT, by the path's ending."""
-        from bt_ai.export.picture import TreePicture
+        with full_install_needed("exporting a picture"):
+            from bt_ai.export.picture import TreePicture
 
         TreePicture([self.outline]).save(path)
 
 
-class CompiledPyTreeBrain(Watchable):
+class CompiledPyTreeBrain(WatchablePyTree):
+    """The brain of a compiled py_trees tree. Its state stays on the tree's own objects."""
+
     def __init__(self, root: Behaviour, agent: Any, name: str, owner: trees.BehaviourTree | None = None) -> None:
         super().__init__(root, agent, name)
         self._owner = owner
@@ -91,12 +97,12 @@ class CompiledPyTreeBrain(Watchable):
 
     def _compile(self) -> None:
         for behaviour in walk(self.root):
-            behaviour.children = _Children(behaviour.children, self._expire)
+            behaviour.children = _ObservedList(behaviour.children, self._invalidate)
         self._run: Callable[[], Status] = compile_tree(self.root)
         if self._owner is not None:
             self._run = partial(_tick_as_owner, self._owner, self._run)
 
-    def _expire(self) -> None:
+    def _invalidate(self) -> None:
         self._run = self._compile_and_run
 
     def _compile_and_run(self) -> Status:
@@ -145,15 +151,17 @@ class CompiledPyTreeBrain(Watchable):
                 with suppress(Exception):
                     behaviour.stop(Status.INVALID)
         selves = [frame.f_locals.get("self") for frame, _ in walk_tb(error.__traceback__)]
-        guilty = [f", {type(each).__name__} '{each.name}'" for each in selves if isinstance(each, Behaviour)]
-        where = f"{self.name}, tick {self.ticks - 1}{''.join(guilty[-1:])}"
+        raisers = [f", {type(each).__name__} '{each.name}'" for each in selves if isinstance(each, Behaviour)]
+        where = f"{self.name}, tick {self.ticks - 1}{''.join(raisers[-1:])}"
         raise TickError(f"{where}: {error_text(error)}") from error
 
     def halt(self) -> None:
+        """Stop the running behaviours, with `stop(INVALID)` on the root."""
         if self.root.status is not Status.INVALID:
             self.root.stop(Status.INVALID)
 
     def setup(self, **kwargs: Any) -> None:
+        """Call `setup` on every behaviour."""
         trees.setup(self.root, **kwargs)
 
     def close(self) -> None:
@@ -162,7 +170,7 @@ class CompiledPyTreeBrain(Watchable):
             self.watch(False)
             self.halt()
             self._closed, self.hook = True, None
-            self._expire()
+            self._invalidate()
             live_brains.remove(self)
             for behaviour in self.root.iterate():
                 behaviour.shutdown()
@@ -178,8 +186,8 @@ def _tick_as_owner(tree: trees.BehaviourTree, compiled: Callable[[], Status]) ->
     return status
 
 
-class _Children(list[Behaviour]):
-    """A list that tells when it is changed, so that a tree which grows or shrinks is compiled again."""
+class _ObservedList(list[Behaviour]):
+    """A list that reports changes, so that a tree which grows or shrinks is compiled again."""
 
     def __init__(self, children: list[Behaviour], on_change: Callable[[], None]) -> None:
         super().__init__(children)
@@ -189,15 +197,15 @@ class _Children(list[Behaviour]):
         return list, (), None, iter(self)
 
 
-def _telling(method: Any) -> Any:
-    def telling(children: _Children, *arguments: Any, **options: Any) -> Any:
+def _reporting(method: Any) -> Any:
+    def reporting(children: _ObservedList, *arguments: Any, **options: Any) -> Any:
         children.on_change()
         return method(children, *arguments, **options)
 
-    return telling
+    return reporting
 
 
 for _name in ("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"):
-    setattr(_Children, _name, _telling(getattr(list, _name)))
+    setattr(_ObservedList, _name, _reporting(getattr(list, _name)))
 for _name in ("__setitem__", "__delitem__", "__iadd__"):
-    setattr(_Children, _name, _telling(getattr(list, _name)))
+    setattr(_ObservedList, _name, _reporting(getattr(list, _name)))

@@ -19,12 +19,12 @@ from bt_ai.nodes.conversion import from_literal, value_text
 from bt_ai.plan.binding import key_in
 
 _GIVEN_BY_THE_TREE = ("name", "child", "children", "behaviour_class_name")
-_MOST_DEPTH = 8
+_MAX_DEPTH = 8
 
 
 @lru_cache(maxsize=1024)
 def parameters(kind: type) -> list[str]:
-    """Those of its constructor, and of a base's that `**kwargs` leads to, without the name and the children."""
+    """A constructor's parameters, with those that `**kwargs` passes to a base class, except name and children."""
     names: list[str] = []
     for constructor in (vars(base)["__init__"] for base in kind.__mro__ if "__init__" in vars(base)):
         found = list(inspect.signature(constructor).parameters.values())[1:]
@@ -35,7 +35,7 @@ def parameters(kind: type) -> list[str]:
 
 
 def argument_attributes(behaviour: Behaviour) -> dict[str, str]:
-    """The attribute that holds each argument, where one does: the one it is assigned to, or one of its name."""
+    """The attribute that holds each argument: the one that it is assigned to, or else one with the same name."""
     kind, attributes, found = type(behaviour), vars(behaviour), {}
     stores = [store for method in methods(kind) if method.__name__ == "__init__" for store in assignments(method)]
     for name in parameters(kind):
@@ -46,7 +46,7 @@ def argument_attributes(behaviour: Behaviour) -> dict[str, str]:
 
 
 def methods(kind: type) -> Iterator[FunctionType]:
-    """Those of a class and of its bases, without `Behaviour`'s."""
+    """The methods of a class and of its bases, except those of `Behaviour`."""
     for base in kind.__mro__:
         if base is not Behaviour:
             yield from (each for each in vars(base).values() if type(each) is FunctionType)
@@ -70,8 +70,8 @@ def assignments(function: FunctionType) -> list[tuple[str, str]]:
     return found
 
 
-def is_data(value: Any, depth: int = _MOST_DEPTH) -> bool:
-    """Whether it is made of numbers, text and enum members alone."""
+def is_data(value: Any, depth: int = _MAX_DEPTH) -> bool:
+    """Whether a value is made of numbers, text and enum members alone."""
     kind = type(value)
     if kind in (list, tuple, dict):
         items = (*value, *value.values()) if kind is dict else value
@@ -93,7 +93,7 @@ def _as_json(value: Any) -> str:
     return f"json:{json.dumps(value, default=lambda member: member.name)}"
 
 
-def alike(first: Any, second: Any, depth: int = _MOST_DEPTH) -> bool:
+def alike(first: Any, second: Any, depth: int = _MAX_DEPTH) -> bool:
     """Whether two values have the same content. Objects and closures are compared by what they hold."""
     kind = type(first)
     if first is second or not depth:
@@ -109,7 +109,7 @@ def alike(first: Any, second: Any, depth: int = _MOST_DEPTH) -> bool:
     if issubclass(kind, dict):
         return first.keys() == second.keys() and all(alike(first[key], second[key], depth - 1) for key in first)
     if kind is FunctionType:
-        return first.__code__ is second.__code__ and alike(_captured(first), _captured(second), depth - 1)
+        return first.__code__ is second.__code__ and alike(_closure_values(first), _closure_values(second), depth - 1)
     if inspect.ismethod(first):
         return first.__func__ is second.__func__
     if issubclass(kind, Behaviour):  # a reference to the behaviour itself, or to another one
@@ -121,10 +121,10 @@ def alike(first: Any, second: Any, depth: int = _MOST_DEPTH) -> bool:
     return getattr(kind, "__eq__", None) is object.__eq__ or bool(first == second)
 
 
-def _captured(function: FunctionType) -> list[Any]:
+def _closure_values(function: FunctionType) -> list[Any]:
     return [function.__defaults__, *(cell.cell_contents for cell in function.__closure__ or ())]
 
 
 def _content(value: Any) -> dict[str, Any]:
-    """Without the random ID of a py_trees client."""
+    """An object's attributes, without the random ID of a py_trees blackboard client."""
     return {name: item for name, item in vars(value).items() if name != "unique_identifier"}

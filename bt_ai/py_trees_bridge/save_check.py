@@ -1,4 +1,4 @@
-"""Finding what a tree file would lose of a py_trees tree."""
+"""Checking that a py_trees tree can be saved as a file without changing its behaviour."""
 
 from collections.abc import Collection, Iterator
 from copy import deepcopy
@@ -24,15 +24,15 @@ from bt_ai.status import Status
 
 _LIFE_CYCLE = ("setup", "initialise", "update", "terminate", "shutdown")
 _BOOKKEEPING = {*vars(behaviours.Success("")), "tick", "stop"}
-"""What py_trees puts on every behaviour, and what watching adds."""
+"""The attributes that py_trees puts on every behaviour, and those that watching adds."""
 _PORT_BOOKKEEPING = {"_blackboard_client", "_subtree_namespace", "_ports_logger", "_behaviour_class_name"}
 
 
-def losses(portrait: PyTreeDocument, has_run: bool) -> list[Problem]:
-    """Each thing that would make the portrait's file behave otherwise than its tree, with its classes declared."""
-    document, nodes, found = portrait.document, Nodes(), list[tuple[Behaviour, str]]()
+def losses(exported: PyTreeDocument, has_run: bool) -> list[Problem]:
+    """A problem for each way in which the exported file, with its classes declared, would behave differently."""
+    document, nodes, found = exported.document, Nodes(), list[tuple[Behaviour, str]]()
     refusals = {}
-    for (code, kind), described in portrait.own_types.items():
+    for (code, kind), described in exported.custom_types.items():
         try:
             if kind == "action":
                 nodes.add(declare(code, kind, described.tag))
@@ -41,7 +41,7 @@ def losses(portrait: PyTreeDocument, has_run: bool) -> list[Problem]:
     library = Library(document)
     plan = build_plan(library, library.main(), nodes)
     owners: dict[int, Behaviour] = {}
-    for behaviour, node in zip(portrait.behaviours, plan.nodes, strict=True):
+    for behaviour, node in zip(exported.behaviours, plan.nodes, strict=True):
         if type(behaviour) in refusals:
             lost = [refusals[type(behaviour)]]
         elif node.type.style == "behaviour":
@@ -73,7 +73,7 @@ def _lost_of_parent(behaviour: Any) -> Iterator[str]:
 
 
 def _lost_of_leaf(behaviour: Behaviour, node: PlanNode, has_run: bool) -> Iterator[str]:
-    """Compare its arguments with what the file gives, and then all of it with a new object that is made from those."""
+    """Compare a leaf's arguments with those in the file, and then the leaf with a new one built from them."""
     kind, attributes, kept = type(behaviour), vars(behaviour), argument_attributes(behaviour)
     changing = _assigned_by(kind, has_run)
     arguments, lost = {}, []
@@ -118,10 +118,10 @@ def _lost_in_rebuilding(
         mutable = {name for name, value in vars(behaviour).items() if type(value) not in PLAIN and not callable(value)}
         ignored |= mutable - kept.keys()
     try:
-        twin = _construct(behaviour, arguments)
-        different = _differences(behaviour, twin) - ignored
-        if different:  # what differs between two new objects, such as a time, is no setting
-            different -= _differences(twin, _construct(behaviour, arguments)) - kept.keys()
+        rebuilt = _construct(behaviour, arguments)
+        different = _differences(behaviour, rebuilt) - ignored
+        if different:  # what differs between two new objects, such as a time, is not a setting
+            different -= _differences(rebuilt, _construct(behaviour, arguments)) - kept.keys()
     except Exception as error:
         names = ", ".join(f"'{name}'" for name in parameters(kind)) or "none"
         yield f"its arguments ({names}), since making it again from them raised {error_text(error)}"
@@ -131,11 +131,11 @@ def _lost_in_rebuilding(
 
 
 def _construct(behaviour: Behaviour, arguments: dict[str, Any]) -> Behaviour:
-    """As a brain would, but with a scratch blackboard, and leaving the global random stream where it was."""
+    """Build a leaf as a brain would, but on a scratch blackboard, and without advancing the global random state."""
     kind, agent = type(behaviour), vars(behaviour).get(argument_attributes(behaviour).get("agent", ""))
     with random_state_restored():
-        twin: Behaviour = call_with(Tables({}, {}, {}), construct, kind, behaviour.name, agent, deepcopy(arguments))
-    return twin
+        rebuilt: Behaviour = call_with(Tables({}, {}, {}), construct, kind, behaviour.name, agent, deepcopy(arguments))
+    return rebuilt
 
 
 def _differences(first: Behaviour, second: Behaviour) -> set[str]:
@@ -145,7 +145,7 @@ def _differences(first: Behaviour, second: Behaviour) -> set[str]:
 
 
 def _shared_arguments(behaviour: Behaviour, owners: dict[int, Behaviour]) -> Iterator[str]:
-    """A file gives each node a list of its own."""
+    """The lists and dicts that a leaf shares with another, since a file gives each node its own copy."""
     for name, attribute in argument_attributes(behaviour).items():
         value = vars(behaviour)[attribute]
         if type(value) in (list, dict) and (owner := owners.setdefault(id(value), behaviour)) is not behaviour:

@@ -1,4 +1,4 @@
-"""A py_trees tree as a tree file, which is how it is saved, drawn and shown in the debugger."""
+"""Converting a py_trees tree to a tree file, through which it is saved, drawn and shown in the debugger."""
 
 import inspect
 import re
@@ -10,7 +10,6 @@ from py_trees import composites, decorators
 from py_trees.behaviour import Behaviour
 from py_trees.blackboard import Blackboard
 from py_trees.common import ParallelPolicy
-from py_trees.ports import PortsMixin
 
 from bt_ai.builtin import BUILTIN, VARIANTS
 from bt_ai.captured_values import capture
@@ -21,6 +20,7 @@ from bt_ai.errors import Error
 from bt_ai.nodes.conversion import value_text
 from bt_ai.nodes.declaration import CHILD_COUNTS, Kind, NodeType, declare
 from bt_ai.nodes.ports import Port
+from bt_ai.nodes.py_trees_ports import has_ports
 from bt_ai.nodes.registry import Nodes
 from bt_ai.outline import Outline
 from bt_ai.plan.builder import build_plan
@@ -41,14 +41,14 @@ _POLICIES = {
 
 def walk(root: Behaviour) -> Iterator[Behaviour]:
     """Each behaviour just before its descendants, which is the order of an outline."""
-    waiting = [root]
-    while waiting:
-        yield (behaviour := waiting.pop())
-        waiting += reversed(behaviour.children)
+    stack = [root]
+    while stack:
+        yield (behaviour := stack.pop())
+        stack += reversed(behaviour.children)
 
 
 def keys_of(behaviour: Behaviour, writing: bool) -> set[str]:
-    """Where in py_trees' storage the keys are that it has registered to write, or to read."""
+    """The absolute names of the keys that a behaviour has registered for writing, or else for reading."""
     return {
         client.remappings.get(key, key)
         for client in behaviour.blackboards
@@ -57,21 +57,21 @@ def keys_of(behaviour: Behaviour, writing: bool) -> set[str]:
 
 
 class PyTreeDocument:
-    """The tree as it is now. A class that is not py_trees' stock gets an entry in the file's TreeNodesModel.
+    """A py_trees tree as a document. Each class that a tree file lacks gets an entry in the TreeNodesModel.
 
-    An `exact` one is written to be loaded again, and any other to be read in a picture.
+    With `exact`, values are written so that they load again. Otherwise they are written for display.
     """
 
     def __init__(self, root: Behaviour, exact: bool = False) -> None:
         self.behaviours, self._exact = list(walk(root)), exact
-        self.own_types: dict[tuple[type, Kind], NodeType] = {}
+        self.custom_types: dict[tuple[type, Kind], NodeType] = {}
 
     @cached_property
     def document(self) -> Document:
         name = escape(printable(self.behaviours[0].name) or "main")
         lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<root main_tree_to_execute="{name}">']
         lines += [f'  <BehaviorTree ID="{name}">', *self._lines(self.behaviours[0], "    "), "  </BehaviorTree>"]
-        lines += model_lines(self.own_types.values()) if self.own_types else []
+        lines += model_lines(self.custom_types.values()) if self.custom_types else []
         return Document.parse("\n".join([*lines, "</root>", ""]))
 
     @cached_property
@@ -88,7 +88,7 @@ class PyTreeDocument:
         return outline
 
     def _lines(self, behaviour: Behaviour, indent: str) -> list[str]:
-        tag, values = self._spell(behaviour)
+        tag, values = self._tag_and_attributes(behaviour)
         attributes = "".join(f' {key}="{escape(printable(text))}"' for key, text in values.items())
         opening = f'{indent}<{tag} name="{escape(printable(behaviour.name))}"{attributes}'
         if not behaviour.children:
@@ -96,25 +96,25 @@ class PyTreeDocument:
         below = [line for child in behaviour.children for line in self._lines(child, indent + "  ")]
         return [f"{opening}>", *below, f"{indent}</{tag}>"]
 
-    def _spell(self, behaviour: Any) -> tuple[str, dict[str, str]]:
+    def _tag_and_attributes(self, behaviour: Any) -> tuple[str, dict[str, str]]:
         stock = stock_class(behaviour)
         if stock is None:
-            return self._spell_own(behaviour)
+            return self._custom_tag_and_attributes(behaviour)
         tag = stock.__name__
         if stock is composites.Parallel:
             policy = behaviour.policy
             values = {"policy": _POLICIES[type(policy)], "synchronise": value_text(bool(policy.synchronise))}
-            chosen = [at for at, child in enumerate(behaviour.children) if child in getattr(policy, "children", ())]
-            return tag, values | ({"selected": value_text(chosen)} if chosen else {})
+            selected = [at for at, child in enumerate(behaviour.children) if child in getattr(policy, "children", ())]
+            return tag, values | ({"selected": value_text(selected)} if selected else {})
         if issubclass(stock, composites.Composite):
             return tag, {"memory": value_text(bool(behaviour.memory))}
         if stock is decorators.EternalGuard:
             function = getattr(behaviour.condition, "func", behaviour.condition)
-            return tag, {"condition": _word(getattr(function, "__name__", "condition"))}
+            return tag, {"condition": _identifier(getattr(function, "__name__", "condition"))}
         arguments = _arguments(behaviour)
         return tag, {name: literal_of(value, type(value)) or value_text(value) for name, value in arguments.items()}
 
-    def _spell_own(self, behaviour: Behaviour) -> tuple[str, dict[str, str]]:
+    def _custom_tag_and_attributes(self, behaviour: Any) -> tuple[str, dict[str, str]]:
         node, sources = self._type_of(behaviour), port_sources(behaviour)
         given = _arguments(behaviour) | {name: to.value for name, to in sources.items() if isinstance(to, Constant)}
         if self._exact:
@@ -127,32 +127,32 @@ class PyTreeDocument:
             values = {name: value_text(capture(value)) for name, value in shown.items()}
         values |= {name: f"{{{to.key}}}" for name, to in sources.items() if isinstance(to, Address)}
         values = {name: text for name, text in values.items() if name.isidentifier() and name not in ("name", "ID")}
-        outputs = getattr(type(behaviour), "OUTPUT_PORTS", ())
+        outputs = behaviour.output_ports() if has_ports(behaviour) else ()
         node.ports |= {name: Port(name, default=None, form="out" if name in outputs else "value") for name in values}
         return node.tag, values
 
     def _type_of(self, behaviour: Behaviour) -> NodeType:
         code, leaf = type(behaviour), not behaviour.children
         kind: Kind = "action" if leaf else "decorator" if isinstance(behaviour, decorators.Decorator) else "control"
-        if (code, kind) not in self.own_types:
-            tag = _word("".join(word[:1].upper() + word[1:] for word in code.__name__.split("_")))
+        if (code, kind) not in self.custom_types:
+            tag = _identifier("".join(word[:1].upper() + word[1:] for word in code.__name__.split("_")))
             tag += "Behaviour" if tag.lower() in self._taken_tags else ""
-            while any(node.tag == tag for node in self.own_types.values()):
+            while any(node.tag == tag for node in self.custom_types.values()):
                 tag += "_"
             summary = printable(inspect.cleandoc(code.__doc__ or "").partition("\n")[0])
             children = CHILD_COUNTS.get(kind, (0, 0))
-            self.own_types[code, kind] = NodeType(tag, kind, description=summary, children=children)
-        return self.own_types[code, kind]
+            self.custom_types[code, kind] = NodeType(tag, kind, description=summary, children=children)
+        return self.custom_types[code, kind]
 
     @cached_property
     def _taken_tags(self) -> set[str]:
-        """Declared nodes come before built-in ones, but a picture is made with none declared."""
+        """The tags that a custom class cannot have. Declared nodes override built-in ones, but not in a picture."""
         in_use = {stock.__name__ for stock in map(stock_class, self.behaviours) if stock}
         return {tag.lower() for tag in (*_RESERVED, *(in_use if self._exact else (*BUILTIN, *VARIANTS, "Selector")))}
 
 
 def stock_class(behaviour: Any) -> type | None:
-    """The composite or decorator of py_trees that it ticks as, if a tree file has that one."""
+    """The py_trees composite or decorator that a behaviour ticks as, or None if tree files have no such node."""
     kind = type(behaviour)
     for flow in (composites.Sequence, composites.Selector):
         if kind.tick is flow.tick:
@@ -164,7 +164,7 @@ def stock_class(behaviour: Any) -> type | None:
 
 def port_sources(behaviour: Any) -> dict[str, Address | Constant]:
     """The key or the constant to which each of its py_trees ports is connected."""
-    if not isinstance(behaviour, PortsMixin) or behaviour._blackboard_client is None:
+    if not has_ports(behaviour) or behaviour._blackboard_client is None:
         return {}
     sources: dict[str, Address | Constant] = {}
     for port in (*behaviour.input_ports(), *behaviour.output_ports()):
@@ -177,7 +177,7 @@ def port_sources(behaviour: Any) -> dict[str, Address | Constant]:
 
 
 def _arguments(behaviour: Behaviour) -> dict[str, Any]:
-    """By the names of their ports."""
+    """A behaviour's constructor arguments, by port name."""
     kept = argument_attributes(behaviour).items()
     return {name.removesuffix("_"): vars(behaviour)[attribute] for name, attribute in kept if name[0] != "_"}
 
@@ -189,5 +189,5 @@ def _declared_ports(code: type) -> dict[str, Port]:
         return {}
 
 
-def _word(text: str) -> str:
+def _identifier(text: str) -> str:
     return re.sub(r"\W", "", text).lstrip("0123456789") or "Unnamed"

@@ -89,14 +89,14 @@ class Report(py_trees.behaviour.Behaviour):
         return Status.SUCCESS
 
 
-def random_tree(chance, count):
+def random_tree(rng, count):
     def grow(depth):
         if depth:
-            tag = chance.choice(["Sequence", "ReactiveSequence", "ReactiveFallback", "ParallelAll"])
+            tag = rng.choice(["Sequence", "ReactiveSequence", "ReactiveFallback", "ParallelAll"])
             return wrap(tag, *(grow(depth - 1) for _ in range(3)))
-        key = chance.choice(["oddity", f"k{chance.randrange(count)}"])
-        spy = do(str(chance.random()), "".join(chance.choices("SFR", k=8)), '_skipIf="threat >= HIGH"')
-        return chance.choice([f'<Handle value="{{{key}}}" copy="{{out}}"/>', "<Report/>", spy])
+        key = rng.choice(["oddity", f"k{rng.randrange(count)}"])
+        spy = do(str(rng.random()), "".join(rng.choices("SFR", k=8)), '_skipIf="threat >= HIGH"')
+        return rng.choice([f'<Handle value="{{{key}}}" copy="{{out}}"/>', "<Report/>", spy])
 
     every = [f'<Handle value="{{k{index}}}" copy="{{out}}"/>' for index in range(count)]
     return wrap("ReactiveSequence", *every, grow(2))
@@ -109,10 +109,10 @@ def spawn(seed, engine, calls):
     return build(random_tree(random.Random(seed), len(actor.values)), engine, nodes).spawn(actor, "odd", 0, board)
 
 
-def play_attached(tick, ticks, inspect, **stage):
+def play_attached(tick, ticks, inspect, **callbacks):
     """Tick on another thread, one tick for each step of a debugger. Return the results."""
     results = []
-    with bt_ai.listen(name="awkward", **stage), bt_ai.connect("awkward") as debugger:
+    with bt_ai.listen(name="awkward", **callbacks), bt_ai.connect("awkward") as debugger:
         debugger.choose("odd")
         debugger.set_pace(False)
         until(lambda: tick.__self__.hook)
@@ -127,17 +127,17 @@ def play_attached(tick, ticks, inspect, **stage):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_watched_unwatched_attached_and_py_trees_runs_agree(folder, seed):
-    calls, stories = [], set()
+    calls, runs = [], set()
     for engine in ENGINES:
         for watched in (False, True):
             brain = spawn(seed, engine, calls)
             brain.watch(watched)
-            stories.add((run(brain, TICKS), brain.agent.story))
+            runs.add((run(brain, TICKS), brain.agent.story))
             brain.close()
 
     def inspect(debugger):
         look = debugger.look
-        assert str(overview(look)) and all(show(held.value) is not None for held in look.blackboard().values())
+        assert str(overview(look)) and all(show(entry.value) is not None for entry in look.blackboard().values())
         assert debugger.evaluate("threat >= HIGH") is False
         assert not debugger.moment.events
         if debugger.tick == 1:
@@ -146,23 +146,23 @@ def test_watched_unwatched_attached_and_py_trees_runs_agree(folder, seed):
 
     brain = spawn(seed, ENGINES[seed % 2], calls)
     results = play_attached(brain.tick, TICKS, inspect)
-    stories.add(("".join(status.name[0] for status in results).replace("I", "K"), brain.agent.story))
+    runs.add(("".join(status.name[0] for status in results).replace("I", "K"), brain.agent.story))
     brain.close()
-    assert len(stories) == 1
+    assert len(runs) == 1
     assert calls == []
 
 
-def test_a_snapshot_comes_back_from_a_recording_as_it_was():
+def test_a_captured_value_comes_back_from_a_recording_as_it_was():
     for copy in map(capture, awkward_values([])):
         assert same(copy, restore(msgpack.decode(encode(copy)))) or "\\ud" in ascii(show(copy))
 
 
-def test_a_snapshot_of_a_subclass_of_a_number_or_of_text_is_plain():
+def test_a_captured_value_of_a_subclass_of_a_number_or_of_text_is_plain():
     values = [type("Sub", (kind,), {})(3) for kind in (int, float, str)]
     assert [(type(copy), copy) for copy in map(capture, values)] == [(int, 3), (float, 3.0), (str, "3")]
 
 
-def test_a_snapshot_shows_stored_data_and_a_tree_gets_the_objects_own_text():
+def test_a_captured_value_shows_stored_data_and_a_tree_gets_the_objects_own_text():
     class Unit:
         def __init__(self):
             self.hp, self.at = 3, Box((1, 2))
@@ -210,7 +210,7 @@ def fail(*_):
         (lambda: Frame((9, 9), []), lambda _: numpy.ones(3), ""),
     ],
 )
-def test_a_faulty_frame_or_position_is_a_notice_and_the_game_goes_on(folder, frame, position, words):
+def test_a_failing_frame_or_position_is_a_notice_and_the_game_goes_on(folder, frame, position, words):
     brain, notices = build(do("a", "R")).spawn(Actor(), "odd"), []
     results = play_attached(
         brain.tick, 2, lambda debugger: notices.extend(debugger.moment.events), frame=frame, position=position

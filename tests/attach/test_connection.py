@@ -10,10 +10,10 @@ import pytest
 
 import bt_ai
 from bt_ai import Status
-from bt_ai.attach import discovery
-from bt_ai.attach.channel import Channel, framed
-from bt_ai.attach.messages import Challenge, Hello, Interest, Knock, Pace
-from bt_ai.attach.session import MOST_TICKS_AHEAD
+from bt_ai.attach import auth, discovery
+from bt_ai.attach.channel import Channel, with_length
+from bt_ai.attach.messages import ClientHello, ClientProof, FlowControl, ServerChallenge, Subscribe
+from bt_ai.attach.session import MAX_TICKS_AHEAD
 from tests.attach.playing import PATIENCE, step, until
 
 STUDIO_AT_A_BREAKPOINT = """
@@ -28,7 +28,7 @@ sys.stdin.read()
 """
 
 
-def knock(game):
+def open_socket(game):
     return socket.create_connection((discovery.LOOPBACK, game.port), PATIENCE)
 
 
@@ -56,12 +56,12 @@ def test_a_studio_that_is_killed_at_a_breakpoint_frees_the_game_and_another_can_
         assert "napping" in debugger.why("nap")
 
 
-def test_a_studio_that_freezes_while_it_holds_the_game_is_given_up(game):
+def test_a_studio_that_freezes_while_the_game_is_paused_is_disconnected(game):
     game.ask("setattr(sys.modules['bt_ai.attach.channel'], 'SILENCE_SECONDS', 2)")
-    with closing(Channel(knock(game))) as channel:
-        discovery.enter(channel, discovery.GameAddress("cats", game.port), 0, 0)
-        channel.greet(Pace(0, 1))
-        channel.greet(Interest(["tom"], [], []))
+    with closing(Channel(open_socket(game))) as channel:
+        auth.authenticate_to_game(channel, discovery.GameAddress("cats", game.port), 0, 0)
+        channel.send_handshake(FlowControl(0, 1))
+        channel.send_handshake(Subscribe(["tom"], [], []))
         until(lambda: b"Tick" in channel._read(2**20))
         assert game.ask("listener.attached") is False
 
@@ -85,35 +85,41 @@ def test_a_studio_finds_a_restarted_game_and_keeps_its_past_but_not_its_forces(s
 def test_a_slow_studio_misses_ticks_and_the_game_goes_on(game, debugger):
     step(debugger)
     debugger.set_pace(True)
-    game.until(f"frames > {game.ask('frames') + MOST_TICKS_AHEAD + 50}")
+    game.until(f"frames > {game.ask('frames') + MAX_TICKS_AHEAD + 50}")
     game.ask("cats['tom'].blackboard.update(hungry=True)")
-    until(lambda: debugger.course.backlog() == MOST_TICKS_AHEAD)
-    step(debugger, MOST_TICKS_AHEAD + 1)
+    until(lambda: debugger.course.backlog() == MAX_TICKS_AHEAD)
+    step(debugger, MAX_TICKS_AHEAD + 1)
     assert "fell behind" in debugger.course.take_news().text
     assert debugger.look.blackboard()["hungry"].value is True
 
 
 def test_garbage_and_silence_on_the_port_keep_neither_game_nor_studio_waiting(game):
-    garbage = [b"GET / HTTP/1.1\r\n\r\n", b"\xff" * 64, random.Random(1).randbytes(5000), framed([[]] * 9), bytes(4)]
+    garbage = [
+        b"GET / HTTP/1.1\r\n\r\n",
+        b"\xff" * 64,
+        random.Random(1).randbytes(5000),
+        with_length([[]] * 9),
+        bytes(4),
+    ]
     for data in garbage:
-        with knock(game) as connection:
+        with open_socket(game) as connection:
             connection.sendall(data)
             assert is_dropped(connection)
     with ExitStack() as stack:
-        silent = [stack.enter_context(knock(game)) for _ in range(40)]
+        silent = [stack.enter_context(open_socket(game)) for _ in range(40)]
         assert is_dropped(silent[0])
         with bt_ai.connect() as debugger:
             step(debugger)
             assert debugger.look
 
 
-def test_nothing_is_told_to_whoever_lacks_the_secret(game, monkeypatch):
-    with closing(Channel(knock(game))) as channel:
-        channel.greet(Knock(1, b"nonce"))
-        challenge = channel.greeting(Challenge)
-        channel.greet(Hello(challenge.proof, 0, 0))
+def test_a_client_without_the_secret_gets_nothing(game, monkeypatch):
+    with closing(Channel(open_socket(game))) as channel:
+        channel.send_handshake(ClientHello(1, b"nonce"))
+        challenge = channel.receive_handshake(ServerChallenge)
+        channel.send_handshake(ClientProof(challenge.proof, 0, 0))
         with pytest.raises(ConnectionError):
-            channel.greeting(object)
+            channel.receive_handshake(object)
     monkeypatch.setenv("BT_AI_SECRET", "wrong")
     with pytest.raises(bt_ai.Error, match="another secret"):
         bt_ai.connect(port=game.port)
@@ -121,7 +127,7 @@ def test_nothing_is_told_to_whoever_lacks_the_secret(game, monkeypatch):
 
 
 def test_a_studio_elsewhere_needs_the_port_and_the_secret(game, monkeypatch, tmp_path):
-    monkeypatch.setenv("BT_AI_SECRET", discovery.own_secret().decode())
+    monkeypatch.setenv("BT_AI_SECRET", auth.user_secret().decode())
     monkeypatch.setenv("BT_AI_HOME", str(tmp_path / "another machine"))
     with pytest.raises(bt_ai.Error, match="no game is listening"):
         bt_ai.connect()
@@ -132,12 +138,12 @@ def test_a_studio_elsewhere_needs_the_port_and_the_secret(game, monkeypatch, tmp
 
 
 def test_another_version_is_named(game, monkeypatch):
-    monkeypatch.setattr(discovery, "VERSION", 99)
+    monkeypatch.setattr(auth, "VERSION", 99)
     with pytest.raises(bt_ai.Error, match=r"version 2 .* version 99"):
         bt_ai.connect()
 
 
-def test_games_are_chosen_by_name(start):
+def test_games_are_selected_by_name(start):
     start("cats"), start("dogs")
     for name, expected in (("", "dogs"), ("cats", "cats")):
         with bt_ai.connect(name) as debugger:
@@ -149,9 +155,9 @@ def test_games_are_chosen_by_name(start):
 def test_it_listens_on_loopback_alone_keeps_its_secret_private_and_leaves_nothing(folder):
     with bt_ai.listen(name="first") as first, bt_ai.listen(name="second") as second:
         assert second._server.getsockname()[0] == "127.0.0.1" and first._server.fileno() == -1
-        (door,) = discovery.announced()
-        assert door == discovery.GameAddress("second", second.port)
-        assert os.name == "nt" or door.file.with_name("secret").stat().st_mode & 0o077 == 0
+        (address,) = discovery.announced()
+        assert address == discovery.GameAddress("second", second.port)
+        assert os.name == "nt" or address.file.with_name("secret").stat().st_mode & 0o077 == 0
     assert not discovery.announced()
 
 
@@ -170,9 +176,9 @@ def test_the_command_says_when_no_game_listens(cli):
     assert outcome.status == 1 and "bt_ai.listen()" in outcome.err
 
 
-def test_a_studio_does_not_answer_through_whatever_passes_on_a_game_s_challenge(game):
-    with closing(Channel(knock(game))) as channel, pytest.raises(ConnectionError, match="another port"):
-        discovery.enter(channel, discovery.GameAddress("cats", game.port + 1), 0, 0)
+def test_a_studio_refuses_a_challenge_relayed_from_another_port(game):
+    with closing(Channel(open_socket(game))) as channel, pytest.raises(ConnectionError, match="another port"):
+        auth.authenticate_to_game(channel, discovery.GameAddress("cats", game.port + 1), 0, 0)
 
 
 def test_a_force_ends_with_its_studio_even_if_the_next_one_comes_before_the_brain_ticks(game):
@@ -193,4 +199,4 @@ def test_a_game_that_was_killed_is_not_listed(start):
     with pytest.raises(bt_ai.Error, match=r"no game called 'mice' is listening; the games are cats$"):
         bt_ai.connect("mice")
     start("owls").kill()
-    assert [door.name for door in discovery.announced()] == ["cats"]
+    assert [address.name for address in discovery.announced()] == ["cats"]

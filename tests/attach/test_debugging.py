@@ -10,7 +10,7 @@ def names(debugger):
     return [agent.name for agent in debugger.recording.header.agents]
 
 
-def test_only_the_chosen_agent_is_streamed_with_its_reasons_values_and_picture(game, debugger):
+def test_only_the_selected_agent_is_streamed_with_its_reasons_values_and_picture(game, debugger):
     assert names(debugger) == ["tom", "kit", "robot"]
     step(debugger, 3)
     assert debugger.recording.header.followed == ["tom"]
@@ -100,7 +100,7 @@ def test_values_and_results_can_be_changed(game, debugger):
         debugger.play_on()
 
 
-def test_an_edit_reaches_every_brain_of_the_tree_and_a_mistake_leaves_the_old_one_running(game, debugger, write):
+def test_an_edit_reaches_every_brain_of_the_tree_and_an_error_leaves_the_old_one_running(game, debugger, write):
     step(debugger)
     assert not debugger.reload()
     write("cat.xml", CAT.replace('<Do name="nap"', '<Doo name="nap"'))
@@ -112,7 +112,7 @@ def test_an_edit_reaches_every_brain_of_the_tree_and_a_mistake_leaves_the_old_on
     step(debugger, 2)
     assert "purring" in debugger.why("nap")
     debugger.add_breakpoint(Breakpoint("halt", "nap", debugger.look.outline.require("nap")[0].key, "tom"))
-    assert debugger.course.mirror.nodes.types["Do"].description == "Keep doing one thing."
+    assert debugger.course.nodes.types["Do"].description == "Keep doing one thing."
     debugger.set_pace(True)
     assert game.ask("cats['kit'].agent.doing") == "purring"
     game.ask("cats['tom'].blackboard.update(hungry=True)")
@@ -130,7 +130,7 @@ def test_a_recording_of_it_opens_without_the_game(game, debugger):
         assert {span.lane for span in again.recording.spans("tom", 0, 40)} == {"nap"}
 
 
-def test_agents_come_and_go_and_leave_their_seats_to_others(game, debugger):
+def test_agents_come_and_go_and_their_slots_are_reused(game, debugger):
     for number in range(3):
         game.ask(f"[cats.pop(name).close() for name in list(cats)[1:]] and spawn('stray {number}')")
         until(lambda number=number: debugger.course.take_news() and f"stray {number}" in names(debugger))
@@ -158,7 +158,7 @@ def test_a_plain_py_trees_tree_shows_its_blackboard_and_feedback(game, debugger)
 @pytest.mark.parametrize(
     ("mistake", "words"), [("globals().pop('shapes') and 1", "NameError"), ("shapes.append(3)", "not a Frame")]
 )
-def test_a_mistake_in_the_frame_is_reported_and_the_game_goes_on(game, debugger, mistake, words):
+def test_an_error_in_the_frame_is_reported_and_the_game_goes_on(game, debugger, mistake, words):
     game.ask(mistake)
     step(debugger)
     assert words in debugger.course.take_news().text and debugger.moment.frame is None and debugger.look

@@ -40,7 +40,7 @@ def shape(element):
     return element.tag, element.attributes, element.line, element.column, [shape(child) for child in element.children]
 
 
-def test_f1_f2_f7_changing_one_value_changes_nothing_else(document):
+def test_changing_one_value_changes_nothing_else(document):
     document.set(find(document, "Mystery"), "a", "it's")
     assert document.text == TEXT.replace("a='2'", "a='it&apos;s'")
 
@@ -50,21 +50,21 @@ def test_an_attribute_has_its_own_line_and_column(document):
     assert [(place.line, place.column) for place in places] == [(5, 22), (6, 22), (5, 13)]
 
 
-def test_f3_a_draft_with_two_top_nodes_reopens_whole_and_shows_an_error(document):
+def test_a_draft_with_two_top_nodes_reopens_whole_and_shows_an_error(document):
     document.add(document.trees[1], "AlwaysSuccess")
     reopened = Document.parse(document.to_bytes())
     assert [child.tag for child in reopened.trees[1].children] == ["SubTree", "AlwaysSuccess"]
     assert any("one top node" in problem.message for problem in check_library(Library(reopened), bt_ai.Nodes()))
 
 
-def test_f4_declaring_a_port_leaves_body_and_callers_alone(document):
+def test_declaring_a_port_leaves_body_and_callers_alone(document):
     entry = document.add(document.add(document.root, "TreeNodesModel"), "SubTree", {"ID": "a"})
     document.add(entry, "input_port", {"name": "k"})
     assert document.text.startswith(TEXT.removesuffix("</root>\n"))
     assert list(Library(Document.parse(document.text)).subtree_models["a"].ports) == ["k"]
 
 
-def test_f5_an_included_file_keeps_its_own_edits(tmp_path):
+def test_an_included_file_keeps_its_own_edits(tmp_path):
     texts = {
         "main.xml": file_text('<SubTree ID="b" name="1"/>', '<include path="b.xml"/>'),
         "b.xml": '<root><BehaviorTree ID="b"><AlwaysSuccess name="1"/></BehaviorTree></root>',
@@ -78,7 +78,7 @@ def test_f5_an_included_file_keeps_its_own_edits(tmp_path):
         assert (tmp_path / name).read_text() == text.replace('name="1"', 'name="2"')
 
 
-def test_f6_a_condition_on_a_subtree_does_not_come_back_as_a_port(document):
+def test_a_condition_on_a_subtree_does_not_come_back_as_a_port(document):
     document.set(find(document, "SubTree"), "_skipIf", "k < 1")
     document.remove(find(document, "Mystery"))
     document.retag(find(document, "Fallback"), "AlwaysSuccess")
@@ -86,7 +86,7 @@ def test_f6_a_condition_on_a_subtree_does_not_come_back_as_a_port(document):
     assert (call.ports, call.conditions) == ({"k": "{k}"}, {"_skipIf": "k < 1"})
 
 
-def test_f12_a_moved_node_takes_its_comments_along_and_is_indented_anew(document):
+def test_a_moved_node_takes_its_comments_along_and_is_indented_anew(document):
     document.move(find(document, "Mystery"), find(document, "Fallback"))
     expected = """
         <Sequence> <!-- inside -->

@@ -55,7 +55,7 @@ def test_text_is_saved_in_the_encoding_that_it_declares():
     assert document.to_bytes() == FORMS["Latin-1"]
 
 
-def test_f9_names_are_unchanged_under_a_locale_that_is_not_utf_8(tmp_path):
+def test_names_are_unchanged_under_a_locale_that_is_not_utf_8(tmp_path):
     (path := tmp_path / "a.xml").write_bytes(file_text('<Wait name="é"/>').encode())
     edit = "d = bt_ai.Document.open(sys.argv[1]); d.set(d.trees[0], 'name', '\\u5b88'); d.save()"
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -13,7 +13,6 @@ import pytest
 from py_trees import behaviours, composites, decorators, idioms
 from py_trees.behaviour import Behaviour
 from py_trees.common import ComparisonExpression, OneShotPolicy, ParallelPolicy
-from py_trees.ports import BehaviourWithPorts, PortInformation
 
 import bt_ai
 from bt_ai import Status
@@ -78,16 +77,6 @@ class Countdown(Behaviour):
         return Status.RUNNING
 
 
-class Scale(BehaviourWithPorts, register=False):
-    INPUT_PORTS: ClassVar = {"value": PortInformation(float)}
-    OUTPUT_PORTS: ClassVar = {"result": PortInformation(float)}
-
-    def update(self):
-        self._set_output("result", self.get_input("value") * 2)
-        seen.append(self.get_last_output("result"))
-        return Status.SUCCESS
-
-
 class Noisy(composites.Sequence):
     def initialise(self):
         seen.append("noise")
@@ -106,14 +95,14 @@ def saved_and_loaded(root, path):
     return bt_ai.load(path, nodes)
 
 
-def story(tick):
+def run(tick):
     seen.clear()
     return [tick() for _ in range(12)], list(seen)
 
 
 def assert_saved_faithfully(root, path, **board):
     brain = saved_and_loaded(root, path).spawn(None, blackboard=board)
-    assert story(lambda: brain.tick(0.1)) == story(lambda: root.tick_once() or root.status)
+    assert run(lambda: brain.tick(0.1)) == run(lambda: root.tick_once() or root.status)
 
 
 VALUES = [2.5, 0.1 + 0.2, 3, 2**70, True, None, "", "fast", " 3 ", "{key}", "=", "json:1", "a;b,c", 'é\n\t"<&', "\x00"]
@@ -144,6 +133,19 @@ def test_a_saved_tree_behaves_as_the_tree_does(tmp_path, make):
 
 
 def test_ports_stay_connected(tmp_path):
+    ports = pytest.importorskip("py_trees.ports")
+
+    class Scale(ports.BehaviourWithPorts, register=False):
+        INPUT_PORTS: ClassVar = {"value": ports.PortInformation(float)}
+        OUTPUT_PORTS: ClassVar = {"result": ports.PortInformation(float)}
+        input_ports = classmethod(lambda cls: cls.INPUT_PORTS)  # py_trees 2.5 asks for methods
+        output_ports = classmethod(lambda cls: cls.OUTPUT_PORTS)
+
+        def update(self):
+            self._set_output("result", self.get_input("value") * 2)
+            seen.append(self.get_last_output("result"))
+            return Status.SUCCESS
+
     first, second = Scale("first"), Scale("second")
     first.setup_ports({"value": "/start", "result": "/middle"})
     second.setup_ports({"value": "/middle"})
@@ -151,14 +153,14 @@ def test_ports_stay_connected(tmp_path):
     assert_saved_faithfully(composites.Sequence("both", True, [first, second]), tmp_path / "tree.xml", start=1.5)
 
 
-def random_tree(chance, depth):
-    name = str(chance.random())
+def random_tree(rng, depth):
+    name = str(rng.random())
     if not depth:
-        queue = chance.choices([Status.SUCCESS, Status.FAILURE, Status.RUNNING], k=4)
-        leaves = [Keep(name, chance.choice(VALUES[:15])), behaviours.Periodic(name, chance.randint(1, 3))]
-        return chance.choice([*leaves, behaviours.StatusQueue(name, queue, None)])
-    flag, kind = chance.random() < 0.5, chance.randrange(7)
-    children = [random_tree(chance, depth - 1) for _ in range(3 if kind < 3 else 1)]
+        queue = rng.choices([Status.SUCCESS, Status.FAILURE, Status.RUNNING], k=4)
+        leaves = [Keep(name, rng.choice(VALUES[:15])), behaviours.Periodic(name, rng.randint(1, 3))]
+        return rng.choice([*leaves, behaviours.StatusQueue(name, queue, None)])
+    flag, kind = rng.random() < 0.5, rng.randrange(7)
+    children = [random_tree(rng, depth - 1) for _ in range(3 if kind < 3 else 1)]
     return [
         lambda: composites.Sequence(name, flag, children),
         lambda: composites.Selector(name, flag, children),

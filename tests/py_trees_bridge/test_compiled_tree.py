@@ -62,15 +62,15 @@ class Announcing(composites.Sequence):
 
 
 def random_tree(seed, calls):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     names = map(str, range(10**6))
 
     def grow(depth):
-        name, own = next(names), random.Random(chance.random())
-        if not depth or chance.random() < 0.15:
-            weights = [chance.random() + 0.1 for _ in range(3)] + [0.03]
+        name, own = next(names), random.Random(rng.random())
+        if not depth or rng.random() < 0.15:
+            weights = [rng.random() + 0.1 for _ in range(3)] + [0.03]
             return Spy(name, calls, lambda: own.choices(list(Status), weights)[0])
-        if chance.random() < 0.35:
+        if rng.random() < 0.35:
             child = grow(depth - 1)
             plain = "Inverter RunningIsFailure RunningIsSuccess FailureIsSuccess FailureIsRunning SuccessIsFailure "
             plain += "SuccessIsRunning PassThrough Count"
@@ -80,19 +80,19 @@ def random_tree(seed, calls):
                 lambda: decorators.Retry(name, child, 2),
                 lambda: decorators.Timeout(name, child, -1),
                 lambda: decorators.Condition(name, child, Status.FAILURE),
-                lambda: decorators.OneShot(name, child, chance.choice(list(OneShotPolicy))),
+                lambda: decorators.OneShot(name, child, rng.choice(list(OneShotPolicy))),
                 lambda: decorators.EternalGuard(name, child, lambda: own.choice([True, Status.SUCCESS, False])),
             ]
-            return chance.choice(makers)()
-        children, memory = [grow(depth - 1) for _ in range(chance.randint(1, 4))], chance.random() < 0.5
+            return rng.choice(makers)()
+        children, memory = [grow(depth - 1) for _ in range(rng.randint(1, 4))], rng.random() < 0.5
         policies = [ParallelPolicy.SuccessOnAll(memory), ParallelPolicy.SuccessOnOne()]
         policies.append(ParallelPolicy.SuccessOnSelected(children[::2], memory))
-        kind = chance.choice(
+        kind = rng.choice(
             [composites.Sequence, composites.Selector] * 4 + [composites.Parallel] * 2 + [Backwards, Announcing]
         )
         if kind is Backwards:
             return Backwards(name, children)
-        node = kind(name, chance.choice(policies) if kind is composites.Parallel else memory, children)
+        node = kind(name, rng.choice(policies) if kind is composites.Parallel else memory, children)
         node.calls = calls
         return node
 
@@ -148,7 +148,7 @@ def compiled(root):
 
 
 def watched_in_place(root):
-    from bt_ai.py_trees_bridge.tracing import PlainTree
+    from bt_ai.py_trees_bridge.tracing import WatchedBehaviourTree
 
     class Watching:
         def before_tick(self, brain):
@@ -158,7 +158,7 @@ def watched_in_place(root):
             assert brain.trace.statuses()[0].name == root.status.name
 
     tree = py_trees.trees.BehaviourTree(root)
-    PlainTree(tree).intercept(Watching())
+    WatchedBehaviourTree(tree).intercept(Watching())
     return tree.tick
 
 
@@ -221,11 +221,26 @@ def test_children_that_are_added_or_removed_later_count_from_the_next_tick():
     assert brain.tick(0.1) is Status.RUNNING
 
 
+@pytest.mark.parametrize("kind", [composites.Sequence, composites.Selector])
+def test_removing_the_running_child_has_the_same_effect_as_under_py_trees(kind):
+    def outcome(ticker):
+        root = kind("root", True, [first := behaviours.Running("first"), behaviours.Running("second")])
+        (tick := ticker(root))()
+        root.remove_child(first)
+        try:
+            tick()
+        except Exception as error:  # as a Sequence does before py_trees 2.6
+            return type(error.__cause__ or error)
+        return state(root)
+
+    assert outcome(compiled) == outcome(lambda root: root.tick_once)
+
+
 def test_an_exception_names_the_behaviour_and_halts_what_ran():
     calls = []
-    leaves = [Spy("steady", calls, lambda: Status.RUNNING), Spy("faulty", calls, lambda: operator.truediv(1, 0))]
+    leaves = [Spy("steady", calls, lambda: Status.RUNNING), Spy("failing", calls, lambda: operator.truediv(1, 0))]
     brain = bt_ai.from_py_trees(composites.Parallel("p", ParallelPolicy.SuccessOnAll(), leaves)).spawn(None, "robot")
-    with pytest.raises(bt_ai.TickError, match="robot, tick 0, Spy 'faulty': ZeroDivisionError") as caught:
+    with pytest.raises(bt_ai.TickError, match="robot, tick 0, Spy 'failing': ZeroDivisionError") as caught:
         brain.tick(0.1)
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
     assert calls[-1] == ("steady", "terminate", Status.RUNNING, Status.INVALID)
