@@ -21,12 +21,12 @@ def game(folder, monkeypatch):
 
 def test_a_guard_who_sees_the_thief_brings_the_others_and_catches_them(game):
     heist = game.Heist(bt_ai.load(EXAMPLES / "heist" / "guard.xml", game.nodes), seed=1)
-    heist.thief.update(heist.guards[0].place + game.Vector2(-150, 0))
-    heist.guards[0].facing, far = 180, heist.guards[2].place.distance_to(heist.thief)
+    heist.thief.update(heist.guards[0].position + game.Vector2(-150, 0))
+    heist.guards[0].facing, far = 180, heist.guards[2].position.distance_to(heist.thief)
     for _ in range(60):
         heist.update(1 / 60, game.Vector2())
     assert heist.outcome == "Caught!"
-    assert heist.guards[2].place.distance_to(heist.thief) < far - 100
+    assert heist.guards[2].position.distance_to(heist.thief) < far - 100
 
 
 def test_guards_search_give_up_and_patrol(game):
@@ -35,7 +35,7 @@ def test_guards_search_give_up_and_patrol(game):
     heist.radio.update(alarm=True, last_seen=(400, 300))
     for _ in range(1500):
         heist.update(1 / 60, game.Vector2())
-    assert not heist.radio["alarm"] and len({tuple(guard.place) for guard in heist.guards}) == 3
+    assert not heist.radio["alarm"] and len({tuple(guard.position) for guard in heist.guards}) == 3
 
 
 def test_the_game_s_window_runs_and_the_keys_move_the_thief(game, monkeypatch):
@@ -60,7 +60,7 @@ def test_a_heist_that_nobody_plays_starts_again_so_that_a_studio_has_something_t
 
     def catch_at_once(screen, font, heist):
         outcomes.append(heist.outcome)
-        heist.thief.update(heist.guards[0].place)
+        heist.thief.update(heist.guards[0].position)
         if len(outcomes) == 3:
             game.pygame.event.post(game.pygame.Event(game.pygame.QUIT))
 

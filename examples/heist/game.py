@@ -25,21 +25,21 @@ KEYS = {
 
 class Heist:
     def __init__(self, tree: bt_ai.Tree, seed: int) -> None:
-        chance = random.Random(seed)
+        rng = random.Random(seed)
         self.thief, self.outcome = Vector2(40, SIZE[1] - 40), ""
-        self.coins = [Vector2(chance.uniform(120, SIZE[0] - 30), chance.uniform(30, SIZE[1] - 30)) for _ in range(8)]
+        self.coins = [Vector2(rng.uniform(120, SIZE[0] - 30), rng.uniform(30, SIZE[1] - 30)) for _ in range(8)]
         self.radio = bt_ai.Blackboard({"alarm": False})  # shared, so that what one guard sees, all know
         self.guards = [Guard(Vector2(x, 140), self.thief) for x in (250, 450, 650)]
         self.brains = [tree.spawn(guard, f"guard-{n}", seed, self.radio) for n, guard in enumerate(self.guards, 1)]
 
-    def update(self, dt: float, way: Vector2) -> None:
-        if way:
-            self.thief += way.normalize() * THIEF_SPEED * dt
+    def update(self, dt: float, direction: Vector2) -> None:
+        if direction:
+            self.thief += direction.normalize() * THIEF_SPEED * dt
             self.thief.update([pygame.math.clamp(self.thief[axis], RADIUS, SIZE[axis] - RADIUS) for axis in (0, 1)])
         for brain in self.brains:
             brain.tick(dt)
         self.coins = [coin for coin in self.coins if coin.distance_to(self.thief) > 1.5 * RADIUS]
-        if any(guard.place.distance_to(self.thief) < 2 * RADIUS for guard in self.guards):
+        if any(guard.position.distance_to(self.thief) < 2 * RADIUS for guard in self.guards):
             self.outcome = "Caught!"
         elif not self.coins:
             self.outcome = "You got away with it!"
@@ -53,12 +53,15 @@ class Heist:
         shapes: list[Shape] = []
         for guard in self.guards:
             turns = range(-HALF_VIEW, HALF_VIEW + 1, 10)
-            cone = [guard.place, *(guard.place + Vector2(guard.sight, 0).rotate(guard.facing + by) for by in turns)]
+            cone = [
+                guard.position,
+                *(guard.position + Vector2(guard.sight, 0).rotate(guard.facing + by) for by in turns),
+            ]
             shapes.append(
                 Line([x for point in cone for x in point], fill="#4a2a30" if self.radio["alarm"] else "#2b3446")
             )
         shapes += [Circle(coin.x, coin.y, 6, "#f2c14e") for coin in self.coins]
-        shapes += [Circle(guard.place.x, guard.place.y, RADIUS, "#ef6461") for guard in self.guards]
+        shapes += [Circle(guard.position.x, guard.position.y, RADIUS, "#ef6461") for guard in self.guards]
         return Frame(SIZE, [*shapes, Circle(self.thief.x, self.thief.y, RADIUS, "#5cc98b")])
 
 
@@ -69,8 +72,8 @@ def draw(screen: pygame.Surface, font: pygame.Font, heist: Heist) -> None:
             pygame.draw.aacircle(screen, shape.fill, (shape.x, shape.y), shape.radius)
         elif isinstance(shape, Line):
             pygame.draw.polygon(screen, shape.fill, list(zip(shape.points[::2], shape.points[1::2], strict=True)))
-    words = heist.outcome or f"{len(heist.coins)} coins to go"
-    screen.blit(font.render(words, True, "#e8ecf2"), (12, 10))
+    text = heist.outcome or f"{len(heist.coins)} coins to go"
+    screen.blit(font.render(text, True, "#e8ecf2"), (12, 10))
     pygame.display.flip()
 
 
@@ -84,7 +87,7 @@ def main() -> None:
     with bt_ai.listen(
         name="heist",
         frame=lambda: heist.frame(),
-        position=lambda guard: (*guard.place, RADIUS),
+        position=lambda guard: (*guard.position, RADIUS),
         while_held=pygame.event.pump,
     ):
         while not any(event.type == pygame.QUIT for event in pygame.event.get()):
@@ -92,7 +95,13 @@ def main() -> None:
             pressed = pygame.key.get_pressed()
             tree.reload()
             if not heist.outcome:
-                heist.update(dt, sum((Vector2(way) for way in KEYS if any(pressed[k] for k in KEYS[way])), Vector2()))
+                heist.update(
+                    dt,
+                    sum(
+                        (Vector2(direction) for direction in KEYS if any(pressed[k] for k in KEYS[direction])),
+                        Vector2(),
+                    ),
+                )
             elif (waited := waited + dt) > SECONDS_BETWEEN_ROUNDS:
                 heist.close()
                 heist, waited = Heist(tree, random.randrange(1_000_000)), 0.0

@@ -1,4 +1,4 @@
-"""What a guard can sense and do. What it decides is in guard.xml."""
+"""The guards' conditions and actions. Their decisions are in guard.xml."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -18,24 +18,24 @@ nodes = bt_ai.Nodes()
 
 @dataclass
 class Guard:
-    place: Vector2
+    position: Vector2
     thief: Vector2
     facing: float = 0.0
     sight: float = 0.0
 
     def step_towards(self, spot: Spot, distance: float) -> bool:
-        """Tell whether it is there."""
-        if (way := Vector2(spot) - self.place).length() > distance:
-            self.facing = way.as_polar()[1]
-        self.place.move_towards_ip(spot, distance)
-        return self.place == spot
+        """Move towards a spot, and return whether the guard has arrived."""
+        if (offset := Vector2(spot) - self.position).length() > distance:
+            self.facing = offset.as_polar()[1]
+        self.position.move_towards_ip(spot, distance)
+        return self.position == spot
 
 
 @nodes.condition
 def sees_thief(guard: Guard, context: Context, spot: Out[Spot], reach: float = 200) -> bool:
     """Whether the thief is in the guard's cone of view."""
     guard.sight = reach
-    distance, bearing = (guard.thief - guard.place).as_polar()
+    distance, bearing = (guard.thief - guard.position).as_polar()
     off = abs((bearing - guard.facing + 180) % 360 - 180)
     context.because("the thief is {distance:.0f} away and {off:.0f} degrees aside", distance=distance, off=off)
     if seen := distance <= reach and off <= HALF_VIEW:
@@ -51,7 +51,7 @@ def walk_to(guard: Guard, context: Context, spot: In[Spot], speed: float = 100) 
 
 @nodes.action
 def stroll(guard: Guard, context: Context, speed: float = 60) -> Generator[None, None, Status]:
-    """Walk to some spot, picked by chance."""
+    """Walk to a random spot."""
     spot = context.random.uniform(40, SIZE[0] - 40), context.random.uniform(40, SIZE[1] - 40)
     while not guard.step_towards(spot, speed * context.dt):
         yield
