@@ -6,7 +6,6 @@ import sqlite3
 import tempfile
 import time
 import weakref
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -190,17 +189,14 @@ class Recording:
 
     def add_agent_tick(self, agent: str, tick: int, record: AgentTick) -> None:
         """Store one tick of one agent, and extend its spans on the timeline."""
-        if record.tree not in self._lanes:
-            self._lanes[record.tree] = Lanes(self.tree(record.tree).outline)
-        self.add_thought(agent, tick, record, self._lanes[record.tree].active(record.log))
-
-    def add_thought(self, agent: str, tick: int, record: AgentTick, lanes: Iterable[str]) -> None:
         if record.error:
             named = {source.file for tree in self._trees.values() for source in tree.sources}
             named.add(str(project_folder(Path(self.header.scenario_path).parent) / PROJECT_FILE))
             record = structs.replace(record, error=without_folders(record.error, named - {""}))
         self._chunks.put(f"agent {agent}", tick, encode(record))
-        self._spans.add(agent, tick, set(lanes))
+        if record.tree not in self._lanes:
+            self._lanes[record.tree] = Lanes(self.tree(record.tree).outline)
+        self._spans.add(agent, tick, self._lanes[record.tree].active(record.log))
         if agent not in self.header.followed:
             self.header.followed.append(agent)
         self.revision += 1

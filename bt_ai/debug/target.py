@@ -78,9 +78,9 @@ class DebugTarget(Protocol):
         self._forced_results = ForcedResults(recording)
 
     @property
+    @abstractmethod
     def capabilities(self) -> Capabilities:
         """What this target can do."""
-        return Capabilities(values=True, reasons=True, setting_values=True, forcing=True, editing_trees=True, live=True)
 
     @property
     @abstractmethod
