@@ -13,7 +13,7 @@ from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.brain_recorder import BrainRecorder
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import AgentInfo, Header, WorldTick
-from bt_ai.py_trees_bridge.tracing import PlainTree
+from bt_ai.py_trees_bridge.tracing import WatchedBehaviourTree
 from tests.spies import file_text
 
 COUNTER = '<Sequence><Script name="count" code="n += 1"/></Sequence>'
@@ -44,7 +44,7 @@ def test_every_kept_tick_has_its_whole_blackboard_in_the_saved_file(folder, kept
 
 def test_a_tree_of_py_trees_objects_is_recorded_in_the_same_way():
     tree = py_trees.trees.BehaviourTree(py_trees.behaviours.Running("idle"))
-    brain, views = PlainTree(tree), list[AgentView]()
+    brain, views = WatchedBehaviourTree(tree), list[AgentView]()
 
     class Hook:
         def before_tick(self, brain):
