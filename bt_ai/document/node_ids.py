@@ -24,29 +24,26 @@ def derive_ids(root: Element) -> dict[Element, int]:
     """The ID that each element gets when its file is opened. `root` is the file's top element."""
     ids = {root: _hash(root.tag)}
     seen: dict[tuple[object, ...], int] = {}
-
-    def derive(identity: tuple[object, ...]) -> int:
-        seen[identity] = count = seen.get(identity, 0) + 1
-        return _hash((identity, count))
-
-    for top in root.children:
-        tree = ids[top] = derive((top.tag, top.get("ID")))
-        named_ancestor = {top: tree}
-        repeated: set[Element] = set()
-        for element in top.walk():
-            if (parent := element.parent) is not None and element is not top:
-                name = element.attributes.get("name")
-                identity: tuple[object, ...]
-                if name:
-                    identity = tree, *_type(element), name
-                elif element.children:
-                    identity = ids[parent], _type(element), _first_leaf(element) if element in repeated else ()
-                else:
-                    identity = named_ancestor[parent], element.tag, *sorted(element.attributes.items())
-                ids[element] = derive((identity, ids[parent]) if identity in seen else identity)
-                named_ancestor[element] = ids[element] if name else named_ancestor[parent]
-            if len(element.children) > 1:
-                repeated.update(_repeated_parents(element.children))
+    repeated: set[Element] = set()
+    stack = [(child, root, 0, 0) for child in reversed(root.children)]
+    while stack:
+        element, parent, tree, named_ancestor = stack.pop()
+        attributes, children = element.attributes, element.children
+        identity: tuple[object, ...]
+        if (name := attributes.get("name")) and parent is not root:
+            identity = tree, element.tag, attributes.get("ID"), name
+        elif children or parent is root:
+            identity = ids[parent], element.tag, attributes.get("ID"), element in repeated and _first_leaf(element)
+        else:
+            identity = named_ancestor, element.tag, *sorted(attributes.items())
+        if identity in seen:
+            identity = identity, ids[parent]
+        seen[identity] = count = seen[identity] + 1 if identity in seen else 1
+        ids[element] = own = _hash((identity, count))
+        if children:
+            repeated.update(_repeated_parents(children))
+            tree, named_ancestor = tree or own, own if name or parent is root else named_ancestor
+            stack += [(child, element, tree, named_ancestor) for child in reversed(children)]
     return ids
 
 
