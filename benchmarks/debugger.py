@@ -22,7 +22,7 @@ from benchmarks import guarded
 from benchmarks.timing import Row, best_of, duration
 from bt_ai.debug.chunks import CACHE_BYTES
 from bt_ai.debug.records import CHUNK_TICKS
-from bt_ai.editor.window.main_window import Studio
+from bt_ai.editor.window.main_window import MainWindow
 
 SHORT, LONG = 500, 50_000
 BATTLE = "tanks-6x1"
@@ -116,8 +116,8 @@ def recordings(folder: Path) -> Iterator[Row]:
 
 
 @contextmanager
-def window(source: str | Path) -> Iterator[Studio]:
-    studio = Studio()
+def window(source: str | Path) -> Iterator[MainWindow]:
+    studio = MainWindow()
     studio.resize(1500, 920)
     studio.start(str(source))
     try:
@@ -140,12 +140,12 @@ def jump(folder: Path, ticks: int) -> float:
     """From the seek to the painted window, with nothing of that tick in the cache."""
     times = []
     with window(folder / f"{ticks}.btrec") as studio:
-        studio.player.choose(survivor(studio.player.require()))
+        studio.model.playback.select_agent(survivor(studio.model.playback.require()))
         for tick in far_apart(ticks):
             QApplication.processEvents()
             began = time.process_time()
-            studio.player.seek(tick)
-            studio.why.refresh()
+            studio.model.playback.seek(tick)
+            studio.parts.why.refresh()
             QApplication.processEvents()
             times.append(time.process_time() - began)
     return statistics.median(times)
@@ -186,8 +186,8 @@ def spin(done: Callable[[], bool]) -> list[float]:
 
 def crowd() -> Iterator[Row]:
     with window("rts-battle") as studio:
-        debugger, paints = studio.player.require(), Paints()
-        studio.world.installEventFilter(paints)
+        debugger, paints = studio.model.playback.require(), Paints()
+        studio.parts.world.installEventFilter(paints)
         debugger.play(120)  # the armies meet
         first, wall, cpu = debugger.tick, time.perf_counter(), time.process_time()
         spin(lambda: debugger.tick >= first + 300)
@@ -195,9 +195,9 @@ def crowd() -> Iterator[Row]:
         note = f"{300 / wall:.0f} ticks a second, on {cpu / wall:.0%} of a core"
         yield Row("rts-battle in the window", paints.count / wall, "frames/s", at_least=29.5, note=note)
         yield Row("rts-battle: process time for a tick and its frame", cpu / 300 * 1e3, "ms", at_most=33.3)
-        studio.player.choose("raider-500")
-        studio.player.recover()
-        turns = spin(lambda: not studio.player.busy)
+        studio.model.playback.select_agent("raider-500")
+        studio.model.playback.recover()
+        turns = spin(lambda: not studio.model.playback.busy)
         longest = max(later - earlier for earlier, later in pairwise(turns))
         note = f"{debugger.tick} ticks in {duration(turns[-1] - turns[0])}"
         yield Row("rts-battle: longest stall while simulating again", longest * 1e3, "ms", at_most=200, note=note)

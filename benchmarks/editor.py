@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.timing import Row, best_of, duration
 from bt_ai.authoring import structure
 from bt_ai.editor.canvas import node_card
-from bt_ai.editor.window.main_window import Studio
+from bt_ai.editor.window.main_window import MainWindow
 from bt_ai.script.parser import parse
 
 SMALL, LARGE = 1_000, 10_000
@@ -60,73 +60,73 @@ def settle() -> None:
 
 
 @contextmanager
-def window(path: Path | None) -> Iterator[Studio]:
-    studio = Studio()
+def window(path: Path | None) -> Iterator[MainWindow]:
+    studio = MainWindow()
     studio.resize(1500, 920)
     studio.start(path and str(path))
     settle()
     try:
         yield studio
     finally:
-        while studio.desk.workspace.undo():
+        while studio.model.trees.workspace.undo():
             pass
         studio.close()
 
 
-def opening(studio: Studio, path: Path) -> Work:
+def opening(studio: MainWindow, path: Path) -> Work:
     def work() -> None:
         parse.cache_clear()
-        node_card.forget()
-        studio.filing.open(path)
+        node_card.clear_caches()
+        studio.parts.file_actions.open(path)
         settle()
-        studio.desk.check()
+        studio.model.trees.check()
         settle()
-        assert studio.desk.tab and studio.desk.tab.document
-        studio.desk.workspace.forget(studio.desk.tab.document)
-        studio.desk.close([studio.desk.tab])
+        assert studio.model.trees.tab and studio.model.trees.tab.document
+        studio.model.trees.workspace.forget(studio.model.trees.tab.document)
+        studio.model.trees.close([studio.model.trees.tab])
 
     return work
 
 
-def _select_a_leaf(studio: Studio) -> None:
-    nodes = studio.canvas.scene.nodes
+def _select_a_leaf(studio: MainWindow) -> None:
+    nodes = studio.parts.canvas.scene.nodes
     leaf = next(node for node in nodes[len(nodes) // 2 :] if node.tag == "Sleep")
-    studio.canvas.look_at(studio.canvas.scene.rectangle(leaf.index).center(), 1.0)
-    studio.canvas.select([leaf.key])
+    studio.parts.canvas.look_at(studio.parts.canvas.scene.rectangle(leaf.index).center(), 1.0)
+    studio.model.trees.select([leaf.key])
     settle()
 
 
-def setting(studio: Studio) -> Work:
+def setting(studio: MainWindow) -> Work:
     _select_a_leaf(studio)
-    numbers, node = count(), studio.editing.selected()[0]
+    numbers, node = count(), studio.model.trees.selected_plan_nodes[0]
 
     def work() -> None:
-        structure.set_attribute(studio.desk.workspace, node, "msec", str(next(numbers)))
-        studio.editing.done()
+        structure.set_attribute(studio.model.trees.workspace, node, "msec", str(next(numbers)))
+        studio.model.trees.after_edit()
         settle()
 
     return work
 
 
-def adding(studio: Studio) -> Work:
+def adding(studio: MainWindow) -> Work:
     _select_a_leaf(studio)
-    return lambda: (studio.editing.insert("<AlwaysSuccess/>"), settle())
+    return lambda: (studio.parts.edit_actions.insert("<AlwaysSuccess/>"), settle())
 
 
-def undoing(studio: Studio) -> Work:
+def undoing(studio: MainWindow) -> Work:
     adding(studio)()
     forwards = cycle([False, True])
-    return lambda: (studio.editing.undo(next(forwards)), settle())
+    return lambda: (studio.parts.edit_actions.undo(next(forwards)), settle())
 
 
-def panning(studio: Studio, zoom: float | None) -> Work:
-    canvas, steps = studio.canvas, cycle([9] * 40 + [-9] * 40)
+def panning(studio: MainWindow, zoom: float | None) -> Work:
+    canvas, steps = studio.parts.canvas, cycle([9] * 40 + [-9] * 40)
     canvas.look_at(canvas.scene.rectangle(len(canvas.scene.nodes) // 2).center(), zoom or canvas.fitting_zoom())
     return lambda: (canvas.look_at(canvas.visible().center() + QPointF(0, next(steps)) / canvas.zoom), settle())
 
 
-def zooming(studio: Studio) -> Work:
-    canvas, turns, at = studio.canvas, cycle([-60] * 20 + [60] * 20), QPointF(300, 300)
+def zooming(studio: MainWindow) -> Work:
+    canvas, turns, at = studio.parts.canvas, cycle([-60] * 20 + [60] * 20), QPointF(300, 300)
     canvas.look_at(canvas.scene.rectangle(len(canvas.scene.nodes) // 2).center(), 1.2)
     buttons = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
 
@@ -137,27 +137,27 @@ def zooming(studio: Studio) -> Work:
     return work
 
 
-def _run(studio: Studio) -> None:
-    studio.debugging.try_tree()
-    studio.player.pause()
-    studio.player.step()
+def _run(studio: MainWindow) -> None:
+    studio.model.session.run_tree()
+    studio.model.playback.pause()
+    studio.model.playback.step()
 
 
-def lighting(studio: Studio) -> Work:
+def showing_statuses(studio: MainWindow) -> Work:
     """A whole frame of a match: its step, the statuses, the world view and the timeline."""
     _run(studio)
     panning(studio, 0.5)()
-    return lambda: (studio.player.step(), studio.canvas.update(), settle())
+    return lambda: (studio.model.playback.step(), studio.parts.canvas.update(), settle())
 
 
-def checking(studio: Studio) -> Work:
-    return lambda: (studio.desk.check(), settle())
+def checking(studio: MainWindow) -> Work:
+    return lambda: (studio.model.trees.check(), settle())
 
 
-def reloading(studio: Studio) -> Work:
+def reloading(studio: MainWindow) -> Work:
     _run(studio)
     edit = setting(studio)
-    return lambda: (edit(), studio.debugging.reload(), settle())
+    return lambda: (edit(), studio.model.session.reload(), settle())
 
 
 EDITS = {"set a value": setting, "add a node": adding, "undo or redo": undoing}
@@ -167,7 +167,7 @@ FRAMES = {
     "pan, at the smallest legible size": partial(panning, zoom=0.35),
     "pan, the whole tree": partial(panning, zoom=None),
     "zoom": zooming,
-    "live statuses": lighting,
+    "live statuses": showing_statuses,
 }
 
 
@@ -176,7 +176,7 @@ def _rows(name: str, took: dict[int, float], row: Row) -> list[Row]:
     return [row, Row(f"{name}: ten times the nodes", took[LARGE] / took[SMALL], at_most=12, note=note)]
 
 
-def _time(prepare: Callable[[Studio], Work], path: Path | None, least: float) -> float:
+def _time(prepare: Callable[[MainWindow], Work], path: Path | None, least: float) -> float:
     with window(path) as studio:
         return best_of({"": prepare(studio)}, rounds=5, least=least)[""]
 

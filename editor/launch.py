@@ -23,30 +23,31 @@ _PACKAGES = (
 
 
 def launch(source: str | None = None, nodes: Sequence[Path] = (), attached: "Debugger | None" = None) -> int:
+    """Open the studio, and return the exit status once it has closed."""
     require_platform()
     from PySide6.QtWidgets import QApplication
 
-    from .window.main_window import Studio
-    from .window.stop_signals import leaving_loop_on_signal
+    from .window.main_window import MainWindow
+    from .window.stop_signals import exit_loop_on_signal
 
     application = QApplication.instance() or QApplication(["bt-ai"])
-    studio, status = Studio(nodes), 1
+    window, status = MainWindow(nodes), 1
     try:
-        with leaving_loop_on_signal() as signals:
-            studio.start(source)
+        with exit_loop_on_signal() as signals:
+            window.start(source)
             if attached:
-                studio.attaching.take(attached)
-            gc.freeze()  # or every few edits would wait for a scan of all that the imports made
+                window.parts.run_actions.attach(attached)
+            gc.freeze()  # otherwise garbage collection would scan all imported objects every few edits
             if not signals:
                 status = application.exec()
     finally:
         with on_stop_signal(lambda _: None):
-            studio.shut_down()
+            window.shut_down()
     return exit_status(signals[0]) if signals else status
 
 
 def require_platform() -> None:
-    """Qt aborts the process where its platform plug-in does not load, so it is tried in another process first."""
+    """Check in another process that Qt's platform plug-in loads, since Qt aborts the process if it does not."""
     if sys.platform in ("win32", "darwin") and not os.environ.get("QT_QPA_PLATFORM"):
         return
     environment = {**os.environ, "QT_DEBUG_PLUGINS": "1"}

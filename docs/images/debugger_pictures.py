@@ -14,34 +14,34 @@ from PySide6.QtWidgets import QApplication, QWidget
 from scipy.cluster.vq import kmeans2
 
 from bt_ai import Breakpoint, files
-from bt_ai.editor.window.main_window import Studio
+from bt_ai.editor.window.main_window import MainWindow
 
 HERE = Path(__file__).resolve().parent
 
 
 @contextmanager
-def studio_on(source: str) -> Iterator[Studio]:
+def studio_on(source: str) -> Iterator[MainWindow]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["BT_AI_HOME"] = home
-        studio = Studio()
+        studio = MainWindow()
         studio.start(source)
         studio.resize(1400, 820)
-        studio.player.pause()
+        studio.model.playback.pause()
         QApplication.processEvents()
         yield studio
         studio.close()
 
 
-def go_to(studio: Studio, agent: str, tick: int) -> None:
-    debugger = studio.player.require()
+def go_to(studio: MainWindow, agent: str, tick: int) -> None:
+    debugger = studio.model.playback.require()
     debugger.play(tick - debugger.tick)
-    studio.player.choose(agent)
-    studio.player.seek(tick)
+    studio.model.playback.select_agent(agent)
+    studio.model.playback.seek(tick)
 
 
-def select(studio: Studio, name: str) -> None:
-    outline = studio.canvas.scene.outline
-    studio.show_running_node(outline.require(name)[0].key)
+def select(studio: MainWindow, name: str) -> None:
+    outline = studio.parts.canvas.scene.outline
+    studio.model.running.show_node(outline.require(name)[0].key)
 
 
 def palette(image: QImage) -> list[int]:
@@ -62,55 +62,59 @@ def save(name: str, widget: QWidget) -> None:
 
 
 def opening_demo() -> None:
-    """A tank in the middle of a dodge, with the two ways out that it weighs."""
+    """A tank in the middle of a dodge, with the two escape routes that it compares."""
     with studio_on("tanks-6x1") as studio:
         go_to(studio, "blue-1", 1190)
-        studio.player.seek(497)
-        studio.filing.open("tank/hold-position")
-        for part, sizes in ((studio.sidebar, [0, 800, 600]), (studio.details, [420, 150]), (studio.problems, [1, 0])):
+        studio.model.playback.seek(497)
+        studio.parts.file_actions.open("tank/hold-position")
+        for part, sizes in (
+            (studio.parts.sidebar, [0, 800, 600]),
+            (studio.parts.details, [420, 150]),
+            (studio.parts.problems, [1, 0]),
+        ):
             part.parentWidget().setSizes(sizes)
-        studio.canvas.fold(studio.canvas.scene.outline.require("keep the post"))
+        studio.parts.canvas.fold(studio.parts.canvas.scene.outline.require("keep the post"))
         select(studio, "ahead or astern is missed")
         QApplication.processEvents()
-        studio.canvas.set_sideways(False)
-        studio.canvas.fit()
+        studio.parts.canvas.switch_direction()
+        studio.parts.canvas.fit()
         save("studio", studio)
 
 
 def relayed_call() -> None:
     with studio_on("rts-chain") as studio:
-        debugger = studio.player.require()
+        debugger = studio.model.playback.require()
         debugger.add_breakpoint(Breakpoint("event", "refusal", log_only=True))
         go_to(studio, "d", 200)
-        studio.player.seek(debugger.log[0].tick - 1)
-        studio.filing.open("rts/relay-help")
+        studio.model.playback.seek(debugger.log[0].tick - 1)
+        studio.parts.file_actions.open("rts/relay-help")
         select(studio, "AnswerCall")
         save("debugger-why", studio)
         go_to(studio, "a", 140)
-        save("debugger-chain", studio.world)
+        save("debugger-chain", studio.parts.world)
 
 
-def planted_fault(folder: Path) -> None:
+def planted_bug(folder: Path) -> None:
     """The steps of finding-a-fault.md."""
     shutil.copytree(files.shipped_folder() / "tank", folder / "tank")
     scenario = files.find_scenario("tanks-6x1").read_text(encoding="utf-8")
     (folder / "battle.toml").write_text(scenario.replace("tank/classic", "tank/classic.xml"), encoding="utf-8")
     dodge = folder / "tank" / "dodge.xml"
-    sound = dodge.read_text(encoding="utf-8")
-    dodge.write_text(sound.replace("ReactiveSequence", "Sequence"), encoding="utf-8")
+    original = dodge.read_text(encoding="utf-8")
+    dodge.write_text(original.replace("ReactiveSequence", "Sequence"), encoding="utf-8")
     with studio_on(str(folder / "battle.toml")) as studio:
         go_to(studio, "blue-1", 590)
-        save("fault-timeline", studio.timeline)
-        studio.player.seek(450)
-        studio.filing.open(dodge)
+        save("fault-timeline", studio.parts.timeline)
+        studio.model.playback.seek(450)
+        studio.parts.file_actions.open(dodge)
         select(studio, "still coming")
         save("fault-why", studio)
-        studio.player.seek(330)
-        dodge.write_text(sound, encoding="utf-8")
-        studio.filing.poll()
-        studio.debugging.reload()
+        studio.model.playback.seek(330)
+        dodge.write_text(original, encoding="utf-8")
+        studio.parts.watcher.check()
+        studio.model.session.reload()
         go_to(studio, "blue-1", 590)
-        studio.player.seek(450)
+        studio.model.playback.seek(450)
         save("fault-mended", studio)
 
 
@@ -120,4 +124,4 @@ if __name__ == "__main__":
     opening_demo()
     relayed_call()
     with tempfile.TemporaryDirectory() as scratch:
-        planted_fault(Path(scratch))
+        planted_bug(Path(scratch))

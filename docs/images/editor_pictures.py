@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from bt_ai.editor.window.main_window import Studio
+from bt_ai.editor.window.main_window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -26,13 +26,13 @@ def enter(script: str) -> None:
         QApplication.processEvents()
 
 
-def place(studio: Studio, name: str, below: float = 0) -> QPoint:
-    scene = studio.canvas.scene
+def position_of(studio: MainWindow, name: str, below: float = 0) -> QPoint:
+    scene = studio.parts.canvas.scene
     centre = scene.rectangle(scene.outline.require(name)[0].index).center()
-    return studio.canvas.transform().map(centre + QPointF(0, below)).toPoint()
+    return studio.parts.canvas.transform().map(centre + QPointF(0, below)).toPoint()
 
 
-def first_tank(studio: Studio) -> None:
+def first_tank(studio: MainWindow) -> None:
     studio.resize(1200, 560)
     studio.activateWindow()
     QTest.qWaitForWindowActive(studio)
@@ -41,21 +41,21 @@ def first_tank(studio: Studio) -> None:
     enter("Return Tab fire Return Left W parallel Return Tab reactivefall Return")
     enter("Tab reactiveseq Return F2 fetch Return Tab bestbonus Return Return Tab driveto Return Return")
     enter("Left A wait Return Tab dodge Return")
-    QTest.mousePress(studio.canvas, LEFT, PLAIN, place(studio, "dodge"))
-    QTest.mouseMove(studio.canvas, target := place(studio, "fetch", below=-20))
+    QTest.mousePress(studio.parts.canvas, LEFT, PLAIN, position_of(studio, "dodge"))
+    QTest.mouseMove(studio.parts.canvas, target := position_of(studio, "fetch", below=-20))
     save("first-tank-drag", studio)
-    QTest.mouseRelease(studio.canvas, LEFT, PLAIN, target)
+    QTest.mouseRelease(studio.parts.canvas, LEFT, PLAIN, target)
     studio.resize(1366, 768)
     enter("F5 Space")
     go_to(studio, "red-1", 400)
     save("first-tank-running", studio)
-    studio.switch_theme()
-    studio.details.setCurrentWidget(studio.designer)
-    studio.designer.tool = "obstacle"
-    studio.designer.gesture(QPointF(590, 180), QPointF(690, 620))
+    studio.commands["view.theme"].trigger()
+    studio.parts.show_panel("scenario")
+    studio.model.scenario_editor.tool = "obstacle"
+    studio.model.scenario_editor.use_tool((590, 180), (690, 620))
     save("first-tank-scenario", studio)
-    studio.designer.draft = None
-    while studio.desk.workspace.undo():
+    studio.model.scenario_editor.draft = None
+    while studio.model.trees.workspace.undo():
         pass
 
 

@@ -1,22 +1,14 @@
-"""The canvas as something to drop nodes on."""
+"""The canvas: a tree view on which nodes are dragged and dropped."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDragLeaveEvent,
-    QDragMoveEvent,
-    QDropEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPen,
-)
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from bt_ai.errors import Error
 
+from ..model import OpenTrees
 from ..widgets import theme
 from .tree_view import TreeView
 
@@ -25,7 +17,7 @@ _REACH = 90
 """Further than this from any node, a drop does nothing."""
 
 
-class Target(NamedTuple):
+class DropTarget(NamedTuple):
     """`node` is an index of the outline, or -1 for an empty tree."""
 
     node: int
@@ -33,64 +25,58 @@ class Target(NamedTuple):
     """-1 before it, 1 after it, 0 inside it."""
 
 
-Judge = Callable[[Target, str | None], str]
-
-
 class Canvas(TreeView):
     dropped = Signal(object, object)
-    """A Target, and XML text or None for the selection."""
+    """A DropTarget, and XML text or None for the selection."""
     add_requested = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.judge: Judge = lambda target, text: ""
-        """Says why a drop is impossible."""
-        self.preview: tuple[Target, str, QPointF] | None = None
-        self._band: QRectF | None = None
+    def __init__(self, trees: OpenTrees) -> None:
+        super().__init__(trees)
+        self.check_drop: Callable[[DropTarget, str | None], str] = lambda target, text: ""
+        """Returns why a drop is impossible, or an empty text."""
+        self.preview: tuple[DropTarget, str, QPointF] | None = None
+        self._rubber_band: QRectF | None = None
         self._moving = False
-        self._carried: tuple[QPointF, str | None] = QPointF(), None
+        self._last_drag: tuple[QPointF, str | None] = QPointF(), None
         """Where on the widget a drag last was, and its text."""
-        self._edging = QTimer(self, singleShot=True, interval=25)
-        self._edging.timeout.connect(self._pan_at_edge)
+        self._scroll_timer = QTimer(self, singleShot=True, interval=25)
+        self._scroll_timer.timeout.connect(self._pan_at_edge)
         self.setAcceptDrops(True)
 
-    def target_at(self, point: QPointF) -> Target | None:
+    def target_at(self, point: QPointF) -> DropTarget | None:
         index, gap = self.scene.nearest(point)
         if index < 0 or gap * self.zoom > _REACH:
-            return Target(-1, 0) if index < 0 else None
+            return DropTarget(-1, 0) if index < 0 else None
         box, node = self.scene.rectangle(index), self.scene.nodes[index]
         offset = point - box.center()
         across = offset.y() / box.height() if self.sideways else offset.x() / box.width()
         takes_children = node.kind in ("control", "decorator", "unknown")
-        return Target(
-            index, 0 if takes_children and (abs(across) < 0.3 or node.parent < 0) else 1 if across > 0 else -1
-        )
+        inside = takes_children and (abs(across) < 0.3 or node.parent < 0)
+        return DropTarget(index, 0 if inside else 1 if across > 0 else -1)
 
     def _hover(self, point: QPointF, text: str | None) -> None:
         target = self.target_at(point)
         try:
-            self.preview = target and (target, self.judge(target, text), point)
+            self.preview = target and (target, self.check_drop(target, text), point)
         except Error as error:
             self.preview = target and (target, error.message, point)
-        self._carried = self.transform().map(point), text
-        self._edging.start()
+        self._last_drag = self.transform().map(point), text
+        self._scroll_timer.start()
         self.update()
 
     def _pan_at_edge(self) -> None:
-        """A node that is held near an edge brings into view what lies beyond it."""
-        (at, text), shown, whole = self._carried, self.visible(), self.content()
-        across = (at.x() > self.width() - _EDGE and shown.right() < whole.right()) - (
-            at.x() < _EDGE and shown.left() > whole.left()
-        )
-        down = (at.y() > self.height() - _EDGE and shown.bottom() < whole.bottom()) - (
-            at.y() < _EDGE and shown.top() > whole.top()
-        )
+        """Scroll while a node is dragged near an edge."""
+        (at, text), shown, whole = self._last_drag, self.visible(), self.content()
+        right = at.x() > self.width() - _EDGE and shown.right() < whole.right()
+        below = at.y() > self.height() - _EDGE and shown.bottom() < whole.bottom()
+        across = right - (at.x() < _EDGE and shown.left() > whole.left())
+        down = below - (at.y() < _EDGE and shown.top() > whole.top())
         if across or down:
             self.look_at(shown.center() + QPointF(across, down) * _EDGE / 2 / self.zoom)
             self._hover(self.to_plane(at), text)
 
     def _end_preview(self) -> None:
-        self._edging.stop()
+        self._scroll_timer.stop()
         self.preview = None
         self.update()
 
@@ -102,26 +88,28 @@ class Canvas(TreeView):
 
     def drag_began(self, point: QPointF, event: QMouseEvent) -> bool:
         if node := self.node_at(point):
-            if node.key not in self.selection:
-                self.select([node.key], reveal=False)
+            if node.key not in self.trees.selection:
+                self.trees.select([node.key], reveal=False)
             self._moving = True
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._band = QRectF(point, point)
-        return self._moving or self._band is not None
+            self._rubber_band = QRectF(point, point)
+        return self._moving or self._rubber_band is not None
 
     def dragged(self, point: QPointF) -> None:
-        if self._band is not None:
-            self._band.setBottomRight(point)
+        if self._rubber_band is not None:
+            self._rubber_band.setBottomRight(point)
             self.update()
-        elif self._moving and (node := self.node_at(point)) and node.key in self.selection:
+        elif self._moving and (node := self.node_at(point)) and node.key in self.trees.selection:
             self._end_preview()
         elif self._moving:
             self._hover(point, None)
 
     def drag_ended(self, point: QPointF) -> None:
-        band, self._band, self._moving = self._band, None, False
+        band, self._rubber_band, self._moving = self._rubber_band, None, False
         if band is not None:
-            self.select([self.scene.nodes[index].key for index in self.scene.within(band.normalized())], reveal=False)
+            self.trees.select(
+                [self.scene.nodes[index].key for index in self.scene.within(band.normalized())], reveal=False
+            )
         self._drop(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -131,7 +119,7 @@ class Canvas(TreeView):
         self._hover(self.to_plane(event.position()), event.mimeData().text())
         event.accept()
 
-    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+    def dragLeaveEvent(self, event: QEvent) -> None:
         self._end_preview()
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -148,7 +136,7 @@ class Canvas(TreeView):
                 return True
             if event.key() == Qt.Key.Key_Escape:
                 if not self._moving:
-                    self.select([])
+                    self.trees.select([])
                 self._moving = False
                 self._end_preview()
         return super().event(event)
@@ -156,15 +144,15 @@ class Canvas(TreeView):
     def paint_over(self, painter: QPainter) -> None:
         colors = theme.colors
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self._band is not None:
+        if self._rubber_band is not None:
             painter.setPen(QPen(theme.color(colors.accent), 0))
             painter.setBrush(theme.color(colors.accent, 0.12))
-            painter.drawRect(self._band.normalized())
+            painter.drawRect(self._rubber_band.normalized())
         if self.preview is None:
             return
-        (index, side), objection, point = self.preview
-        ink = theme.color(colors.bad if objection else colors.accent)
-        painter.setPen(QPen(ink, 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+        (index, side), refusal, point = self.preview
+        color = theme.color(colors.bad if refusal else colors.accent)
+        painter.setPen(QPen(color, 3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         words = "as the top node"
         if index >= 0:
@@ -172,21 +160,17 @@ class Canvas(TreeView):
             words = f"{('last inside', 'after', 'before')[side]} {self.scene.cards[index].title}"
             if not side:
                 painter.drawRoundedRect(box, 8, 8)
-            elif self.sideways:
-                painter.drawLine(
-                    QLineF(box.bottomLeft(), box.bottomRight()) if side > 0 else QLineF(box.topLeft(), box.topRight())
-                )
+            elif side > 0:
+                painter.drawLine(QLineF(box.bottomLeft() if self.sideways else box.topRight(), box.bottomRight()))
             else:
-                painter.drawLine(
-                    QLineF(box.topRight(), box.bottomRight()) if side > 0 else QLineF(box.topLeft(), box.bottomLeft())
-                )
+                painter.drawLine(QLineF(box.topLeft(), box.topRight() if self.sideways else box.bottomLeft()))
         at = self.transform().map(point) + QPointF(18, 22)
         painter.resetTransform()
         painter.setFont(theme.font(12))
-        note = painter.boundingRect(QRectF(at, at), Qt.AlignmentFlag.AlignLeft, objection or words)
+        note = painter.boundingRect(QRectF(at, at), Qt.AlignmentFlag.AlignLeft, refusal or words)
         note.moveLeft(max(min(note.left(), self.width() - note.width() - 10), 8))
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(ink)
+        painter.setBrush(color)
         painter.drawRoundedRect(note.adjusted(-7, -3, 7, 3), 5, 5)
         painter.setPen(theme.color(colors.ground))
-        painter.drawText(note, objection or words)
+        painter.drawText(note, refusal or words)

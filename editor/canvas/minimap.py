@@ -1,6 +1,6 @@
-"""The whole tree in small, in a corner of the canvas, while the canvas shows only a part."""
+"""A small picture of the whole tree, in a corner of the canvas, while the canvas shows only a part."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -8,43 +8,40 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QTra
 from PySide6.QtWidgets import QWidget
 
 from ..widgets import theme
-
-if TYPE_CHECKING:
-    from .tree_view import TreeView
+from ..widgets.viewport import Viewport
+from .scene import Scene
 
 
 class Minimap(QWidget):
-    def __init__(self, view: "TreeView") -> None:
+    def __init__(self, view: Viewport, scene: Callable[[], Scene]) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._scene = view, scene
         self._picture = QImage()
         self._drawn: tuple[object, str] = None, ""
         self.setFixedSize(140, 110)
         self.hide()
-        view.moved.connect(self.follow)
+        view.moved.connect(self._place)
 
-    def follow(self) -> None:
-        view = self._view
+    def _place(self) -> None:
+        view, scene = self._view, self._scene()
         self.move(view.width() - self.width() - 8, view.height() - self.height() - 8)
-        self.setVisible(bool(view.scene.nodes) and not view.visible().contains(view.scene.bounds))
+        self.setVisible(bool(scene.nodes) and not view.visible().contains(scene.bounds))
 
     def _transform(self) -> QTransform:
-        bounds = self._view.scene.bounds
+        bounds = self._scene().bounds
         across = min((self.width() - 12) / bounds.width(), 0.3)
         down = min((self.height() - 12) / bounds.height(), 0.3)
-        centre = bounds.center()
-        return QTransform(
-            across, 0, 0, down, self.width() / 2 - centre.x() * across, self.height() / 2 - centre.y() * down
-        )
+        x, y = self.width() / 2 - bounds.center().x() * across, self.height() / 2 - bounds.center().y() * down
+        return QTransform(across, 0, 0, down, x, y)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scene, colors = self._view.scene, theme.colors
+        scene, colors = self._scene(), theme.colors
         if self._drawn != (scene, colors.ground):
             density = self.devicePixelRatioF()
             size = self.size() * density
-            covered = scene.silhouette(self._transform() * QTransform.fromScale(density, density), size)
-            inks = (np.uint32(theme.color(ink).rgb()) for ink in (colors.tint(colors.faint, 0.55), colors.panel))
-            pixels = np.where(covered, *inks)
+            covered = scene.box_mask(self._transform() * QTransform.fromScale(density, density), size)
+            rgb = (np.uint32(theme.color(color).rgb()) for color in (colors.tint(colors.faint, 0.55), colors.panel))
+            pixels = np.where(covered, *rgb)
             self._picture = QImage(pixels.data, size.width(), size.height(), QImage.Format.Format_RGB32).copy()
             self._drawn = scene, colors.ground
         with QPainter(self) as painter:

@@ -1,4 +1,4 @@
-"""How one node looks."""
+"""The card that shows one node: its size, and its cached picture."""
 
 import math
 from functools import lru_cache
@@ -11,11 +11,11 @@ from bt_ai.outline import OutlineNode, condition_words
 
 from ..widgets import theme
 
-_ICON_WIDTH, _PADDING, _WIDEST_TEXT = 26, 9, 200
+_ICON_WIDTH, _PADDING, _MAX_TEXT_WIDTH = 26, 9, 200
 _TITLE_HEIGHT, _LINE_HEIGHT = 28, 14
-_MOST_DETAILS = 3
+_MAX_DETAILS = 3
 BLEED = 4
-"""How far a card's outline may reach beyond its box."""
+"""How far a card's border may reach beyond its box."""
 
 
 class Card(NamedTuple):
@@ -23,7 +23,7 @@ class Card(NamedTuple):
     icon: str
     title: str
     lines: tuple[tuple[str, bool], ...]
-    """Each with whether it is a pre- or post-condition."""
+    """Each line of text, with whether it is a pre- or post-condition."""
     reactive: bool
     missing: bool
     disabled: bool
@@ -53,15 +53,15 @@ def _card(
     missing: bool,
     disabled: bool,
 ) -> Card:
-    if len(details) > _MOST_DETAILS + 1:
-        details = (*details[:_MOST_DETAILS], f"and {len(details) - _MOST_DETAILS} more")
+    if len(details) > _MAX_DETAILS + 1:
+        details = (*details[:_MAX_DETAILS], f"and {len(details) - _MAX_DETAILS} more")
     lines = [(text, False) for text in (*details, *[f"“{note}”"] * bool(note))]
     lines += [
         ("disabled" if disabled and when == "_skipIf" else f"{condition_words(when)} {code}", True)
         for when, code in conditions
     ]
-    title, width = _fitted(title, 12, True)
-    fitted = [(*_fitted(text, 10, False), is_condition) for text, is_condition in lines]
+    title, width = _elided(title, 12, True)
+    fitted = [(*_elided(text, 10, False), is_condition) for text, is_condition in lines]
     width = max([width, *(line[1] for line in fitted)]) + _ICON_WIDTH + _PADDING
     size = math.ceil(width), _TITLE_HEIGHT + _LINE_HEIGHT * len(lines) - 2 * bool(lines)
     return Card(kind, icon, title, tuple((line[0], line[2]) for line in fitted), reactive, missing, disabled, size)
@@ -72,16 +72,16 @@ def _metrics(pixels: int, bold: bool) -> QFontMetricsF:
     return QFontMetricsF(theme.font(pixels, bold))
 
 
-def _fitted(text: str, pixels: int, bold: bool) -> tuple[str, float]:
+def _elided(text: str, pixels: int, bold: bool) -> tuple[str, float]:
     metrics, text = _metrics(pixels, bold), " ".join(text[:200].split())
-    if (width := metrics.horizontalAdvance(text)) <= _WIDEST_TEXT:
+    if (width := metrics.horizontalAdvance(text)) <= _MAX_TEXT_WIDTH:
         return text, width
-    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, _WIDEST_TEXT), _WIDEST_TEXT
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, _MAX_TEXT_WIDTH), _MAX_TEXT_WIDTH
 
 
 @lru_cache(maxsize=1500)
-def picture_of(card: Card, ink: str, strength: float, scale: float, ground: str) -> QPixmap:
-    """The card at `scale` device pixels to the unit, lit in `ink`. `ground` tells the themes apart in the cache."""
+def picture_of(card: Card, color: str, strength: float, scale: float, ground: str) -> QPixmap:
+    """The card at `scale` device pixels to the unit, highlighted in `color`. `ground` keys the cache by theme."""
     colors, (width, height) = theme.colors, card.size
     pixmap = QPixmap(math.ceil((width + 2 * BLEED) * scale), math.ceil((height + 2 * BLEED) * scale))
     pixmap.fill(Qt.GlobalColor.transparent)
@@ -91,12 +91,12 @@ def picture_of(card: Card, ink: str, strength: float, scale: float, ground: str)
         painter.scale(scale, scale)
         painter.translate(BLEED, BLEED)
         painter.setOpacity(0.4 if card.disabled else 1)
-        edge = colors.tint(ink, 0.35 + 0.65 * strength) if ink else colors.tint(own, 0.45)
+        edge = colors.tint(color, 0.35 + 0.65 * strength) if color else colors.tint(own, 0.45)
         pen = QPen(theme.color(edge), 1.1 + 0.6 * strength)
         pen.setStyle(Qt.PenStyle.DashLine if card.missing else Qt.PenStyle.SolidLine)
         painter.setPen(pen)
         box = QRectF(0, 0, width, height)
-        painter.setBrush(theme.color(colors.tint(ink, 0.17 * strength) if ink else colors.card))
+        painter.setBrush(theme.color(colors.tint(color, 0.17 * strength) if color else colors.card))
         if card.kind == "subtree":
             painter.drawRoundedRect(box.translated(2.5, 2.5), card.corner, card.corner)
         painter.drawRoundedRect(box, card.corner, card.corner)
@@ -118,7 +118,7 @@ def picture_of(card: Card, ink: str, strength: float, scale: float, ground: str)
 
 
 @lru_cache(maxsize=1000)
-def badge(text: str, fill: str, ink: str, scale: float) -> QPixmap:
+def badge_picture(text: str, fill: str, color: str, scale: float) -> QPixmap:
     """A small pill with a sign or a number in it."""
     width = max(15.0, _metrics(9, True).horizontalAdvance(text) + 8) if len(text) > 1 else 15.0
     pixmap = QPixmap(math.ceil(width * scale), math.ceil(15 * scale))
@@ -129,13 +129,13 @@ def badge(text: str, fill: str, ink: str, scale: float) -> QPixmap:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.color(fill))
         painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, 14), 7, 7)
-        painter.setPen(theme.color(ink))
+        painter.setPen(theme.color(color))
         painter.setFont(theme.font(9, True))
         painter.drawText(QRectF(0, 0, width, 15), Qt.AlignmentFlag.AlignCenter, text)
     return pixmap
 
 
-def forget() -> None:
+def clear_caches() -> None:
     """Drop every measured and painted card, as at the start of a process."""
     _card.cache_clear()
     picture_of.cache_clear()

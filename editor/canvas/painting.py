@@ -1,4 +1,4 @@
-"""Painting a scene with what is known of its nodes just now."""
+"""Painting a scene with its highlights and badges."""
 
 import math
 from collections import defaultdict
@@ -10,30 +10,30 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
 from ..widgets import theme
-from .node_card import BLEED, badge, picture_of
+from .node_card import BLEED, badge_picture, picture_of
 from .scene import Scene
 
-LEGIBLE = 0.34
+LEGIBLE_ZOOM = 0.34
 """Below this zoom no text can be read, and nodes are plain blocks."""
 
 
-class Light(NamedTuple):
-    """How a node is lit: by its status, or by a finding."""
+class Highlight(NamedTuple):
+    """The colour and sign that a status or a coverage finding gives to a node."""
 
-    ink: str
+    color: str
     sign: str = ""
     strength: float = 1.0
-    flows: bool = False
-    """The line from its parent is lit too."""
+    active: bool = False
+    """The line from its parent is highlighted too."""
 
 
 @dataclass
 class Decorations:
-    lights: Mapping[int, Light] = field(default_factory=dict)
+    highlights: Mapping[int, Highlight] = field(default_factory=dict)
     order: Mapping[int, int] = field(default_factory=dict)
     current: int | None = None
-    """Where stepping stands."""
-    flags: Mapping[int, tuple[str, str]] = field(default_factory=dict)
+    """The node at the current step."""
+    badges: Mapping[int, tuple[str, str]] = field(default_factory=dict)
     """A sign and its colour: a problem, a breakpoint or a forced result."""
 
 
@@ -46,12 +46,12 @@ def paint_scene(
     selected: Collection[int],
     exact: bool = True,
 ) -> None:
-    """While the zoom is changing, `exact` is off: cards are then stretched from a few sizes and not drawn anew."""
+    """Paint an area of a scene. With `exact` off, as while zooming, cards are stretched from a few cached sizes."""
     zoom, colors = transform.m11(), theme.colors
     shown = scene.within(area.adjusted(-20, -20, 20, 20))
     painter.setTransform(transform)
     _paint_lines(painter, scene, area, zoom, decorations)
-    if zoom < LEGIBLE:
+    if zoom < LEGIBLE_ZOOM:
         _paint_blocks(painter, scene, shown, decorations, selected)
         return
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -72,21 +72,25 @@ def paint_scene(
 
     for index in shown:
         x, y, width, height = scene.boxes[index]
-        light = decorations.lights.get(index)
-        ink, strength = (light.ink, light.strength) if light else ("", 0.0)
-        stamp(picture_of(scene.cards[index], ink, strength, scale, colors.ground), x + width / 2, y + height / 2)
-        if light and light.sign:
-            sign = badge(light.sign, colors.tint(ink, 0.3 + 0.7 * strength), colors.ground, scale)
+        highlight = decorations.highlights.get(index)
+        color, strength = (highlight.color, highlight.strength) if highlight else ("", 0.0)
+        stamp(picture_of(scene.cards[index], color, strength, scale, colors.ground), x + width / 2, y + height / 2)
+        if highlight and highlight.sign:
+            sign = badge_picture(highlight.sign, colors.tint(color, 0.3 + 0.7 * strength), colors.ground, scale)
             stamp(sign, x + width + BLEED - sign.width() / scale / 2, y + 1)
-        if flag := decorations.flags.get(index):
-            stamp(badge(*flag, colors.ground, scale), x + 1, y + 1)
+        if badge := decorations.badges.get(index):
+            stamp(badge_picture(*badge, colors.ground, scale), x + 1, y + 1)
         if number := decorations.order.get(index):
-            stamp(badge(str(number), colors.panel, colors.faint, scale), x + 1, y + height - 1)
+            stamp(badge_picture(str(number), colors.panel, colors.faint, scale), x + 1, y + height - 1)
         if scene.nodes[index].children and (
             index in scene.folded or index in selected or scene.cards[index].kind == "subtree"
         ):
             at = fold_handle(scene, index)
-            stamp(badge("+" if index in scene.folded else "\u2212", colors.line, colors.text, scale), at.x(), at.y())
+            stamp(
+                badge_picture("+" if index in scene.folded else "\u2212", colors.line, colors.text, scale),
+                at.x(),
+                at.y(),
+            )
 
 
 def fold_handle(scene: Scene, index: int) -> QPointF:
@@ -95,20 +99,17 @@ def fold_handle(scene: Scene, index: int) -> QPointF:
 
 def _paint_lines(painter: QPainter, scene: Scene, area: QRectF, zoom: float, decorations: Decorations) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    fans: dict[bool, list[QLineF]] = defaultdict(list)
+    lines_by_style: dict[bool, list[QLineF]] = defaultdict(list)
     for parent in scene.parents_with_lines_in(area):
-        fans[scene.nodes[parent].reactive and zoom >= LEGIBLE] += scene.fan(parent)
-    for dashed, lines in fans.items():
-        painter.setPen(
-            QPen(theme.color(theme.colors.line), 0, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-        )
+        lines_by_style[scene.nodes[parent].reactive and zoom >= LEGIBLE_ZOOM] += scene.lines_to_children(parent)
+    for dashed, lines in lines_by_style.items():
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(theme.color(theme.colors.line), 0, style))
         painter.drawLines(lines)
-    lit = [
-        i for i, light in decorations.lights.items() if light.flows and i in scene.boxes and scene.nodes[i].parent >= 0
-    ]
-    if lit:
+    active = [index for index, highlight in decorations.highlights.items() if highlight.active and index in scene.boxes]
+    if children := [index for index in active if scene.nodes[index].parent >= 0]:
         painter.setPen(QPen(theme.color(theme.colors.busy), max(2.2, 1.5 / zoom)))
-        painter.drawLines([line for index in lit for line in scene.link(index)])
+        painter.drawLines([line for index in children for line in scene.lines_from_parent(index)])
 
 
 def _paint_blocks(
@@ -117,10 +118,10 @@ def _paint_blocks(
     colors, blocks, rectangles = theme.colors, defaultdict(list), scene.rectangles
     plain = {kind: colors.tint(color, 0.45) for kind, color in colors.kinds.items()}
     for index in shown:
-        light, flag = decorations.lights.get(index), decorations.flags.get(index)
-        ink = colors.text if index in selected else flag[1] if flag else light.ink if light else ""
-        blocks[ink or plain[scene.nodes[index].kind]].append(rectangles[index])
+        highlight, badge = decorations.highlights.get(index), decorations.badges.get(index)
+        color = colors.text if index in selected else badge[1] if badge else highlight.color if highlight else ""
+        blocks[color or plain[scene.nodes[index].kind]].append(rectangles[index])
     painter.setPen(Qt.PenStyle.NoPen)
-    for ink, group in blocks.items():
-        painter.setBrush(theme.color(ink))
+    for color, group in blocks.items():
+        painter.setBrush(theme.color(color))
         painter.drawRects(group)

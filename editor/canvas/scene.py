@@ -1,4 +1,4 @@
-"""An outline, laid out."""
+"""The geometry of an outline on the canvas: the boxes of its nodes and the lines between them."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -13,8 +13,7 @@ from bt_ai.outline import Outline, OutlineNode
 
 from .node_card import card_of
 
-Key = tuple[int, ...]
-_STEM = 22.0
+_FORK_DISTANCE = 22.0
 """How far before its children a parent's line forks."""
 
 
@@ -37,8 +36,8 @@ class Scene:
         self.bounds = QRectF(0, 0, 1, 1)
         if self.boxes:
             self.bounds = QRectF(QPointF(*self._corners[:, :2].min(0)), QPointF(*self._corners[:, 2:].max(0)))
-        self._links: dict[int, list[QLineF]] = {}
-        self._fan_lines: dict[int, list[QLineF]] = {}
+        self._parent_lines: dict[int, list[QLineF]] = {}
+        self._child_lines: dict[int, list[QLineF]] = {}
 
     def rectangle(self, index: int) -> QRectF:
         return QRectF(*self.boxes[index])
@@ -47,7 +46,7 @@ class Scene:
     def rectangles(self) -> dict[int, QRectF]:
         return {index: QRectF(*box) for index, box in self.boxes.items()}
 
-    def silhouette(self, transform: QTransform, size: QSize) -> np.ndarray:
+    def box_mask(self, transform: QTransform, size: QSize) -> np.ndarray:
         """Which pixels of a small picture the boxes cover. The transform must bring them all inside it."""
         scale, offset = [transform.m11(), transform.m22()] * 2, [transform.dx(), transform.dy()] * 2
         left, top, right, bottom = (self._corners * scale + offset).round().astype(int).T
@@ -96,21 +95,21 @@ class Scene:
         x, y, width, height = self.boxes[index]
         return QPointF(x, y + height / 2) if self.sideways else QPointF(x + width / 2, y)
 
-    def link(self, child: int) -> list[QLineF]:
-        """The three strokes from a node's parent to it."""
-        if child not in self._links:
+    def lines_from_parent(self, child: int) -> list[QLineF]:
+        """The three lines from a node's parent to it."""
+        if child not in self._parent_lines:
             start, end = self.outlet(self.nodes[child].parent), self.inlet(child)
-            fork = end - (QPointF(_STEM, 0) if self.sideways else QPointF(0, _STEM - 4))
+            fork = end - (QPointF(_FORK_DISTANCE, 0) if self.sideways else QPointF(0, _FORK_DISTANCE - 4))
             bend = QPointF(fork.x(), start.y()) if self.sideways else QPointF(start.x(), fork.y())
-            self._links[child] = [QLineF(start, bend), QLineF(bend, fork), QLineF(fork, end)]
-        return self._links[child]
+            self._parent_lines[child] = [QLineF(start, bend), QLineF(bend, fork), QLineF(fork, end)]
+        return self._parent_lines[child]
 
     @cached_property
     def parents(self) -> list[int]:
         return [index for index, below in self.children.items() if below and index >= 0]
 
     @cached_property
-    def _fans(self) -> np.ndarray:
+    def _line_areas(self) -> np.ndarray:
         """The area that each parent's lines cover."""
         ends = [
             (self.boxes[i], self.boxes[self.children[i][0]], self.boxes[self.children[i][-1]]) for i in self.parents
@@ -119,15 +118,15 @@ class Scene:
         return np.hstack([boxes[..., :2].min(1), (boxes[..., :2] + boxes[..., 2:]).max(1)])
 
     def parents_with_lines_in(self, area: QRectF) -> list[int]:
-        return [self.parents[row] for row in _overlapping(self._fans, area).tolist()]
+        return [self.parents[row] for row in _overlapping(self._line_areas, area).tolist()]
 
-    def fan(self, parent: int) -> list[QLineF]:
-        """The strokes from a parent to all its children, none drawn twice."""
-        if parent not in self._fan_lines:
-            links = [self.link(child) for child in self.children[parent]]
-            twigs = [link[2] for link in links]
-            self._fan_lines[parent] = [links[0][0], QLineF(twigs[0].p1(), twigs[-1].p1()), *twigs]
-        return self._fan_lines[parent]
+    def lines_to_children(self, parent: int) -> list[QLineF]:
+        """The lines from a parent to all its children, none drawn twice."""
+        if parent not in self._child_lines:
+            links = [self.lines_from_parent(child) for child in self.children[parent]]
+            ends = [link[2] for link in links]
+            self._child_lines[parent] = [links[0][0], QLineF(ends[0].p1(), ends[-1].p1()), *ends]
+        return self._child_lines[parent]
 
 
 def _overlapping(corners: np.ndarray, area: QRectF) -> np.ndarray:

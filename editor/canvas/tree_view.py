@@ -1,4 +1,4 @@
-"""The canvas as something to look at: selecting, folding and finding one's way."""
+"""The view of a tree, with selecting, folding and keyboard navigation."""
 
 import html
 from collections.abc import Iterable
@@ -8,55 +8,55 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, QTimer, 
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from bt_ai.debug.records import NodeKey
 from bt_ai.outline import Outline, OutlineNode, condition_words
 
+from ..model import OpenTrees
 from ..widgets import theme
 from ..widgets.viewport import Viewport
 from .minimap import Minimap
-from .painting import Decorations, Light, fold_handle, paint_scene
-from .scene import Key, Scene
+from .painting import Decorations, fold_handle, paint_scene
+from .scene import Scene
 
-_ROOM = 60
+_READABLE_ZOOM, _CLOSE_ZOOM = 0.7, 0.85
+_REVEAL_MARGIN = 60
 """Pixels between the edge and a node that is brought into view."""
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
 class TreeView(Viewport):
-    selection_changed = Signal()
     activated = Signal()
     menu_requested = Signal(QPoint)
     margin = 26.0
     largest_fit = 1.15
 
-    def __init__(self) -> None:
+    def __init__(self, trees: OpenTrees) -> None:
         super().__init__()
-        self.sideways = True
-        self.flipped: set[Key] = set()
-        """Subtree calls start folded and all else open. These are the other way round."""
-        self.selection: list[Key] = []
+        self.trees, self.sideways = trees, True
+        self.toggled_folds: set[NodeKey] = set()
+        """Subtree calls start folded and all else open. These nodes are the exceptions."""
         self.decorations = Decorations()
-        self.remarks: dict[int, str] = {}
-        self.findings: dict[int, Light] = {}
-        """Shown in place of the live statuses while there are any."""
+        self.problem_texts: dict[int, str] = {}
         self.notice = ""
         self.scene = Scene(Outline("", []), self.is_folded, self.sideways)
-        self._zooming = QTimer(self, singleShot=True, interval=150)
-        self._zooming.timeout.connect(self.update)
-        self.minimap = Minimap(self)
+        self._zoom_timer = QTimer(self, singleShot=True, interval=150)
+        self._zoom_timer.timeout.connect(self.update)
+        self.minimap = Minimap(self, lambda: self.scene)
+        trees.selection_changed.connect(self._show_selection)
+        trees.jumped.connect(self._zoom_to)
 
     def content(self) -> QRectF:
         return self.scene.bounds.adjusted(0, 0, 16, 0)
 
     def is_folded(self, node: OutlineNode) -> bool:
-        return (node.kind == "subtree") != (node.key in self.flipped)
+        return (node.kind == "subtree") != (node.key in self.toggled_folds)
 
-    def show_outline(self, outline: Outline, anchor: Key | None = None) -> None:
-        """The anchor, or else the selection, stays where it is on the screen."""
+    def show_outline(self, outline: Outline, anchor: NodeKey | None = None) -> None:
+        """Lay out an outline. The anchor, or else the selection, stays where it is on the screen."""
         old, self.scene = self.scene, Scene(outline, self.is_folded, self.sideways)
-        self.selection = [key for key in self.selection if key in self.scene.by_key]
         if self.fitted:
             self.fit()
-        for key in () if self.fitted else (anchor, *self.selection, *(node.key for node in outline.nodes[:1])):
+        for key in () if self.fitted else (anchor, *self.trees.selection, *(node.key for node in outline.nodes[:1])):
             was, now = old.by_key.get(key or ()), self.scene.by_key.get(key or ())
             if was in old.boxes and now in self.scene.boxes:
                 self.look_at(self.visible().center() + self.scene.inlet(now) - old.inlet(was))
@@ -64,28 +64,29 @@ class TreeView(Viewport):
         self.moved.emit()
         self.update()
 
-    def set_sideways(self, sideways: bool) -> None:
-        self.sideways, self.fitted = sideways, True
+    def switch_direction(self) -> None:
+        self.sideways, self.fitted = not self.sideways, True
         self.show_outline(self.scene.outline)
 
-    @property
-    def selected(self) -> list[OutlineNode]:
-        return [self.scene.nodes[self.scene.by_key[key]] for key in self.selection]
-
-    def select(self, keys: Iterable[Key], reveal: bool = True) -> None:
-        self.selection = [key for key in keys if key in self.scene.by_key]
-        if reveal and self.selection:
-            self.reveal(self.scene.by_key[self.selection[-1]])
-        self.selection_changed.emit()
+    def _show_selection(self, reveal: bool) -> None:
+        if reveal and self.trees.selection:
+            self.reveal(self.scene.by_key[self.trees.selection[-1]])
         self.update()
+
+    def _zoom_to(self, key: NodeKey) -> None:
+        """Zoom in on a node, if unfolding its subtrees has made the whole tree too small to read."""
+        if self.fitted and self.zoom < _READABLE_ZOOM:
+            centre = self.scene.rectangle(self.scene.by_key[key]).center()
+            rightmost = self.scene.bounds.right() - (self.width() / 2 - self.margin) / _CLOSE_ZOOM
+            self.look_at(QPointF(min(centre.x(), rightmost), centre.y()), _CLOSE_ZOOM)
 
     def reveal(self, index: int) -> None:
         """Unfold what hides a node, and bring it into view."""
         above = [self.scene.nodes[each] for each in self.scene.outline.ancestors(index)]
         if hiding := {node.key for node in above if self.is_folded(node)}:
-            self.flipped ^= hiding
+            self.toggled_folds ^= hiding
             self.show_outline(self.scene.outline)
-        shown, box, room = self.visible(), self.scene.rectangle(index), _ROOM / self.zoom
+        shown, box, room = self.visible(), self.scene.rectangle(index), _REVEAL_MARGIN / self.zoom
         if not shown.contains(box):
             box.adjust(-room, -room, room, room)
             across = min(box.left() - shown.left(), 0) or max(box.right() - shown.right(), 0)
@@ -94,9 +95,9 @@ class TreeView(Viewport):
             self.look_at(box.center() if far else shown.center() + QPointF(across, down))
 
     def fold(self, nodes: Iterable[OutlineNode], folded: bool | None = None) -> None:
-        """Fold or unfold, and without `folded` do whichever makes a change."""
+        """Fold or unfold nodes. Without `folded`, toggle each."""
         keys = [node.key for node in nodes if node.children and self.is_folded(node) != folded]
-        self.flipped ^= set(keys)
+        self.toggled_folds ^= set(keys)
         self.show_outline(self.scene.outline, keys[0] if keys else None)
 
     def fold_subtrees(self, folded: bool) -> None:
@@ -109,31 +110,28 @@ class TreeView(Viewport):
 
     def clicked(self, point: QPointF, event: QMouseEvent) -> None:
         index, _ = self.scene.nearest(point)
-        if (
-            index >= 0
-            and self.scene.nodes[index].children
-            and QLineF(point, fold_handle(self.scene, index)).length() < 9
-        ):
+        on_handle = index >= 0 and QLineF(point, fold_handle(self.scene, index)).length() < 9
+        if on_handle and self.scene.nodes[index].children:
             self.fold([self.scene.nodes[index]])
             return
         node = self.node_at(point)
         adding = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
         if event.button() == Qt.MouseButton.RightButton:
-            if node and node.key not in self.selection:
-                self.select([node.key])
+            if node and node.key not in self.trees.selection:
+                self.trees.select([node.key])
             self.menu_requested.emit(event.globalPosition().toPoint())
         elif node and adding:
-            others = [key for key in self.selection if key != node.key]
-            self.select(others if node.key in self.selection else [*others, node.key], reveal=False)
+            others = [key for key in self.trees.selection if key != node.key]
+            self.trees.select(others if node.key in self.trees.selection else [*others, node.key], reveal=False)
         else:
-            self.select([node.key] if node else [], reveal=False)
+            self.trees.select([node.key] if node else [], reveal=False)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.node_at(self.to_plane(event.position())):
             self.activated.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zooming.start()
+        self._zoom_timer.start()
         super().wheelEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -142,10 +140,10 @@ class TreeView(Viewport):
             super().keyPressEvent(event)
             return
         inward, onward = arrow if self.sideways else arrow[::-1]
-        target = self._neighbour(self.selected[-1], inward, onward) if self.selection else 0
+        target = self._neighbour(self.trees.selected[-1], inward, onward) if self.trees.selection else 0
         key = self.scene.nodes[target].key
-        keep = self.selection if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else []
-        self.select([*(other for other in keep if other != key), key])
+        keep = self.trees.selection if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else []
+        self.trees.select([*(other for other in keep if other != key), key])
 
     def _neighbour(self, node: OutlineNode, inward: int, onward: int) -> int:
         if inward:
@@ -165,14 +163,17 @@ class TreeView(Viewport):
     def tooltip(self, node: OutlineNode) -> str:
         conditions = [f"{condition_words(when)} {code}" for when, code in node.conditions.items()]
         lines = [node.tag if node.tag != node.title else "", *node.details, *conditions, node.note]
-        lines += [self.remarks.get(node.index, ""), f"{PurePath(node.file).name}:{node.line}" if node.line else ""]
+        lines += [
+            self.problem_texts.get(node.index, ""),
+            f"{PurePath(node.file).name}:{node.line}" if node.line else "",
+        ]
         return f"<b>{html.escape(node.title)}</b>" + "".join(f"<br>{html.escape(line)}" for line in lines if line)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.color(theme.colors.ground))
-            selected = {self.scene.by_key[key] for key in self.selection}
-            exact = not self._zooming.isActive()
+            selected = {self.scene.by_key[key] for key in self.trees.selection}
+            exact = not self._zoom_timer.isActive()
             paint_scene(painter, self.scene, self.visible(), self.transform(), self.decorations, selected, exact)
             painter.setTransform(self.transform())
             self.paint_over(painter)
@@ -183,4 +184,4 @@ class TreeView(Viewport):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.notice)
 
     def paint_over(self, painter: QPainter) -> None:
-        """For a subclass, in the scene's coordinates."""
+        """A subclass paints on top here, in the scene's coordinates."""

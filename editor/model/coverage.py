@@ -1,229 +1,189 @@
-"""The commands that prove a tree: saving a moment as a test, and coverage over a batch."""
+"""The coverage that is open or being measured, and how its nodes match those on the canvas."""
 
 import threading
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from psygnal import Signal
 
-from bt_ai.batches.coverage_file import ENDING, Coverage
-from bt_ai.batches.coverage_findings import (
-    NEVER_FINISHED,
-    NEVER_REACHED,
-    NEVER_SUCCEEDED,
-    SWITCHING,
-    Finding,
-    TreeCoverage,
-    View,
-)
+from bt_ai.batches.coverage_file import Coverage
+from bt_ai.batches.coverage_findings import Finding, TreeCoverage, View
 from bt_ai.batches.executor import LocalExecutor, play
 from bt_ai.batches.job import Job, MatchSpec, Outcome
 from bt_ai.batches.seeds import Seeds
+from bt_ai.debug import target
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.target import Job as Work
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
-from bt_ai.testing.save_as_test import save_as_test
 
-from ..canvas.painting import Light
-from ..widgets import dialogs, theme
+from .focus import Focus
+from .messages import Messages
+from .open_trees import OpenTrees
+from .playback import Playback
+from .running_tree import RunningTree
+from .session import Session, TreeOverride
 
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
-
-Origin = tuple[Scenario, tuple[str, Path, str] | None]
-"""A scenario, and the unit in it that tries a tree from the canvas."""
-_FAINTEST = 0.5
-"""Below this strength the text of a sign is hard to read."""
-_SIGNS = {NEVER_REACHED: "not reached", NEVER_SUCCEEDED: "no success", SWITCHING: "switches", NEVER_FINISHED: ""}
+MatchSource = tuple[Scenario, TreeOverride | None]
 
 
-class Measuring(threading.Thread):
-    """It only waits for the worker processes, so the window stays quick."""
+class BatchThread(threading.Thread):
+    """A thread that waits for a batch's workers. It calls `notify` after each match, and when it has finished."""
 
-    def __init__(self, job: Job, seeds: Seeds, origin: Origin) -> None:
+    def __init__(self, job: Job, seeds: Seeds, source: MatchSource, notify: Callable[[], object]) -> None:
         super().__init__(daemon=True)
-        self.origin = origin
-        self.coverage, self.seeds, self.stop = Coverage.empty(job), seeds, threading.Event()
-        self.done = 0
-        self.faulty: list[Outcome] = []
+        self.coverage, self.seeds, self.source, self._notify = Coverage.empty(job), seeds, source, notify
+        self.stop, self.played, self.finished = threading.Event(), 0, False
+        self.failures: list[Outcome] = []
         self.error: Error | None = None
 
     def run(self) -> None:
         try:
             for outcome in play(LocalExecutor(self.coverage.job), map(MatchSpec, self.seeds), self.stop, self._count):
                 self.coverage.add(outcome)
-                self.faulty += [outcome] if outcome.fault else []
+                self.failures += [outcome] if outcome.fault else []
         except Error as error:
             self.error = error
+        finally:
+            self.finished = True
+            self._notify()
 
-    def _count(self, done: int) -> None:
-        self.done = done
+    def _count(self, played: int) -> None:
+        self.played = played
+        self._notify()
 
 
-class Proving(QObject):
+@dataclass(eq=False)
+class OpenCoverage:
+    trees: OpenTrees
+    playback: Playback
+    running: RunningTree
+    session: Session
+    messages: Messages
+    focus: Focus
+
     changed = Signal()
     progressed = Signal()
+    batch_reported = Signal()
+    """Emitted on the batch's thread. The model's owner answers by calling `update_batch` on its own thread."""
 
-    def __init__(self, studio: "Studio") -> None:
-        super().__init__(studio)
-        self._studio, self._desk, self._player = studio, studio.desk, studio.player
-        self.coverage: Coverage | None = None
-        self.survey: TreeCoverage | None = None
-        self.tree = 0
+    def __post_init__(self) -> None:
+        self.data: Coverage | None = None
+        self.tree_number = 0
+        self.of_tree: TreeCoverage | None = None
         self.view: View = "findings"
-        self.colored = False
-        self.measuring: Measuring | None = None
-        self._origin: Origin | None = None
-        """Set if the coverage was measured here, so that its node keys are those of the desk's documents."""
-        self._polling = QTimer(self, interval=100)
-        self._polling.timeout.connect(self._poll)
-        self._desk.rebuilt.connect(self._color)
-        self._player.ticked.connect(lambda: self.set_colored(False) if self.colored else None)
-
-    def save_test(self) -> None:
-        studio, debugger = self._studio, self._player.require()
-        self._player.pause()
-        look, live = self._player.look, studio.live
-        running = [live.running_node(node, look) for node in studio.canvas.selected] if look else []
-        selected = [look.outline.nodes[index].key for index in running if look and index is not None]
-        name = f"test_{Path(debugger.recording.header.title).name}_{debugger.tick}.toml"
-        if path := dialogs.file_to_save("Save as test", studio.filing.folder / name, "Scenario tests (*.toml)"):
-            warning = save_as_test(debugger, path, selected)
-            studio.tell(f"Saved {path.name}. {warning or 'bt-ai test plays it.'}", error=bool(warning))
+        self.on_canvas = False
+        """It is shown on the canvas, in place of the live statuses."""
+        self.batch: BatchThread | None = None
+        self._source: MatchSource | None = None
+        """Set if the coverage was measured here, so that its node keys are those of the open documents."""
+        self.playback.ticked.connect(lambda: self.set_on_canvas(False) if self.on_canvas else None)
 
     def measure(self, seeds: str) -> None:
-        """Play the running scenario with the trees as they are here. Asked again, stop and keep what is done."""
-        if self.measuring:
-            self.measuring.stop.set()
+        """Play the running scenario with the trees as they are here. Called again, stop and keep what is done."""
+        if self.batch:
+            self.batch.stop.set()
             return
-        chosen, debugging = Seeds(seeds), self._studio.debugging
-        if debugging.scenario is None or not self._studio.live.shares_documents:
-            debugging.try_tree()
-        assert debugging.scenario is not None
-        self._player.pause()
-        origin = debugging.scenario, debugging.trial
-        self.measuring = Measuring(Job.of(debugging.match(*origin), coverage=True), chosen, origin)
-        self.measuring.start()
-        self._polling.start()
-        self._studio.details.setCurrentWidget(self._studio.findings)
+        parsed, session = Seeds(seeds), self.session
+        if not session.playing_scenario:
+            session.run_tree()
+        assert session.scenario is not None
+        self.playback.pause()
+        source = session.scenario, session.override
+        self.batch = BatchThread(
+            Job.of(session.match(*source), coverage=True), parsed, source, self.batch_reported.emit
+        )
+        self.batch.start()
+        self.focus.panel_requested.emit("coverage")
         self.progressed.emit()
 
-    def _poll(self) -> None:
-        if (ended := self.measuring) and not ended.is_alive():
-            self._polling.stop()
-            self.measuring = None
-            if ended.coverage.matches:
-                self._origin, agent = ended.origin, self._player.debugger and self._player.debugger.agent
-                self.coverage = ended.coverage
-                self.show(tree=ended.coverage.job.lineups[0].get(agent or "", 0))
-            if ended.error:
-                self._studio.tell(ended.error)
-            elif fault := ended.faulty and ended.faulty[0].fault:
-                seeds = ", ".join(str(outcome.seed) for outcome in ended.faulty[:10])
-                text = (
-                    f"{len(ended.faulty)} did not finish (seeds {seeds}). The first {fault.kind}:\n{fault.text[-900:]}"
+    def update_batch(self) -> None:
+        """Report the batch's progress, and show its result if it has finished."""
+        if (batch := self.batch) and batch.finished:
+            self.stop_batch()
+            if batch.coverage.matches:
+                self._source, self.data, debugger = batch.source, batch.coverage, self.playback.debugger
+                self.show(tree_number=batch.coverage.job.lineups[0].get(debugger.agent if debugger else "", 0))
+            if batch.error:
+                self.messages.show(batch.error)
+            elif first := batch.failures and batch.failures[0].fault:
+                seeds = ", ".join(str(outcome.seed) for outcome in batch.failures[:10])
+                count = len(batch.failures)
+                self.messages.ask(
+                    f"{count} did not finish (seeds {seeds}). The first {first.kind}:\n{first.text[-900:]}"
                 )
-                self._studio.banner.offer(text, {"OK": lambda: None})
         self.progressed.emit()
 
-    def quit(self) -> None:
-        if self.measuring:
-            self.measuring.stop.set()
-            self.measuring.join()
+    def stop_batch(self) -> None:
+        if batch := self.batch:
+            self.batch = None
+            batch.stop.set()
+            batch.join()
 
     def open(self, path: Path) -> None:
-        self.coverage, self._origin = Coverage.open(path), None
-        self._player.take(None)
-        self._studio.live.shares_documents = False
-        self.show(tree=0)
-        self._studio.details.setCurrentWidget(self._studio.findings)
+        self.data, self._source = Coverage.open(path), None
+        self.playback.set_debugger(None)
+        self.running.editable = False
+        self.show(tree_number=0)
+        self.focus.panel_requested.emit("coverage")
 
-    def save(self) -> None:
-        if self.coverage is None:
-            raise Error("there is no coverage yet", hint="choose Measure coverage in the Run menu")
-        suggestion = self._studio.filing.folder / f"{self.coverage.job.name}{ENDING}"
-        if path := dialogs.file_to_save("Save the coverage", suggestion, f"Coverage (*{ENDING})"):
-            self.coverage.save(path)
-            self._studio.tell(f"Saved {path}")
-
-    def show(self, view: View | None = None, tree: int | None = None) -> None:
+    def show(self, view: View | None = None, tree_number: int | None = None) -> None:
         """Put that tree on the canvas, in the colours of that view."""
-        if self.coverage is None:
+        if self.data is None:
             return
-        self.view, self.tree = view or self.view, self.tree if tree is None else tree
-        self.survey = TreeCoverage(self.coverage, self.tree)
-        self._player.pause()  # a match that plays shows its own colours
-        if not self._onto_canvas():
-            stored = self.coverage.job.trees[self.tree]
-            if self._origin:
-                self._desk.show_tree(self._desk.workspace.open(stored.sources[0].file), stored.outline.name)
+        self.view, self.tree_number = view or self.view, self.tree_number if tree_number is None else tree_number
+        self.of_tree = TreeCoverage(self.data, self.tree_number)
+        self.playback.pause()  # a match that plays shows its own colours
+        if not self.from_canvas():
+            stored = self.data.job.trees[self.tree_number]
+            if self._source:
+                self.trees.show_file(stored.sources[0].file, stored.outline.name)
             else:
-                self._player.take(None)
-                self._desk.show_outline(stored.outline)
-        self.set_colored(True)
+                self.playback.set_debugger(None)
+                self.trees.show_outline(stored.outline)
+        self.set_on_canvas(True)
 
-    def set_colored(self, colored: bool) -> None:
-        self.colored = colored
-        self._color()
+    def set_on_canvas(self, on: bool) -> None:
+        self.on_canvas = on
         self.changed.emit()
 
-    def _onto_canvas(self) -> dict[int, int]:
-        """From the canvas's nodes to the survey's. In a subtree's own tab each stands for its most visited call."""
-        survey, tab, by_key = self.survey, self._desk.tab, self._studio.canvas.scene.by_key
-        if survey is None or tab is None:
+    def from_canvas(self) -> dict[int, int]:
+        """Map node indexes on the canvas to the coverage's. In a subtree's own tab, to its most visited call."""
+        covered, tab = self.of_tree, self.trees.tab
+        if covered is None or tab is None:
             return {}
         if tab.document is None:
-            same = [(n.key, n.title) for n in tab.outline.nodes] == [(n.key, n.title) for n in survey.outline.nodes]
-            return {index: index for index in range(len(survey.outline.nodes))} if same else {}
-        nodes = sorted(survey.outline.nodes, key=lambda node: survey.reached(node.index)) if self._origin else []
-        return {by_key[key]: node.index for node in nodes if (key := self._studio.live.canvas_key(node.key))}
+            same = [(n.key, n.title) for n in tab.outline.nodes] == [(n.key, n.title) for n in covered.outline.nodes]
+            return {index: index for index in range(len(covered.outline.nodes))} if same else {}
+        nodes = sorted(covered.outline.nodes, key=lambda node: covered.reached(node.index)) if self._source else []
+        return {self.trees.indexes[key]: node.index for node in nodes if (key := self.trees.shown_key(node.key))}
 
-    def _color(self) -> None:
-        lights = {}
-        if self.colored and self.survey:
-            shades, inside = self.survey.shades(self.view, theme.colors), self.survey.flaws_inside(self.view)
-            for shown, index in self._onto_canvas().items():
-                shade = shades.get(index)
-                sign = _SIGNS.get(shade.text, shade.text.split(",")[0]) if shade else ""
-                if not sign and index in inside:  # a call is often folded
-                    lights[shown] = Light(theme.colors.warning, f"{inside[index]} inside", _FAINTEST)
-                elif shade and sign:
-                    lights[shown] = Light(shade.color, sign, max(shade.strength, _FAINTEST))
-        self._studio.canvas.findings = lights
-        self._studio.live.light()
-
-    def visit(self, finding: Finding) -> None:
-        """Open a match at the finding's example. The canvas then shows that tick, until the colours are put back."""
-        studio, coverage, example = self._studio, self.coverage, finding.example
-        if coverage is None or example is None:
+    def play_example(self, finding: Finding) -> None:
+        """Play a match up to the finding's example, and show that tick on the canvas."""
+        if self.data is None or (example := finding.example) is None:
             raise Error("the tree was never ticked, so there is no example")
-        self.set_colored(False)
-        if self._origin and self._is_current(coverage):
-            studio.debugging.play_scenario(*self._origin, example.seed, example.unit)
-        else:
-            studio.debugging.take(coverage.debugger(example, studio.consent), shares_documents=False)
-        self._player.pause()
+        self.set_on_canvas(False)
+        sources = (source for tree in self.data.job.trees for source in tree.sources)
+        if self._source and all(self.trees.workspace.open(source.file).text == source.text for source in sources):
+            self.session.play_scenario(*self._source, example.seed, example.unit)
+        else:  # once a tree has been edited, only the one that was measured still gives the example
+            self.session.start(self.data.debugger(example, self.session.consent))
+        self.playback.pause()
 
         def arrive() -> None:
-            studio.show_running_node(finding.node.key)
-            studio.tell(f"'{finding.node.title}', {finding.kind}: this is {example}.")
-            studio.details.setCurrentWidget(studio.why)
+            self.running.show_node(finding.node.key)
+            self.messages.show(f"'{finding.node.title}', {finding.kind}: this is {example}.")
+            self.focus.panel_requested.emit("why")
 
-        self._player.work(f"Playing seed {example.seed}", _play_to(self._player.require(), example.tick), arrive)
-
-    def _is_current(self, coverage: Coverage) -> bool:
-        """Once a tree has been edited, only the one that was measured still gives the example."""
-        sources = (source for tree in coverage.job.trees for source in tree.sources)
-        return all(self._desk.workspace.open(source.file).text == source.text for source in sources)
+        self.playback.start_job(f"Playing seed {example.seed}", _play_to(self.playback.require(), example.tick), arrive)
 
 
-def _play_to(debugger: Debugger, tick: int) -> Work:
-    """Breakpoints rest on the way."""
+def _play_to(debugger: Debugger, tick: int) -> target.Job:
+    """Play up to `tick`, ignoring breakpoints."""
     points, debugger.breakpoints = debugger.breakpoints, []
     try:
         yield from debugger.play_to(tick)
-        if debugger.course.can_recover(debugger.agent, tick):  # of a crowd, tick 0 has the first unit alone
+        if debugger.course.can_recover(debugger.agent, tick):  # in a crowd, tick 0 records only the first unit
             yield from debugger.course.recover(debugger.agent)
     finally:
         debugger.breakpoints = points + debugger.breakpoints

@@ -1,192 +1,170 @@
-"""The commands that start a match, and keep its trees and those on the canvas the same."""
+"""The debug session: starting matches, opening recordings, attaching to games, and bringing edits into them."""
 
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from PySide6.QtCore import QTimer
+from psygnal import Signal
 
 from bt_ai import files
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.simulated_target import SimulatedTarget
+from bt_ai.debug.target import TargetUpdate
 from bt_ai.engine.tree import compile_tree
 from bt_ai.errors import Error
 from bt_ai.match.checking import require_no_errors
 from bt_ai.match.match import Match
-from bt_ai.match.scenario import Scenario
+from bt_ai.match.scenario import Consent, Scenario
 
-from ..widgets import dialogs
-from ..widgets.picker import Choice
+from .messages import Messages
+from .open_trees import OpenTrees
+from .playback import Playback
+from .running_tree import RunningTree
 
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
-
-_TRIAL_SCENARIOS = ("tanks-duel", "rts-lure")
-_TICK_DIGITS = 12
+_DEFAULT_SCENARIOS = ("tanks-duel", "rts-lure")
 
 
-class Debugging:
-    def __init__(self, studio: "Studio") -> None:
-        self._studio, self._player, self._desk = studio, studio.player, studio.desk
+class TreeOverride(NamedTuple):
+    """A unit that runs a tree from the canvas in place of its own."""
+
+    unit: str
+    file: Path
+    tree: str
+
+
+@dataclass(eq=False)
+class Session:
+    trees: OpenTrees
+    playback: Playback
+    running: RunningTree
+    messages: Messages
+    ask_consent: Consent
+
+    starting = Signal()
+    """Another debugger is about to replace the current one."""
+    reload_postponed = Signal()
+
+    def __post_init__(self) -> None:
         self.scenario: Scenario | None = None
-        self.trial: tuple[str, Path, str] | None = None
-        """The unit that runs a tree from the canvas, with that tree's file and ID."""
-        self._reloading = QTimer(studio, singleShot=True, interval=150)
-        self._reloading.timeout.connect(self.reload)
-        self._desk.edited.connect(self._reloading.start)
-        self._player.started.connect(self.show_agents_tree)
-        self._player.chose.connect(self._keep_agents_tree_in_view)
-        self._player.moved.connect(self._follow_recorded_tree)
+        self.override: TreeOverride | None = None
+        self.playback.target_updated.connect(self._apply_update)
+
+    @property
+    def playing_scenario(self) -> Scenario | None:
+        """The scenario, unless a recording or a coverage file has been opened since."""
+        return self.scenario if self.running.editable else None
+
+    def consent(self, python_files: list[Path]) -> bool:
+        """Whether these files may run. Those that the command line named are allowed already."""
+        named = {file.resolve() for file in self.trees.node_files}
+        return self.ask_consent([file for file in python_files if file.resolve() not in named])
 
     def read_scenario(self, source: files.PathLike) -> Scenario:
-        return Scenario.open(source, self._desk.node_files, self._studio.consent)
+        return Scenario.open(source, self.trees.node_files, self.consent)
 
-    def match(self, scenario: Scenario, trial: tuple[str, Path, str] | None, seed: int | None = None) -> Match:
-        """With the trees as they are in the window, saved or not."""
-        workspace, trees = self._desk.workspace, {}
-        if trial:
-            trees[trial[0]] = compile_tree(workspace.library(workspace.open(trial[1])), trial[2], scenario.nodes)
+    def match(self, scenario: Scenario, override: TreeOverride | None, seed: int | None = None) -> Match:
+        """A match with the trees as they are in the window, saved or not."""
+        workspace, trees = self.trees.workspace, {}
+        if override:
+            library = workspace.library(workspace.open(override.file))
+            trees[override.unit] = compile_tree(library, override.tree, scenario.nodes)
         match = Match(scenario, seed, trees=trees, opener=workspace.open)
         require_no_errors(scenario.setup, match.world.members, trees)
         return match
 
     def play_scenario(
-        self, scenario: Scenario, trial: tuple[str, Path, str] | None = None, seed: int | None = None, agent: str = ""
+        self, scenario: Scenario, override: TreeOverride | None = None, seed: int | None = None, agent: str = ""
     ) -> None:
-        debugger = Debugger.start(self.match(scenario, trial, seed), self._desk.workspace.open)
-        self.scenario, self.trial = scenario, trial
-        self._desk.prefer(scenario.imports.world, scenario.nodes)
-        if agent := agent or (trial[0] if trial else ""):
+        debugger = Debugger.start(self.match(scenario, override, seed), self.trees.workspace.open)
+        self.scenario, self.override = scenario, override
+        self.trees.prefer_nodes(scenario.imports.world, scenario.nodes)
+        if agent := agent or (override.unit if override else ""):
             debugger.choose(agent)
-        self.take(debugger, shares_documents=True)
+        self.start(debugger, editable=True)
         if agent:
-            self._player.choose(agent)
-        self._player.play()
+            self.playback.select_agent(agent)
+        self.playback.play()
 
     def open_recording(self, path: Path) -> None:
-        debugger = Debugger.open(path, self._studio.consent)
-        self.take(debugger, shares_documents=False)
+        self.start(debugger := Debugger.open(path, self.consent))
         if opens_at := debugger.recording.header.opens_at:
-            self._studio.show_running_node(opens_at[2])
+            self.running.show_node(opens_at[2])
 
-    def take(self, debugger: Debugger, shares_documents: bool) -> None:
-        if self._player.debugger and not (shares_documents and self._studio.live.shares_documents):
-            self._player.debugger.breakpoints = []  # their nodes are another run's
-        self._studio.designer.leave()
-        self._studio.live.shares_documents = shares_documents
-        self._desk.close(tab for tab in self._desk.tabs if tab.document is None)
-        self._player.take(debugger)
+    def attach(self, debugger: Debugger) -> None:
+        """Start debugging a game in another process."""
+        debugger.course.use_opener(self.trees.workspace.open)
+        for tab in filter(self.trees.is_blank, list(self.trees.tabs)):
+            self.trees.close_tab(tab, discard=True)
+        self.scenario = None
+        self.start(debugger)
+        self.playback.play()
 
-    def restart(self) -> None:
-        if self.scenario is None or not self._studio.live.shares_documents:
-            self._player.seek(0)
-            return
-        debugger = self._player.require()
-        self.play_scenario(self.scenario, self.trial, debugger.recording.header.seed, debugger.agent)
+    def start(self, debugger: Debugger, editable: bool = False) -> None:
+        """Replace the current debugger. `editable` says that its trees were loaded from the open documents."""
+        if self.playback.debugger and not (editable and self.running.editable):
+            self.playback.debugger.breakpoints = []  # their nodes are another run's
+        self.starting.emit()
+        self.running.editable = editable
+        self.trees.close(tab for tab in self.trees.tabs if tab.document is None)
+        self.playback.set_debugger(debugger)
 
-    def next_seed(self) -> None:
-        debugger = self._player.require()
-        if self.scenario is None or not self._studio.live.shares_documents:
+    def restart(self, next_seed: bool = False) -> None:
+        debugger = self.playback.require()
+        if scenario := self.playing_scenario:
+            self.play_scenario(scenario, self.override, debugger.recording.header.seed + next_seed, debugger.agent)
+        elif next_seed:
             raise Error("only a scenario can be played with another seed")
-        self.play_scenario(self.scenario, self.trial, debugger.recording.header.seed + 1, debugger.agent)
+        else:
+            self.playback.seek(0)
 
-    def try_tree(self, scenario: Scenario | None = None) -> None:
-        """Give the tree on the canvas to the chosen unit, or else to the first, and start."""
-        plan, debugger = self._desk.plan, self._player.debugger
+    def run_tree(self, scenario: Scenario | None = None) -> None:
+        """Give the tree on the canvas to the selected unit, or else to the first, and start a match."""
+        plan, debugger = self.trees.plan, self.playback.debugger
         if plan is None:
             raise Error("there is no tree on the canvas to run")
         scenario = scenario or self.fitting_scenario()
         members = [member.name for member in scenario.build_world(scenario.setup).members]
         unit = debugger.agent if debugger and debugger.agent in members else members[0]
-        self.play_scenario(scenario, (unit, Path(plan.definition.document.file), plan.definition.name))
+        self.play_scenario(scenario, TreeOverride(unit, Path(plan.definition.document.file), plan.definition.name))
 
     def fitting_scenario(self) -> Scenario:
-        if self.scenario and self.scenario.imports.world == self._desk.node_set:
+        """A scenario whose world has the nodes of the tree on the canvas."""
+        if self.scenario and self.scenario.imports.world == self.trees.node_set:
             return self.scenario
-        for source in map(Path, [*map(str, self.project_scenarios()), *_TRIAL_SCENARIOS]):
+        for source in (*self.trees.project_scenarios(), *map(Path, _DEFAULT_SCENARIOS)):
             with suppress(Error):
-                if (scenario := self.read_scenario(source)).imports.world == self._desk.node_set:
+                if (scenario := self.read_scenario(source)).imports.world == self.trees.node_set:
                     return scenario
-        return self.read_scenario(_TRIAL_SCENARIOS[0])
-
-    def project_scenarios(self) -> list[Path]:
-        folder = self._desk.workspace.folder
-        found = sorted([*folder.glob("*.toml"), *folder.glob("*/*.toml")]) if folder else []
-        return [path for path in found if path.name not in ("bt-ai.toml", "pyproject.toml")]
-
-    def pick_scenario(self, with_tree: bool) -> None:
-        def start(source: files.PathLike) -> None:
-            (self.try_tree if with_tree else self.play_scenario)(self.read_scenario(source))
-
-        choices = [Choice(path.stem, "this project", partial(start, path)) for path in self.project_scenarios()]
-        choices += [Choice(name, "shipped", partial(start, name)) for name in files.shipped_scenarios()]
-        self._studio.picker.pick("Run this tree in" if with_tree else "Play a scenario", choices)
+        return self.read_scenario(_DEFAULT_SCENARIOS[0])
 
     def reload(self) -> None:
-        """Bring the edits into the running match."""
-        self._reloading.stop()
-        if self._player.busy:  # the job may be making another recording, which would not get the new tree
-            self._reloading.start()
-            return
-        if (debugger := self._player.debugger) and (
-            self._studio.live.shares_documents or not isinstance(debugger.course, SimulatedTarget)
-        ):
+        """Bring the edits into the running match or the attached game."""
+        if self.playback.busy:  # the job may be making another recording, which would not get the new tree
+            self.reload_postponed.emit()
+        elif (debugger := self.playback.debugger) and (self.running.editable or self.playback.attached_game):
             try:
                 if debugger.reload():
-                    self._studio.tell("The change applies from the next tick.")
-                    self._player.refresh()
+                    self.messages.show("The change applies from the next tick.")
+                    self.playback.refresh()
             except Error as error:
-                self._studio.tell(f"The old tree runs on: {error.message}", error=True)
-
-    def show_agents_tree(self) -> None:
-        if (debugger := self._player.debugger) and (
-            number := debugger.course.tree_number(debugger.agent, debugger.tick)
-        ) >= 0:
-            stored = debugger.recording.tree(number)
-            if not self._studio.live.shares_documents:
-                self._desk.show_outline(stored.outline)
-            else:
-                self._studio.attempt(
-                    lambda: self._desk.show_tree(self._desk.workspace.open(stored.sources[0].file), stored.outline.name)
-                )
-
-    def _keep_agents_tree_in_view(self) -> None:
-        """Whoever is looking at one of the agent's subtrees, in a tab of its own, stays there."""
-        debugger, live = self._player.debugger, self._studio.live
-        if debugger and (number := debugger.course.tree_number(debugger.agent, debugger.tick)) >= 0:
-            shown = live.onto_canvas(debugger.recording.tree(number).outline)
-            if not (live.shares_documents and 0 in shown.values()):
-                self.show_agents_tree()
-
-    def _follow_recorded_tree(self) -> None:
-        tab, look = self._desk.tab, self._player.look
-        if tab and look and tab.document is None and tab.outline is not look.outline:
-            self._desk.show_outline(look.outline)
+                self.messages.show(f"The old tree keeps running: {error.message}", error=True)
 
     def play_on(self) -> None:
-        """With the trees as they are now, even where they were edited at a later tick."""
-        self._player.cancel()
-        self._player.require().play_on()
+        """Start a new run from this tick, with the trees as they are now, even if they were edited at a later tick."""
+        self.playback.cancel()
+        self.playback.require().play_on()
         self.reload()
-        self._player.play()
+        self.playback.play()
 
-    def prompt_tick(self) -> None:
-        debugger = self._player.require()
-        header = debugger.recording.header
-        played = f"Ticks {header.first_tick} to {header.last_tick} have been played."
-
-        def go(text: str) -> None:
-            if not text.isdecimal() or len(text) > _TICK_DIGITS:
-                raise Error(f"'{text}' is not a tick", hint="type a whole number")
-            self._player.go_to(int(text))
-
-        self._player.pause()
-        self._studio.picker.prompt("Go to tick", str(debugger.tick), go, played)
-
-    def save_recording(self) -> None:
-        debugger = self._player.require()
-        suggestion = self._studio.filing.folder / f"{Path(debugger.recording.header.title).name}.btrec"
-        if path := dialogs.file_to_save("Save the recording", suggestion, "Recordings (*.btrec)"):
-            debugger.save(path)
-            self._studio.tell(f"Saved {path}")
+    def _apply_update(self, update: TargetUpdate) -> None:
+        debugger = self.playback.require()
+        game = debugger.course
+        if update.agents:
+            debugger.agent = debugger.agent or game.followed_agent
+            self.playback.agents_changed.emit()
+        if update.tree:
+            self.trees.prefer_nodes(game.recording.header.title, game.nodes)
+            self.playback.agent_changed.emit()
+        if update.text:
+            self.messages.show(update.text)
+        self.playback.refresh()

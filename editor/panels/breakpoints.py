@@ -1,47 +1,44 @@
-"""The breakpoints, their settings, and what they have caught."""
+"""The Breakpoints panel: the breakpoints, their settings, and the log of their hits."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QTreeWidgetItem
 
 from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit
 
+from ..model import Messages, Playback, RunningTree
 from ..widgets import basic
 from .panel import Panel
-
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
 
 _LOG_ROWS = 100
 
 
 class BreakpointsPanel(Panel):
-    def __init__(self, studio: "Studio") -> None:
-        super().__init__(studio.player.moved, interval=80)
-        self._studio = studio
+    def __init__(self, playback: Playback, running: RunningTree, messages: Messages) -> None:
+        super().__init__(playback.moved, interval=80)
+        self._playback, self._running, self._messages = playback, running, messages
         self._listed: list[Breakpoint] = []
         self._last_hit: Hit | None = None
-        self.table, self.log = basic.table("Stop when", "Hits"), basic.table("Caught")
+        self.table, self.log = basic.table("Stop when", "Hits"), basic.table("Log")
         self.table.setColumnWidth(0, 330)
         self.kind, self.from_hit = QComboBox(), QSpinBox(minimum=1, maximum=10**9, prefix="from hit ")
         self.kind.addItems(list(NODE_KINDS))
         self.condition = QLineEdit(placeholderText="only if, such as tick > 150")
-        self.anyone, self.log_only = QCheckBox("any unit"), QCheckBox("only log")
+        self.any_agent, self.log_only = QCheckBox("any unit"), QCheckBox("only log")
         remove = basic.button("Remove", self._remove)
         self.settings = basic.column(
-            basic.row(self.kind, self.condition), basic.row(self.from_hit, self.anyone, self.log_only, remove)
+            basic.row(self.kind, self.condition), basic.row(self.from_hit, self.any_agent, self.log_only, remove)
         )
         self.hint = basic.label("Select a node and press F9, or see the Debug menu.", "help", wrap=True)
         basic.column(self.hint, self.table, self.settings, self.log, into=self, margin=3)
-        for signal in (self.kind.activated, self.anyone.clicked, self.log_only.clicked):
-            signal.connect(lambda _: studio.attempt(self._apply))
+        for signal in (self.kind.activated, self.any_agent.clicked, self.log_only.clicked):
+            signal.connect(lambda _: self._messages.attempt(self._apply))
         for signal in (self.condition.editingFinished, self.from_hit.editingFinished):
-            signal.connect(lambda: studio.attempt(self._apply))
+            signal.connect(lambda: self._messages.attempt(self._apply))
         self.table.currentItemChanged.connect(self._show_settings)
         self.table.itemChanged.connect(self._toggled)
-        self.log.itemClicked.connect(self._visit)
+        self.log.itemClicked.connect(self._go_to_hit)
 
     @property
     def _current(self) -> Breakpoint | None:
@@ -49,7 +46,7 @@ class BreakpointsPanel(Panel):
         return self._listed[row] if 0 <= row < len(self._listed) else None
 
     def refresh(self) -> None:
-        debugger = self._studio.player.debugger
+        debugger = self._playback.debugger
         points, log = (debugger.breakpoints, list(debugger.log)[-_LOG_ROWS:]) if debugger else ([], [])
         if points != self._listed:
             row = self.table.currentIndex().row() if len(points) == len(self._listed) else len(points) - 1
@@ -76,18 +73,18 @@ class BreakpointsPanel(Panel):
             self.kind.setCurrentIndex(self.kind.findText(point.kind))
             self.condition.setText(point.condition)
             self.from_hit.setValue(point.from_hit)
-            self.anyone.setChecked(point.agent is None)
+            self.any_agent.setChecked(point.agent is None)
             self.log_only.setChecked(point.log_only)
 
     def _apply(self) -> None:
-        if (point := self._current) and point in (debugger := self._studio.player.require()).breakpoints:
+        if (point := self._current) and point in (debugger := self._playback.require()).breakpoints:
             kind = self.kind.currentText() or point.kind
             changed = replace(
                 point,
                 kind=kind,  # type: ignore[arg-type]
                 condition=self.condition.text().strip(),
                 from_hit=self.from_hit.value(),
-                agent=None if self.anyone.isChecked() else point.agent or debugger.agent,
+                agent=None if self.any_agent.isChecked() else point.agent or debugger.agent,
                 log_only=self.log_only.isChecked(),
             )
             if str(changed) != str(point):
@@ -97,22 +94,20 @@ class BreakpointsPanel(Panel):
 
     def _toggled(self, entry: QTreeWidgetItem) -> None:
         if entry.data(0, Qt.ItemDataRole.CheckStateRole) is not None:
-            point, on = (
-                self._listed[self.table.indexOfTopLevelItem(entry)],
-                entry.checkState(0) == Qt.CheckState.Checked,
-            )
+            point = self._listed[self.table.indexOfTopLevelItem(entry)]
+            on = entry.checkState(0) == Qt.CheckState.Checked
             if point.enabled != on:
                 point.enabled = on
-                self._studio.player.refresh()
+                self._playback.refresh()
 
     def _remove(self) -> None:
         if point := self._current:
-            self._studio.player.require().breakpoints.remove(point)
-            self._studio.player.refresh()
+            self._playback.require().breakpoints.remove(point)
+            self._playback.refresh()
 
-    def _visit(self, entry: QTreeWidgetItem) -> None:
+    def _go_to_hit(self, entry: QTreeWidgetItem) -> None:
         if isinstance(hit := basic.data_of(entry), Hit):
-            self._studio.player.seek(hit.tick)
+            self._playback.seek(hit.tick)
             if hit.agent:
-                self._studio.player.choose(hit.agent)
-            self._studio.show_running_node(hit.node)
+                self._playback.select_agent(hit.agent)
+            self._running.show_node(hit.node)

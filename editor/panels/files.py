@@ -1,51 +1,44 @@
-"""The project's trees and scenarios, and the shipped ones."""
+"""The Trees panel: the project's trees and scenarios, and the shipped ones."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTreeWidgetItem
 
 from bt_ai import files
 from bt_ai.authoring.workspace import is_shipped
 from bt_ai.document.document import Document
 
+from ..model import Focus, Messages, OpenTrees
 from ..widgets import basic, theme
 from .panel import Panel
 
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
-
 
 class FilesPanel(Panel):
-    def __init__(self, studio: "Studio") -> None:
-        super().__init__(studio.desk.project_changed, studio.desk.checked)
-        self._studio = studio
-        self._listed: object = None
+    def __init__(self, trees: OpenTrees, messages: Messages, focus: Focus, open_file: Callable[[Path], object]) -> None:
+        super().__init__(trees.project_changed, trees.checked)
+        self._trees, self._messages, self._focus, self._open_file = trees, messages, focus, open_file
         self.table = basic.table(nested=True)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.table.itemClicked.connect(self._open)
-        self.table.itemActivated.connect(self._open)
+        basic.on_open(self.table, partial, self._open)
         basic.column(self.table, into=self)
 
     def refresh(self) -> None:
-        studio, workspace = self._studio, self._studio.desk.workspace
+        workspace = self._trees.workspace
         own = [document for document in workspace.documents.values() if not is_shipped(document)]
         trees = [(document, tree.get("ID")) for document in own for tree in document.trees]
-        scenarios = studio.debugging.project_scenarios()
-        if self._listed == (listed := (trees, scenarios, [document.file for document in own], theme.colors)):
+        scenarios = self._trees.project_scenarios()
+        if not self.has_changed(trees, scenarios, [document.file for document in own]):
             return
-        self._listed = listed
         self.table.clear()
         counts = Counter(name for _, name in trees)
-        mine = [(_label(d, name, counts[name]), d.file, partial(studio.desk.show_tree, d, name)) for d, name in trees]
+        mine = [(_label(d, name, counts[name]), d.file, partial(self._trees.show_tree, d, name)) for d, name in trees]
         self._section(workspace.folder.name if workspace.folder else "My trees", sorted(mine, key=lambda row: row[:2]))
-        self._section("My scenarios", [(path.stem, str(path), partial(studio.filing.open, path)) for path in scenarios])
+        self._section("My scenarios", [(path.stem, str(path), partial(self._open_file, path)) for path in scenarios])
         for title, names in {"Scenarios": files.shipped_scenarios(), "Shipped trees": files.shipped_trees()}.items():
-            self._section(title, [(name, "", partial(studio.filing.open, path)) for name, path in names.items()])
+            self._section(title, [(name, "", partial(self._open_file, path)) for name, path in names.items()])
 
     def _section(self, title: str, rows: Sequence[tuple[str, str, Callable[[], object]]]) -> None:
         if rows:
@@ -55,10 +48,9 @@ class FilesPanel(Panel):
                 basic.item(heading, name, data=action, tip=f"{name}\n{tip}".strip())
             heading.setExpanded(True)
 
-    def _open(self, entry: QTreeWidgetItem) -> None:
-        if callable(action := basic.data_of(entry)):
-            self._studio.canvas.setFocus()
-            self._studio.attempt(action)
+    def _open(self, action: Callable[[], object]) -> None:
+        self._focus.canvas_requested.emit()
+        self._messages.attempt(action)
 
 
 def _label(document: Document, tree: str, count: int) -> str:

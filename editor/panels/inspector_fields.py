@@ -20,7 +20,7 @@ _WORD_BEFORE = re.compile(r"[A-Za-z_]\w*$")
 _ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
-class Advice(NamedTuple):
+class FieldRules(NamedTuple):
     names: Callable[[], Sequence[str]] = list
     validate: Callable[[str], object] = str
     """Raises an `Error` for a text that is wrong."""
@@ -28,12 +28,12 @@ class Advice(NamedTuple):
 
 
 class Entry(QLineEdit):
-    """It completes names in a script, or after `{`. The up and down keys step a number."""
+    """A text field that completes names in a script, or after `{`. The up and down keys step a number."""
 
     def __init__(self, names: Callable[[], Sequence[str]], bare_names: bool) -> None:
         super().__init__()
         self._names, self._bare_names = names, bare_names
-        self.textEdited.connect(self._offer)
+        self.textEdited.connect(self._show_completions)
 
     @cached_property
     def _model(self) -> QStringListModel:
@@ -41,7 +41,7 @@ class Entry(QLineEdit):
 
     @cached_property
     def completion(self) -> QCompleter:
-        """Made at the first key, since most fields are only looked at."""
+        """The completer. It is made at the first key press, since most fields are never edited."""
         completer = QCompleter(self._model, self)
         completer.setWidget(self)
         completer.activated.connect(self._complete)
@@ -51,7 +51,7 @@ class Entry(QLineEdit):
         found = _WORD_BEFORE.search(self.text()[: self.cursorPosition()])
         return found[0] if found else ""
 
-    def _offer(self) -> None:
+    def _show_completions(self) -> None:
         word, popup = self._word(), self.completion.popup()
         assert popup is not None
         wanted = bool(word) if self._bare_names else self.text().lstrip().startswith("{") and "}" not in self.text()
@@ -70,15 +70,12 @@ class Entry(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         popup = self.completion.popup()
+        stepping = event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not self.isReadOnly()
         if popup and popup.isVisible() and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
             if event.key() != Qt.Key.Key_Escape:
                 self._complete(popup.currentIndex().data())
             popup.hide()
-        elif (
-            event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
-            and not self.isReadOnly()
-            and (number := re.fullmatch(r"-?\d+(\.(\d+))?", self.text()))
-        ):
+        elif stepping and (number := re.fullmatch(r"-?\d+(\.(\d+))?", self.text())):
             places = len(number[2] or "")
             self.selectAll()
             self.insert(f"{float(number[0]) + 10**-places * (1 if event.key() == Qt.Key.Key_Up else -1):.{places}f}")
@@ -87,18 +84,18 @@ class Entry(QLineEdit):
 
 
 class Field(QWidget):
-    """One attribute. A choice or a check box gives way to text where the value is a key."""
+    """The input for one attribute. A choice or a check box gives way to text where the value is a key."""
 
     committed = Signal(object)
     """The new text, or None to remove the attribute."""
     finished = Signal()
-    abandoned = Signal()
+    cancelled = Signal()
 
-    def __init__(self, port: Port, text: str | None, advice: Advice) -> None:
+    def __init__(self, port: Port, text: str | None, rules: FieldRules) -> None:
         super().__init__()
-        self.port, self.text, self._advice = port, text, advice
+        self.port, self.text, self._rules = port, text, rules
         self._default = "" if port.default is REQUIRED else value_text(port.default)
-        self.entry = Entry(advice.names, bare_names=port.form in ("script", "key", "entry") or port.name == "ID")
+        self.entry = Entry(rules.names, bare_names=port.form in ("script", "key", "entry") or port.name == "ID")
         self.entry.setPlaceholderText(self._default or ("{key}" if port.writes else "required" * port.required))
         self.message = basic.label(role="help", wrap=True)
         self.chooser = self._chooser() if port.form in ("value", "in") else None
@@ -123,8 +120,8 @@ class Field(QWidget):
     def is_pending(self) -> bool:
         return self.entry.isModified() and self.entry.text() not in (self.text or "", "{")
 
-    def lock(self) -> None:
-        """Its value can be read and copied, but not changed."""
+    def set_read_only(self) -> None:
+        """Let the value be read and copied, but not changed."""
         self.entry.setReadOnly(True)
         self.as_key.hide()
         if self.chooser:
@@ -132,10 +129,10 @@ class Field(QWidget):
 
     def commit(self) -> None:
         if self.is_pending:
-            self._write(self._advice.tidy(self.entry.text()) or None)
+            self._write(self._rules.tidy(self.entry.text()) or None)
 
     def show_text(self, text: str | None) -> None:
-        """Follow the file, as after an undo."""
+        """Show the value that the file has now, as after an undo."""
         if text != self.text:
             self.text = text
             self._show()
@@ -143,7 +140,7 @@ class Field(QWidget):
             self.check()
 
     def propose(self, text: str) -> None:
-        """Enter takes the proposal, and typing replaces it."""
+        """Suggest a value, which Enter accepts and typing replaces."""
         if text and not self.entry.isReadOnly():
             self.entry.setText(text)
             self.entry.setModified(True)
@@ -152,7 +149,7 @@ class Field(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._show()
-            self.abandoned.emit()
+            self.cancelled.emit()
         elif event.key() in _ENTER and self.chooser and self.chooser.hasFocus():
             self.finished.emit()
         else:
@@ -169,7 +166,7 @@ class Field(QWidget):
             return box
         if not (named := options(self.port.type)):
             return None
-        combo = basic.Chooser(placeholderText="choose")
+        combo = basic.ComboBox(placeholderText="choose")
         combo.addItems(list(named))
         combo.textActivated.connect(self._write)
         return combo
@@ -182,11 +179,11 @@ class Field(QWidget):
             self.chooser.setChecked(BOOLEANS.get(text or self._default, False))
         elif self.chooser:
             self.chooser.setCurrentIndex(self.chooser.findText(text or self._default))
-        sound = self.check()
-        self.as_key.setChecked(text.lstrip().startswith("{") or (self.chooser is not None and not sound))
-        self._show_one()
+        valid = self.check()
+        self.as_key.setChecked(text.lstrip().startswith("{") or (self.chooser is not None and not valid))
+        self._show_input()
 
-    def _show_one(self) -> None:
+    def _show_input(self) -> None:
         typing = self.chooser is None or self.as_key.isChecked()
         self.entry.setVisible(typing)
         if self.chooser:
@@ -196,7 +193,7 @@ class Field(QWidget):
     def _switch(self, to_key: bool) -> None:
         self.entry.clear()
         self.entry.setModified(False)
-        self._show_one()
+        self._show_input()
         self.setFocus()
         if to_key:
             self.entry.insert("{")
@@ -207,9 +204,9 @@ class Field(QWidget):
         problem = ""
         try:
             if self.entry.text() not in ("", "{"):
-                self._advice.validate(self._advice.tidy(self.entry.text()) if self.is_pending else self.entry.text())
+                self._rules.validate(self._rules.tidy(self.entry.text()) if self.is_pending else self.entry.text())
         except Error as error:
-            problem = f"{error.message}; {error.hint}" if error.hint else error.message
+            problem = basic.with_hint(error)
         self.message.setText(problem or basic.summary(self.port.help))
         self.message.setVisible(bool(problem or self.port.help))
         basic.restyle(self.message, "role", "error" if problem else "help")

@@ -1,4 +1,4 @@
-"""What ran when. Dragging moves the world, the tree and the values together."""
+"""The timeline. Dragging on it moves the world, the tree and the values together."""
 
 import time
 
@@ -9,39 +9,36 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from bt_ai.debug.recording import TimelineEvent
 from bt_ai.errors import Error
 
-from ..model.playback import Player
+from ..model import Messages, Playback
 from ..widgets import basic, theme
-from .timeline_chart import EVENTS, LEFT, RULER, Axis, LaneChart
+from .timeline_chart import EVENTS, LEFT, RULER, Axis, TimelineChart
 
 _WIDEST_SPAN, _NARROWEST_SPAN = 6000, 30
 _REDRAW_SECONDS = 0.2
 
 
 class Timeline(QWidget):
-    def __init__(self, player: Player) -> None:
+    def __init__(self, playback: Playback, messages: Messages) -> None:
         super().__init__()
-        self._player = player
+        self._playback, self._messages = playback, messages
         self.first, self.span = 0, 600
         self._zoomed = self._dragging = False
-        self.chart: LaneChart | None = None
+        self.chart: TimelineChart | None = None
         self._drawn_at = 0.0
         self._drawn: tuple[object, ...] = ()
         self.setMinimumHeight(70)
-        player.started.connect(self._restart)
-        player.moved.connect(self._follow)
+        playback.started.connect(self._restart)
+        playback.moved.connect(self._follow)
 
     def _restart(self) -> None:
         self.first, self.span, self._zoomed, self.chart, self._drawn = 0, 600, False, None, ()
 
     def _follow(self) -> None:
-        if debugger := self._player.debugger:
+        if debugger := self._playback.debugger:
             header = debugger.recording.header
             while not self._zoomed and self.span < min(header.last_tick - header.first_tick, _WIDEST_SPAN):
-                self.span = min(
-                    self.span * 2,
-                    _WIDEST_SPAN,
-                    max(header.ticks, header.last_tick, 1) if header.ticks else _WIDEST_SPAN,
-                )
+                limit = max(header.ticks, header.last_tick) if header.ticks else _WIDEST_SPAN
+                self.span = min(self.span * 2, _WIDEST_SPAN, limit)
             if not self.first <= debugger.tick <= self.first + self.span:
                 self.first = max(debugger.tick - self.span // 2, header.first_tick)
         self.update()
@@ -55,63 +52,62 @@ class Timeline(QWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._player.debugger and self._dragging:
+        if self._playback.debugger and self._dragging:
             x = event.position().x()
-            near = self._marks_near(x) if RULER < event.position().y() < RULER + EVENTS else []
-            if near:  # an event is the world's answer to the tick before, and that tick holds the reasons
-                self._player.seek(near[0].tick - bool(near[0].kind))
+            near = self._events_near(x) if RULER < event.position().y() < RULER + EVENTS else []
+            if near:  # an event results from the tick before, which holds the reasons
+                self._playback.seek(near[0].tick - bool(near[0].kind))
             else:
-                self._player.seek(min(max(self.axis.tick_at(x), self.first - 1), self.first + self.span + 1))
+                self._playback.seek(min(max(self.axis.tick_at(x), self.first - 1), self.first + self.span + 1))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if debugger := self._player.debugger:
+        if debugger := self._playback.debugger:
             span = min(max(round(self.span / 1.002 ** event.angleDelta().y()), _NARROWEST_SPAN), 20 * _WIDEST_SPAN)
             self.first = max(debugger.tick - (debugger.tick - self.first) * span // self.span, 0)
             self.span, self._zoomed = span, True
             self.update()
 
-    def _marks_near(self, x: float) -> list[TimelineEvent]:
-        near = [mark for mark in (self.chart.marks if self.chart else ()) if abs(self.axis.x_of(mark.tick) - x) < 4]
-        own = self._player.debugger and self._player.debugger.agent
-        return sorted(near, key=lambda mark: (mark.agent != own, abs(self.axis.x_of(mark.tick) - x)))
+    def _events_near(self, x: float) -> list[TimelineEvent]:
+        near = [each for each in (self.chart.events if self.chart else ()) if abs(self.axis.x_of(each.tick) - x) < 4]
+        own = self._playback.debugger and self._playback.debugger.agent
+        return sorted(near, key=lambda each: (each.agent != own, abs(self.axis.x_of(each.tick) - x)))
 
     def event(self, event: QEvent) -> bool:
         if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
-        lines = dict.fromkeys(f"tick {mark.tick}: {mark.text}" for mark in self._marks_near(event.pos().x())[:8])
+        lines = dict.fromkeys(f"tick {each.tick}: {each.text}" for each in self._events_near(event.pos().x())[:8])
         QToolTip.showText(event.globalPos(), basic.tooltip("\n".join(lines)), self)
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        debugger, colors = self._player.debugger, theme.colors
+        debugger, colors = self._playback.debugger, theme.colors
         with QPainter(self) as painter:
             if debugger is None:
                 painter.fillRect(self.rect(), theme.color(colors.ground))
                 return
-            number = debugger.course.tree_number(debugger.agent, debugger.tick)
+            number = self._playback.tree_number
             state = (debugger.recording, debugger.agent, number, self.first, self.span, self.size(), colors.ground)
-            due = not self._player.playing or time.monotonic() > self._drawn_at + _REDRAW_SECONDS
+            due = not self._playback.playing or time.monotonic() > self._drawn_at + _REDRAW_SECONDS
             if state != self._drawn[1:] or (due and self._drawn[0] != debugger.recording.revision):
                 self._drawn, self._drawn_at = (debugger.recording.revision, *state), time.monotonic()
                 try:
-                    self.chart = LaneChart(debugger, self.axis, self.height(), self.devicePixelRatioF())
+                    self.chart = TimelineChart(debugger, self.axis, self.height(), self.devicePixelRatioF())
                 except Error as error:  # a damaged part of a recording
-                    self._player.failed.emit(error)
+                    self._messages.show(error)
             if self.chart:
                 painter.drawPixmap(0, 0, self.chart.picture)
             painter.setFont(theme.font(10))
-            course = debugger.course
-            if course.ghost:
-                compared = min(course.ghost.header.last_tick, debugger.recording.header.last_tick)
-                same = f"same as the old run up to tick {compared}" if course.first_difference is None else ""
-                self._upright(painter, course.branched_at, colors.faint, same)
-            if course.first_difference is not None:
-                self._upright(
-                    painter, course.first_difference, colors.warning, f"differs from tick {course.first_difference}"
-                )
-            self._upright(painter, debugger.tick, colors.text, "")
+            target = debugger.course
+            if target.ghost:
+                compared = min(target.ghost.header.last_tick, debugger.recording.header.last_tick)
+                same = f"same as the old run up to tick {compared}" if target.first_difference is None else ""
+                self._draw_marker(painter, target.branched_at, colors.faint, same)
+            if target.first_difference is not None:
+                text = f"differs from tick {target.first_difference}"
+                self._draw_marker(painter, target.first_difference, colors.warning, text)
+            self._draw_marker(painter, debugger.tick, colors.text, "")
 
-    def _upright(self, painter: QPainter, tick: int, color: str, text: str) -> None:
+    def _draw_marker(self, painter: QPainter, tick: int, color: str, text: str) -> None:
         if self.first <= tick <= self.first + self.span:
             x = self.axis.x_of(tick)
             painter.setPen(QPen(theme.color(color), 1.5))

@@ -34,15 +34,15 @@ class Axis(NamedTuple):
         return round(self.first + (x - LEFT) / max(self.width - LEFT - RIGHT, 1) * self.span)
 
 
-class LaneChart:
+class TimelineChart:
     def __init__(self, debugger: Debugger, axis: Axis, height: int, density: float) -> None:
         self._debugger, self._axis = debugger, axis
         recording, ghost = debugger.recording, debugger.course.ghost
         self.spans = recording.spans(debugger.agent, axis.first, axis.last)
-        parting = max(axis.first, debugger.course.branched_at + 1)
-        old = ghost.spans(debugger.agent, parting, axis.last) if ghost else []
-        self.ghost_spans = [span._replace(first=max(span.first, parting)) for span in old if span.last >= parting]
-        self.marks = recording.marks(axis.first, axis.last) + _changes(debugger)
+        branch = max(axis.first, debugger.course.branched_at + 1)
+        old = ghost.spans(debugger.agent, branch, axis.last) if ghost else []
+        self.ghost_spans = [span._replace(first=max(span.first, branch)) for span in old if span.last >= branch]
+        self.events = recording.marks(axis.first, axis.last) + _interventions(debugger)
         room = height - RULER - EVENTS - 2
         self.lanes, self.hidden = self._fitting_lanes(max(room // _LOWEST_LANE, 1))
         self._lane_height = min(room / max(len(self.lanes), 1), _TALLEST_LANE)
@@ -58,10 +58,10 @@ class LaneChart:
             painter.setClipRect(QRectF(LEFT - 4, 0, axis.width - LEFT - RIGHT + 8, height))
             painter.setPen(Qt.PenStyle.NoPen)
             self._draw_lanes(painter)
-            self._draw_marks(painter)
+            self._draw_events(painter)
 
     def _fitting_lanes(self, room: int) -> tuple[list[str], int]:
-        """Where there is no room for all, those that never ran go first. Also how many that did run are left out."""
+        """The lanes that fit, and how many that ran are left out. Lanes that never ran are dropped first."""
         debugger = self._debugger
         number = debugger.course.tree_number(debugger.agent, debugger.tick)
         known = Lanes(debugger.recording.tree(number).outline).titles if number >= 0 else []
@@ -91,7 +91,7 @@ class LaneChart:
             painter.drawText(QRectF(8, top, LEFT, height), Qt.AlignmentFlag.AlignVCenter, name)
 
     def _draw_lanes(self, painter: QPainter) -> None:
-        """What the old run did is a thin line along the foot of each lane."""
+        """Draw the lanes, with the earlier run as a thin line along the bottom of each."""
         colors, height = theme.colors, self._lane_height - 2
         played = self._axis.x_of(min(self._debugger.recording.header.last_tick + 1, self._axis.last)) - LEFT
         bars, ghosts = self._bars(self.spans, 1, height), self._bars(self.ghost_spans, height - 1, _GHOST_BAR)
@@ -111,19 +111,19 @@ class LaneChart:
                 bars[lane].append(QRectF(left, self._tops[lane] + inset, width, height))
         return bars
 
-    def _draw_marks(self, painter: QPainter) -> None:
+    def _draw_events(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         agent, header = self._debugger.agent, self._debugger.recording.header
         kinds = {kind: index for index, kind in enumerate(header.event_kinds)}
-        dots = {(mark.agent == agent, round(self._axis.x_of(mark.tick)), mark.kind) for mark in self.marks}
+        dots = {(event.agent == agent, round(self._axis.x_of(event.tick)), event.kind) for event in self.events}
         for own, x, kind in sorted(dots):
-            ink = TEAM_COLORS[kinds[kind] % len(TEAM_COLORS)] if kind in kinds else theme.colors.text
-            painter.setBrush(theme.color(ink, 1 if own else 0.4))
+            color = TEAM_COLORS[kinds[kind] % len(TEAM_COLORS)] if kind in kinds else theme.colors.text
+            painter.setBrush(theme.color(color, 1 if own else 0.4))
             painter.drawEllipse(QPointF(x, RULER + EVENTS / 2), *[3.2 if own else 1.8] * 2)
 
 
-def _changes(debugger: Debugger) -> list[TimelineEvent]:
-    """What the user did to the run. A reload shows as the chosen agent's."""
+def _interventions(debugger: Debugger) -> list[TimelineEvent]:
+    """The user's interventions, as events. A reload is shown as the selected agent's."""
     header = debugger.recording.header
     return [
         TimelineEvent(change.tick, getattr(change, "agent", debugger.agent), "", str(change))

@@ -1,46 +1,43 @@
-"""The XML behind the selection."""
+"""The XML panel: the source of the selected nodes."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from PySide6.QtGui import QFontDatabase, QMouseEvent, QSyntaxHighlighter, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from bt_ai.errors import SourceLocation
 
+from ..model import Messages, OpenTrees
 from ..widgets import basic, theme
 from .panel import Panel
-
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
-
 
 _PARTS = re.compile(r"""(?P<comment><!--.*?(?:-->|$))|(?P<tag></?[\w.:-]+|/?>)|(?P<value>"[^"]*"|'[^']*')""")
 
 
-class _Colouring(QSyntaxHighlighter):
+class _Highlighter(QSyntaxHighlighter):
     """A block's state is 1 if it ends inside a comment."""
 
     def highlightBlock(self, text: str) -> None:
         colors, opened = theme.colors, "<!--" * (self.previousBlockState() == 1)
-        inks = {"comment": colors.faint, "tag": colors.kinds["subtree"], "value": colors.kinds["action"]}
+        by_part = {"comment": colors.faint, "tag": colors.kinds["subtree"], "value": colors.kinds["action"]}
         self.setCurrentBlockState(0)
         for part in _PARTS.finditer(opened + text):
             start = max(part.start() - len(opened), 0)
-            self.setFormat(start, part.end() - len(opened) - start, theme.color(inks[str(part.lastgroup)]))
+            self.setFormat(start, part.end() - len(opened) - start, theme.color(by_part[str(part.lastgroup)]))
             self.setCurrentBlockState(int(part.lastgroup == "comment" and not part[0].endswith("-->")))
 
 
-class _Text(QPlainTextEdit):
-    def __init__(self, panel: "SourcePanel") -> None:
+class _SourceView(QPlainTextEdit):
+    def __init__(self, select_line: Callable[[int], None]) -> None:
         super().__init__(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        self._panel = panel
+        self._select_line = select_line
         self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.setUndoRedoEnabled(False)
-        self._lines, self._colors, self._colouring = [""], theme.colors, _Colouring(self.document())
+        self._lines, self._colors, self._highlighter = [""], theme.colors, _Highlighter(self.document())
 
     def show_lines(self, lines: list[str]) -> None:
-        """Only the lines from the first that differs to the last are replaced."""
+        """Show these lines, replacing only those from the first that differs to the last."""
         old, self._lines = self._lines, lines
         most = min(len(old), len(lines)) - 1
         head = next((number for number in range(most) if old[number] != lines[number]), most)
@@ -53,26 +50,25 @@ class _Text(QPlainTextEdit):
     def follow_theme(self) -> None:
         if self._colors is not theme.colors:
             self._colors = theme.colors
-            self._colouring.rehighlight()
+            self._highlighter.rehighlight()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if not self.textCursor().hasSelection():
-            self._panel.select_line(self.textCursor().blockNumber() + 1)
+            self._select_line(self.textCursor().blockNumber() + 1)
 
 
-class SourcePanel(Panel):
-    def __init__(self, studio: "Studio") -> None:
-        super().__init__(studio.canvas.selection_changed, studio.desk.rebuilt, interval=30)
-        self._studio = studio
+class XmlPanel(Panel):
+    def __init__(self, trees: OpenTrees, messages: Messages) -> None:
+        super().__init__(trees.selection_changed, trees.rebuilt, interval=30)
+        self._trees, self._messages = trees, messages
         self._file = self._source = ""
-        self.text = _Text(self)
+        self.text = _SourceView(self._select_line)
         basic.column(self.text, into=self)
 
     def refresh(self) -> None:
-        desk = self._studio.desk
-        nodes = desk.nodes_at(self._studio.canvas.selection)
-        document = nodes[-1].document if nodes else desk.tab and desk.tab.document
+        nodes = self._trees.selected_plan_nodes
+        document = nodes[-1].document if nodes else self._trees.document
         self._file, source = (document.file, document.text) if document else ("", "")
         if source != self._source:
             self._source = source
@@ -92,6 +88,6 @@ class SourcePanel(Panel):
             self.text.setTextCursor(marks[-1].cursor)
             self.text.setTextCursor(marks[0].cursor)
 
-    def select_line(self, line: int) -> None:
+    def _select_line(self, line: int) -> None:
         if self._file:
-            self._studio.attempt(lambda: self._studio.filing.show_place(SourceLocation(self._file, line)))
+            self._messages.attempt(lambda: self._trees.show_location(SourceLocation(self._file, line)))

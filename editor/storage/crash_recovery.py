@@ -2,8 +2,8 @@
 
 import shutil
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile
 
@@ -11,38 +11,44 @@ from bt_ai.authoring import drafts
 from bt_ai.errors import Error
 from bt_ai.home import home_folder
 
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
+from ..model import Messages, OpenTrees, ScenarioEditor
+from .disk_watcher import DiskWatcher
 
 
-class Rescue:
+@dataclass(eq=False)
+class CrashRecovery:
     """Each window has a folder of drafts, locked for as long as its process lives."""
 
-    def __init__(self, studio: "Studio") -> None:
-        self._studio, self._desk = studio, studio.desk
+    trees: OpenTrees
+    scenario_editor: ScenarioEditor
+    messages: Messages
+    watcher: DiskWatcher
+
+    def __post_init__(self) -> None:
         self._drafts = drafts.Drafts(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
         self._lock = _lock(self._drafts.folder)
         self._closed = False
-        self._desk.edited.connect(self.keep)
+        self.trees.edited.connect(self.save_drafts)
+        self.scenario_editor.changed.connect(self.save_drafts)
 
     def unsaved(self) -> list[drafts.Draft]:
-        unsaved = [drafts.Draft(each.file, each.text, each.saved_text) for each in self._desk.workspace.unsaved]
-        if (scenario := self._studio.designer.draft) and scenario.modified:
+        unsaved = [drafts.Draft(each.file, each.text, each.saved_text) for each in self.trees.workspace.unsaved]
+        if (scenario := self.scenario_editor.draft) and scenario.modified:
             unsaved.append(drafts.Draft(str(scenario.path), scenario.text, scenario.saved_text))
         return unsaved
 
-    def keep(self) -> bool:
+    def save_drafts(self) -> bool:
         try:
             if not self._closed:
                 self._drafts.keep(self.unsaved())
         except Error as error:
-            self._studio.tell(f"Unsaved edits would not survive a crash: {error}", error=True)
+            self.messages.show(f"Unsaved edits would not survive a crash: {error}", error=True)
             return False
         return True
 
     def recover(self) -> None:
-        """Bring back what studios that are no longer running left unsaved. A draft that is not back stays on disk."""
-        back: list[str] = []
+        """Restore the drafts of studios that are no longer running. A draft that is not restored stays on disk."""
+        recovered: list[str] = []
         waiting: list[str] = []
         for folder in sorted(self._drafts.folder.parent.iterdir()):
             if folder.is_dir() and folder != self._drafts.folder and (lock := _lock(folder)).isLocked():
@@ -50,36 +56,36 @@ class Rescue:
                     try:
                         restored = self._restore(draft)
                     except Error as error:
-                        self._studio.tell(f"Unsaved work stays in {path}: {error}", error=True)
+                        self.messages.show(f"Unsaved work stays in {path}: {error}", error=True)
                         continue
-                    (back if restored else waiting).append(Path(draft.file).name)
-                    if restored and self.keep():
+                    (recovered if restored else waiting).append(Path(draft.file).name)
+                    if restored and self.save_drafts():
                         path.unlink(missing_ok=True)
                 _release(folder, lock)
-        if back:
-            self._desk.close(tab for tab in self._desk.tabs if self._desk.is_blank(tab))
-            self._desk.after_edit()
-            text = f"Unsaved work on {', '.join(back)} is back."
+        if recovered:
+            self.trees.close(tab for tab in self.trees.tabs if self.trees.is_blank(tab))
+            self.trees.after_edit()
+            text = f"Unsaved work on {', '.join(recovered)} was recovered."
             if waiting:
                 text += f" Another window's work on {', '.join(waiting)} is kept."
-                text += " Save or discard this, and that comes back at the next start."
-            self._studio.filing.poll()
-            if self._studio.banner.isVisible():  # it asks about a file that has changed since
-                self._studio.tell(text)
+                text += " Save or discard these edits, and it is recovered at the next start."
+            self.watcher.check()
+            if self.messages.question:  # it asks about a file that has changed since
+                self.messages.show(text)
             else:
-                self._studio.banner.offer(text, {"OK": lambda: None})
+                self.messages.ask(text)
 
     def _restore(self, draft: drafts.Draft) -> bool:
-        """False if other unsaved work is in its place."""
+        """Open a draft. False if other unsaved work is in its place."""
         if not draft.text.lstrip("\ufeff \t\r\n").startswith("<"):
-            return self._studio.designer.restore(draft)
-        if document := drafts.restore(self._desk.workspace, draft):
-            self._desk.show_tree(document)
+            return self.scenario_editor.restore(draft)
+        if document := drafts.restore(self.trees.workspace, draft):
+            self.trees.show_tree(document)
         return document is not None
 
     def quit(self, keep_drafts: bool) -> None:
         if keep_drafts:
-            self.keep()
+            self.save_drafts()
         self._closed = True
         _release(self._drafts.folder, self._lock, keep_drafts)
 

@@ -1,22 +1,20 @@
-"""Keeping open trees and scenarios in step with their files, so that saving never overwrites a change unasked."""
+"""Reloading open files that change on disk, and asking before a save would overwrite such a change."""
 
 import os
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from bt_ai import files
 from bt_ai.errors import Error
 
+from ..model import Focus, Messages
 from ..widgets import dialogs
 
-if TYPE_CHECKING:
-    from ..window.main_window import Studio
-
-_SETTLE_MILLISECONDS = 60
+_DELAY_MILLISECONDS = 60
 """Another program may save a file in several steps."""
 
 
@@ -35,16 +33,20 @@ class OpenFile(NamedTuple):
     decode: Callable[[bytes], str]
     reload: Callable[[], object]
     """Replace the buffer's text with the file's."""
-    settle: Callable[[], object]
+    refresh: Callable[[], object]
     """Called when the buffer's `saved_text` has been set to the file's text."""
 
 
 class DiskWatcher(QObject):
-    """It compares texts, since a file's time and size can stay the same through a change."""
+    """Watches the open files. It compares texts, since a file's time and size can stay the same through a change."""
 
-    def __init__(self, studio: "Studio", open_files: Callable[[], Mapping[Path, OpenFile]]) -> None:
-        super().__init__(studio)
-        self._studio, self._open_files = studio, open_files
+    reloading = Signal()
+
+    def __init__(
+        self, open_files: Callable[[], Mapping[Path, OpenFile]], messages: Messages, focus: Focus, parent: QObject
+    ) -> None:
+        super().__init__(parent)
+        self._open_files, self._messages, self._focus = open_files, messages, focus
         self._conflicts: dict[Path, tuple[Buffer, str]] = {}
         """For each file that differs from its buffer's `saved_text`, the text that has been reported."""
         self._question = "", Path()
@@ -54,7 +56,7 @@ class DiskWatcher(QObject):
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self._note_change)
         self._watcher.directoryChanged.connect(self._note_change)
-        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._update)
 
     def schedule(self) -> None:
@@ -67,7 +69,7 @@ class DiskWatcher(QObject):
         self._timer.stop()
 
     def check(self, paths: Collection[Path] | None = None) -> None:
-        """Reload the files that have changed, and ask about those with unsaved edits. By default, of all files."""
+        """Reload the files that have changed, and ask about those with unsaved edits. By default, check all."""
         for path, file in () if self._stopped else self._open_files().items():
             if paths is None or path in paths:
                 self._check(path, file)
@@ -88,10 +90,10 @@ class DiskWatcher(QObject):
         self.schedule()
 
     def _update(self) -> None:
-        """Folders are watched too, since the watch on a file ends when it is replaced or deleted."""
+        """Watch the open files and their folders, since the watch on a file ends when it is replaced or deleted."""
         open_files, touched, self._touched = self._open_files(), self._touched, set()
-        folders = {folder: _qt_name(_nearest_existing(folder)) for folder in {path.parent for path in open_files}}
-        names = {path: _qt_name(path) for path in open_files}
+        folders = {folder: _nearest_existing(folder).as_posix() for folder in {path.parent for path in open_files}}
+        names = {path: path.as_posix() for path in open_files}
         wanted, watched = {*names.values(), *folders.values()}, {*self._watcher.files(), *self._watcher.directories()}
         if closed := watched - wanted:
             self._watcher.removePaths(list(closed))
@@ -110,41 +112,41 @@ class DiskWatcher(QObject):
             self._forget_conflict(path)
         elif text in (buffer.saved_text, buffer.text):
             if path in self._conflicts or text != buffer.saved_text:
-                self._keep_mine(path, file, text)
+                self._keep_buffer(path, file, text)
         elif self._conflicts.get(path) != (buffer, text):
             self._conflicts[path] = buffer, text
-            self._studio.commit_typing()
+            self._focus.commit_requested.emit()
             if buffer.text == buffer.saved_text:
-                self._take_the_file(path, file)
+                self._reload(path, file)
             else:
                 self._question = _describe(path, file), path
                 choices = {
-                    "Take the file": partial(self._take_the_file, path, file),
-                    "Keep mine": partial(self._keep_mine, path, file, text),
+                    "Reload from disk": partial(self._reload, path, file),
+                    "Keep my edits": partial(self._keep_buffer, path, file, text),
                 }
-                self._studio.banner.offer(self._question[0], choices)
+                self._messages.ask(self._question[0], choices)
 
-    def _take_the_file(self, path: Path, file: OpenFile) -> None:
-        self._studio.picker.dismiss()  # its choices are about what is being replaced
+    def _reload(self, path: Path, file: OpenFile) -> None:
+        self.reloading.emit()
         before = file.buffer.saved_text
-        self._studio.attempt(file.reload)
+        self._messages.attempt(file.reload)
         if file.buffer.saved_text != before:
             self._forget_conflict(path)
 
-    def _keep_mine(self, path: Path, file: OpenFile, text: str) -> None:
+    def _keep_buffer(self, path: Path, file: OpenFile, text: str) -> None:
         file.buffer.saved_text = text
         self._forget_conflict(path)
-        self._studio.attempt(file.settle)
+        self._messages.attempt(file.refresh)
 
     def _forget_conflict(self, path: Path) -> None:
         if self._conflicts.pop(path, None) and path == self._question[1]:
-            self._studio.banner.withdraw(self._question[0])
+            self._messages.withdraw(self._question[0])
             self._conflicts = {other: (buffer, "") for other, (buffer, _) in self._conflicts.items()}
             self.schedule()  # the banner holds one question, so the next file's comes now
 
 
 def _read(path: Path, file: OpenFile) -> str | None:
-    """None if there is no file. One that cannot be read gives a text that equals no buffer's."""
+    """The file's text, or None if it is missing. An unreadable one gives a text that equals no buffer's."""
     data = b""
     try:
         return file.decode(data := files.read_bytes(path))
@@ -160,7 +162,3 @@ def _describe(path: Path, file: OpenFile) -> str:
 
 def _nearest_existing(folder: Path) -> Path:
     return next(filter(os.path.isdir, (folder, *folder.parents)), folder)
-
-
-def _qt_name(path: Path) -> str:
-    return path.as_posix()

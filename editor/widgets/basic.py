@@ -1,15 +1,14 @@
 """Small widgets that show users' text as text."""
 
 import html
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QFrame,
     QHBoxLayout,
     QHeaderView,
     QLabel,
@@ -22,6 +21,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bt_ai.errors import Error, Problem
+
+T = TypeVar("T")
 DATA = Qt.ItemDataRole.UserRole
 
 
@@ -36,18 +38,22 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-def shortened(text: str, most: int) -> str:
-    """Without its middle, since long names often differ at their ends.
+def shortened(text: str, limit: int) -> str:
+    """A text without its middle if it is too long, since long names often differ at their ends.
 
     >>> shortened("navigate_to_pose.xml:12", 15)
     'navigat….xml:12'
     """
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2) :]}"
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[-(limit // 2) :]}"
 
 
 def summary(description: str) -> str:
-    """The first paragraph of a docstring, without its marks for code."""
+    """The first paragraph of a docstring, without backticks."""
     return description.split("\n\n")[0].replace("`", "")
+
+
+def with_hint(problem: Error | Problem) -> str:
+    return f"{problem.message}; {problem.hint}" if problem.hint else problem.message
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
@@ -58,12 +64,12 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def tooltip(text: str) -> str:
-    """Qt takes a tooltip for HTML if it looks like it, so plain text must be made into HTML."""
+    """Plain text as HTML, since Qt takes a tooltip for HTML if it looks like it."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
 
 
 def caption(text: str) -> str:
-    """For tabs, buttons and menus, where & marks a shortcut."""
+    """Text escaped for tabs, buttons and menus, where & marks a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -86,7 +92,7 @@ def row(*parts: QWidget, into: QWidget | None = None, margin: int = 0, spacing: 
 
 def button(text: str, action: Callable[[], object]) -> QPushButton:
     made = QPushButton(caption(text))
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a button that vanishes would hand the keyboard to any neighbour
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a button that vanishes would hand the focus to any neighbour
     made.clicked.connect(lambda: action())
     return made
 
@@ -119,7 +125,7 @@ def item(parent: QTreeWidget | QTreeWidgetItem, *texts: str, data: object = None
 
 
 class _Wrapped:
-    """Qt would turn a tuple into a list."""
+    """A value that Qt leaves alone. It would turn a tuple into a list."""
 
     def __init__(self, value: object) -> None:
         self.value = value
@@ -130,7 +136,13 @@ def data_of(entry: QTreeWidgetItem | None) -> object:
     return wrapped.value if wrapped else None
 
 
-def offer_menu(widget: QWidget, fill: Callable[[QMenu, QPoint], object]) -> None:
+def on_open(rows: QTreeWidget, kind: type[T], action: Callable[[T], object]) -> None:
+    """Call `action` with the data of a row that is clicked or activated, if that data is of this kind."""
+    for signal in (rows.itemClicked, rows.itemActivated):
+        signal.connect(lambda entry: isinstance(data := data_of(entry), kind) and action(data))
+
+
+def add_context_menu(widget: QWidget, fill: Callable[[QMenu, QPoint], object]) -> None:
     """Give a widget a context menu that is filled when it opens."""
 
     def show(at: QPoint) -> None:
@@ -144,41 +156,8 @@ def offer_menu(widget: QWidget, fill: Callable[[QMenu, QPoint], object]) -> None
     widget.customContextMenuRequested.connect(show)
 
 
-class Chooser(QComboBox):
-    """It leaves the wheel to the form around it, so that scrolling never changes a value."""
+class ComboBox(QComboBox):
+    """A combo box that ignores the wheel, so that scrolling never changes a value."""
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-
-class Banner(QFrame):
-    """A message with things to do about it, which keeps nobody from working on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "banner")
-        self.text = label(wrap=True)
-        self.buttons: dict[str, QPushButton] = {}
-        self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(10, 3, 4, 3)
-        self._layout.addWidget(self.text, 1)
-        self.hide()
-
-    def offer(self, text: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        for old in self.buttons.values():
-            old.hide()
-            old.deleteLater()
-        self.buttons = {name: button(name, partial(self._choose, action)) for name, action in choices.items()}
-        for each in self.buttons.values():
-            self._layout.addWidget(each)
-        self.text.setText(text)
-        self.show()
-
-    def withdraw(self, text: str) -> None:
-        """Hide that message, unless another has taken its place."""
-        if self.text.text() == text:
-            self.hide()
-
-    def _choose(self, action: Callable[[], object]) -> None:
-        self.hide()
-        action()

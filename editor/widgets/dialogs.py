@@ -1,4 +1,4 @@
-"""The few questions that must be answered before anything else can happen."""
+"""The modal dialogs."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 
 def ask(question: str, choices: Sequence[str], default: str = "") -> str:
-    """Enter means `default`, or else the first choice, and the last is what Escape means."""
+    """Return the user's choice. Enter selects `default` or else the first, and Escape the last."""
     box = QMessageBox(QMessageBox.Icon.Question, "bt-ai", question, parent=QApplication.activeWindow())
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.ActionRole) for choice in choices]
@@ -20,8 +20,8 @@ def ask(question: str, choices: Sequence[str], default: str = "") -> str:
 
 
 def file_to_open(start: Path) -> Path | None:
-    kinds = "Trees, scenarios and recordings (*.xml *.btproj *.toml *.btrec *.btcov);;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(QApplication.activeWindow(), "Open", str(start), kinds)
+    file_types = "Trees, scenarios and recordings (*.xml *.btproj *.toml *.btrec *.btcov);;All files (*)"
+    name, _ = QFileDialog.getOpenFileName(QApplication.activeWindow(), "Open", str(start), file_types)
     return Path(name) if name else None
 
 
@@ -30,14 +30,14 @@ def folder_to_open(start: Path) -> Path | None:
     return Path(name) if name else None
 
 
-def file_to_save(title: str, suggestion: Path, kinds: str) -> Path | None:
-    dialog = QFileDialog(QApplication.activeWindow(), title, _shown(suggestion), kinds)
+def file_to_save(title: str, suggestion: Path, file_types: str) -> Path | None:
+    dialog = QFileDialog(QApplication.activeWindow(), title, _portable(suggestion), file_types)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
     return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
 
 
-def _shown(suggestion: Path) -> str:
-    """The name may come from a tree's ID or a unit's, and so hold what Windows refuses in a file's."""
+def _portable(suggestion: Path) -> str:
+    """The path without characters that Windows refuses, since its name may come from a tree's ID or a unit's name."""
     name = re.sub(r'[<>:"\\|?*\x00-\x1f]', "-", suggestion.name)
     return str(suggestion.parent / name)

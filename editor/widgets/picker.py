@@ -1,4 +1,4 @@
-"""Type a few letters and press Enter: for adding nodes, running commands, searching and naming things."""
+"""The picker: a pop-up in which the user types a few letters to choose a node, a command or a name."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,22 +11,23 @@ from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QLineEdit, QWid
 from bt_ai.authoring.workspace import ReadOnly
 from bt_ai.errors import Error
 
+from ..model import Messages
 from . import basic, theme
 
-_MOST_SHOWN = 200
+_MAX_SHOWN = 200
 _WIDTH, _ROWS = 540, 12
 
 
 class Choice(NamedTuple):
     text: str
-    aside: str
+    detail: str
     choose: Callable[[], object]
     help: str = ""
     icon: QIcon | None = None
 
 
 def rank(typed: str, text: str, description: str = "") -> int | None:
-    """Lower is better, and None is no match.
+    """How well the typed letters match. Lower is better, and None is no match.
 
     >>> [rank(typed, "ReactiveSequence") for typed in ("reac", "seq", "rs", "zz")]
     [1, 2, 3, None]
@@ -46,12 +47,12 @@ def matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
 
 
 class Picker(QFrame):
-    def __init__(self, window: QWidget, attempt: Callable[[Callable[[], object]], object]) -> None:
-        super().__init__(window)
-        self._attempt = attempt
+    def __init__(self, parent: QWidget, messages: Messages) -> None:
+        super().__init__(parent)
+        self._messages = messages
         self._source: Callable[[str], Sequence[Choice]] = lambda _: ()
         self._shown: Sequence[Choice] = ()
-        self._came_from: QWidget | None = None
+        self._previous_focus: QWidget | None = None
         self.title, self.entry = basic.label(role="heading"), QLineEdit()
         self.list, self.help = basic.table("", ""), basic.label(role="help", wrap=True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -73,7 +74,7 @@ class Picker(QFrame):
         self.search(title, lambda typed: matching(choices, typed))
 
     def prompt(self, title: str, text: str, then: Callable[[str], object], help_text: str = "") -> None:
-        """An answer that is refused comes back with the reason, so that it need not be typed again."""
+        """Ask for a text. One that is refused is shown again with the reason, so that it need not be retyped."""
 
         def answer(typed: str) -> None:
             try:
@@ -90,7 +91,7 @@ class Picker(QFrame):
         self, title: str, source: Callable[[str], Sequence[Choice]], text: str = "", listed: bool = True
     ) -> None:
         window = self.window()
-        self._source, self._came_from = source, self._came_from if self.isVisible() else window.focusWidget()
+        self._source, self._previous_focus = source, self._previous_focus if self.isVisible() else window.focusWidget()
         self.title.setText(title)
         self.list.setVisible(listed)
         self.entry.setText(text)
@@ -101,15 +102,15 @@ class Picker(QFrame):
         self.entry.setFocus()
 
     def dismiss(self) -> None:
-        if self._came_from and self.entry.hasFocus():
-            self._came_from.setFocus()
+        if self._previous_focus and self.entry.hasFocus():
+            self._previous_focus.setFocus()
         self.hide()
 
     def _filter(self, typed: str) -> None:
-        self._shown = self._source(typed)[:_MOST_SHOWN]
+        self._shown = self._source(typed)[:_MAX_SHOWN]
         self.list.clear()
         for choice in self._shown:
-            row = basic.item(self.list, choice.text, basic.shortened(choice.aside, 30))
+            row = basic.item(self.list, choice.text, basic.shortened(choice.detail, 30))
             row.setForeground(1, theme.color(theme.colors.faint))
             row.setIcon(0, choice.icon or QIcon())
         if first := self.list.topLevelItem(0):
@@ -134,7 +135,7 @@ class Picker(QFrame):
     def _accept(self) -> None:
         if choice := self._current():
             self.dismiss()
-            self._attempt(choice.choose)
+            self._messages.attempt(choice.choose)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut and self.window().isActiveWindow():

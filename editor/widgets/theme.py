@@ -1,4 +1,4 @@
-"""Light and dark."""
+"""The light and dark themes, and the colours, fonts and icons that go with them."""
 
 from functools import cache, lru_cache
 
@@ -60,7 +60,7 @@ QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::su
 QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding: 4px; }}
 """
 colors: ColorScheme = DARK
-"""The palette in force."""
+"""The current colour scheme."""
 
 
 def apply(palette: ColorScheme) -> None:
@@ -95,15 +95,15 @@ def apply(palette: ColorScheme) -> None:
 
 
 @cache
-def _scratch() -> QTemporaryDir:
+def _temporary_folder() -> QTemporaryDir:
     return QTemporaryDir()
 
 
 @cache
-def _image(name: str, ink: str) -> str:
-    """A style sheet takes its pictures only from files."""
-    file = _scratch().filePath(f"{name}-{ink[1:]}.png")
-    icon(name, ink).pixmap(56).save(file)
+def _image(name: str, foreground: str) -> str:
+    """An icon saved as a file, since a style sheet takes its pictures only from files."""
+    file = _temporary_folder().filePath(f"{name}-{foreground[1:]}.png")
+    icon(name, foreground).pixmap(56).save(file)
     return file
 
 
@@ -113,11 +113,11 @@ def sign(text: str, kind: str) -> QIcon:
 
 
 @lru_cache(maxsize=256)
-def _sign(text: str, ink: str) -> QIcon:
+def _sign(text: str, foreground: str) -> QIcon:
     pixmap = QPixmap(48, 48)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        painter.setPen(color(ink))
+        painter.setPen(color(foreground))
         painter.setFont(font(38, True))
         painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, text)
     made = QIcon(pixmap)
@@ -125,14 +125,14 @@ def _sign(text: str, ink: str) -> QIcon:
     return made
 
 
-def icon(name: str, ink: str = "") -> QIcon:
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=ink or colors.text, color_disabled=colors.line)
+def icon(name: str, foreground: str = "") -> QIcon:
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", color=foreground or colors.text, color_disabled=colors.line)
     return made
 
 
 @lru_cache(maxsize=4096)
 def color(text: str, opacity: float = 1.0) -> QColor:
-    """`#rrggbb` or `#rrggbbaa`. Qt itself puts the alpha first."""
+    """The colour of `#rrggbb` or `#rrggbbaa`. Qt itself puts the alpha first."""
     made = QColor(f"#{text[7:]}{text[1:7]}" if len(text) == 9 and text[0] == "#" else text)
     made.setAlphaF(made.alphaF() * opacity)
     return made

@@ -1,4 +1,4 @@
-"""A widget that looks at a plane, with zoom and pan."""
+"""The base class of the views that zoom and pan."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QTransform, QWheelEvent
@@ -33,10 +33,10 @@ class Viewport(QWidget):
         raise NotImplementedError
 
     def clicked(self, point: QPointF, event: QMouseEvent) -> None:
-        """A press and release in one place, given in the plane's coordinates."""
+        """Handle a press and release in one place, given in the plane's coordinates."""
 
     def drag_began(self, point: QPointF, event: QMouseEvent) -> bool:
-        """Claim a drag with the left button."""
+        """Return True to claim a drag with the left button."""
         return False
 
     def dragged(self, point: QPointF) -> None:

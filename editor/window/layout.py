@@ -1,13 +1,13 @@
-"""Where the window's parts stand. With no match to show, the tree and its inspector get the room."""
-
-from typing import TYPE_CHECKING
+"""The layout of the window. With no match to show, the tree and its inspector get the space."""
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-if TYPE_CHECKING:
-    from .main_window import Studio
+from ..storage.settings import Settings
+from ..widgets import basic
+from .parts import Parts
 
+# The names of the modes and of the splitters are part of the stored settings.
 _SIZES = {
     "editing": {"right": [0, 1], "top": [215, 875, 350], "bottom": [0, 1], "whole": [750, 90]},
     "designing": {"right": [420, 330], "top": [200, 520, 720], "bottom": [0, 1], "whole": [750, 90]},
@@ -15,40 +15,49 @@ _SIZES = {
 }
 
 
-class Arrangement:
-    """Each mode remembers its own sizes."""
+class Layout:
+    """The splitters. Each mode remembers its own sizes."""
 
-    def __init__(self, studio: "Studio", centre: QWidget, clock: QWidget) -> None:
-        self._studio, self._clock, self.mode = studio, clock, ""
-        right = _split(Qt.Orientation.Vertical, studio.worlds, studio.details)
-        top = _split(Qt.Orientation.Horizontal, studio.sidebar, centre, right)
-        bottom = _split(Qt.Orientation.Horizontal, clock, studio.problems)
+    def __init__(self, parts: Parts, settings: Settings) -> None:
+        self._parts, self._settings, self._mode = parts, settings, ""
+        self._worlds = QStackedWidget()
+        self._worlds.addWidget(parts.world)
+        self._worlds.addWidget(parts.scenario_view)
+        for widget in (parts.canvas, parts.timeline):
+            widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._playback = basic.column(parts.playback_bar, parts.timeline, spacing=0)
+        centre = basic.column(parts.tabs, parts.banner, parts.canvas, spacing=0)
+        right = _split(Qt.Orientation.Vertical, self._worlds, parts.details)
+        top = _split(Qt.Orientation.Horizontal, parts.sidebar, centre, right)
+        bottom = _split(Qt.Orientation.Horizontal, self._playback, parts.problems)
         self.whole = _split(Qt.Orientation.Vertical, top, bottom)
         self._splitters = {"right": right, "top": top, "bottom": bottom, "whole": self.whole}
-        studio.sidebar.setMinimumWidth(185)
-        self.follow()
-        studio.player.started.connect(self.follow)
-        studio.details.currentChanged.connect(self.follow)
+        parts.sidebar.setMinimumWidth(185)
+        self._update_mode()
+        parts.model.playback.started.connect(self._update_mode)
+        parts.details.currentChanged.connect(self._update_mode)
 
-    def follow(self) -> None:
-        studio = self._studio
-        designing = studio.details.currentWidget() is studio.designer
-        mode = "designing" if designing else "running" if studio.player.debugger else "editing"
-        if mode != self.mode:
-            self.remember()
-            self.mode = mode
-            studio.worlds.setVisible(mode != "editing")
-            self._clock.setVisible(mode == "running")
-            for panel in (studio.why, studio.values, studio.breakpoints):
-                studio.details.setTabVisible(studio.details.indexOf(panel), studio.player.debugger is not None)
-            for name, splitter in self._splitters.items():
-                state = studio.memory.get(f"split-{mode}-{name}", "")
-                if not splitter.restoreState(QByteArray.fromHex(state.encode())):
-                    splitter.setSizes([size * 10 for size in _SIZES[mode][name]])  # shares, above any least size
+    def _update_mode(self) -> None:
+        parts, model = self._parts, self._parts.model
+        designing, running = parts.details.currentWidget() is parts.scenario, model.playback.debugger is not None
+        if (mode := "designing" if designing else "running" if running else "editing") == self._mode:
+            return
+        self.save()
+        self._mode = mode
+        self._worlds.setVisible(mode != "editing")
+        self._worlds.setCurrentIndex(int(designing))
+        self._playback.setVisible(mode == "running")
+        for panel in (parts.why, parts.values, parts.breakpoints):
+            parts.details.setTabVisible(parts.details.indexOf(panel), running)
+        for name, splitter in self._splitters.items():
+            state = self._settings.get(f"split-{mode}-{name}", "")
+            if not splitter.restoreState(QByteArray.fromHex(state.encode())):
+                splitter.setSizes([size * 10 for size in _SIZES[mode][name]])  # proportions, above any minimum size
+        model.messages.attempt(lambda: model.scenario_editor.set_active(designing))
 
-    def remember(self) -> None:
+    def save(self) -> None:
         for name, splitter in self._splitters.items() if self.whole.isVisible() else ():
-            self._studio.memory.set(f"split-{self.mode}-{name}", bytes(splitter.saveState().data()).hex())
+            self._settings.set(f"split-{self._mode}-{name}", bytes(splitter.saveState().data()).hex())
 
 
 def _split(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:

@@ -11,14 +11,14 @@ from PySide6.QtCore import QCoreApplication, QSocketNotifier
 
 from bt_ai.signals import on_stop_signal
 
-_PATIENCE_SECONDS = 2
+_GRACE_SECONDS = 2
 
 
 @contextmanager
-def leaving_loop_on_signal() -> Iterator[list[int]]:
-    """Give the list of the stop signals received. The first ends the event loop and any open dialog.
+def exit_loop_on_signal() -> Iterator[list[int]]:
+    """Yield the list of the stop signals received. The first ends the event loop and any open dialog.
 
-    A node that never returns keeps the loop from ending, so after a moment it gets a KeyboardInterrupt.
+    A node that never returns keeps the loop from ending, so after a grace period it gets a KeyboardInterrupt.
     """
     received: list[int] = []
     overdue = threading.Event()
@@ -33,7 +33,7 @@ def leaving_loop_on_signal() -> Iterator[list[int]]:
             raise KeyboardInterrupt
         if not received:
             received.append(number)
-            timer = threading.Timer(_PATIENCE_SECONDS, interrupt, [number])
+            timer = threading.Timer(_GRACE_SECONDS, interrupt, [number])
             stack.callback(timer.cancel)
             timer.start()
 

@@ -44,7 +44,7 @@ def _disc(fill: str, diameter: float, density: float) -> QPixmap:
 
 
 def paint(painter: QPainter, items: Iterable[shapes.Shape], zoom: float) -> None:
-    """`painter` is set to world units, of which each is `zoom` pixels."""
+    """Paint shapes. `painter` is set to world units, of which each is `zoom` pixels."""
     for shape in items:
         match shape:
             case shapes.Box():

@@ -1,10 +1,10 @@
-"""The world, as its frames draw it. Nothing here knows which world it is."""
+"""A view that draws the frames of any world, with the scores and a notice."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QPen
 
 from bt_ai.export.colors import DARK
 from bt_ai.shapes import Frame, Shape
@@ -18,8 +18,6 @@ _SCORE_HEIGHT = 24
 
 
 class WorldView(Viewport):
-    picked = Signal(int)
-    ordered = Signal(float, float)
     margin = 6.0
 
     def __init__(self) -> None:
@@ -27,7 +25,7 @@ class WorldView(Viewport):
         self.frame: Frame | None = None
         self.ghost: Frame | None = None
         self.overlay: Sequence[Shape] = ()
-        self.chosen: int | None = None
+        self.selected_unit: int | None = None
         self.scores: Mapping[str, float] = {}
         self.team_colors: Mapping[str, str] = {}
         self.notice = ""
@@ -51,12 +49,6 @@ class WorldView(Viewport):
         nearest = int(np.argmin(np.nan_to_num(gaps, nan=np.inf)))
         return nearest if gaps[nearest] * self.zoom <= _REACH_PIXELS else None
 
-    def clicked(self, point: QPointF, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.RightButton:
-            self.ordered.emit(point.x(), point.y())
-        elif (unit := self.unit_at(point)) is not None:
-            self.picked.emit(unit)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.color(DARK.ground if self.frame else theme.colors.ground))
@@ -65,23 +57,23 @@ class WorldView(Viewport):
                 painter.setTransform(self.transform())
                 shape_painter.paint(painter, self.frame.shapes, self.zoom)
                 self._paint_ghost(painter, self.frame)
-                self._paint_choice(painter, self.frame)
+                self._paint_selection(painter, self.frame)
                 shape_painter.paint(painter, self.overlay, self.zoom)
                 painter.resetTransform()
                 self._paint_scores(painter)
             self._paint_notice(painter)
 
     def _paint_ghost(self, painter: QPainter, frame: Frame) -> None:
-        """What the earlier run had elsewhere."""
+        """Paint, half transparent, the shapes of the earlier run that differ from this one's."""
         if self.ghost:
             painter.setOpacity(0.42)
             same = frame.shapes if len(frame.shapes) < 500 else frame.shapes[:50]
             shape_painter.paint(painter, [shape for shape in self.ghost.shapes if shape not in same], self.zoom)
             painter.setOpacity(1)
 
-    def _paint_choice(self, painter: QPainter, frame: Frame) -> None:
-        if self.chosen is not None and self.chosen < len(units := _units(frame)):
-            x, y, radius = units[self.chosen].tolist()
+    def _paint_selection(self, painter: QPainter, frame: Frame) -> None:
+        if self.selected_unit is not None and self.selected_unit < len(units := _units(frame)):
+            x, y, radius = units[self.selected_unit].tolist()
             pen = QPen(theme.color("#ffffffcc"), 1.6)
             pen.setCosmetic(True)
             painter.setPen(pen)

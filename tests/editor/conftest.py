@@ -2,18 +2,18 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bt_ai.editor.widgets import dialogs
-from bt_ai.editor.window.main_window import Studio
+from bt_ai.editor.window.main_window import MainWindow
 from tests.debug.games import CHARGER, crowd, scenario  # noqa: F401
-from tests.editor.author import Author
-from tests.editor.watcher import Watcher
+from tests.editor.debugger_driver import DebuggerDriver
+from tests.editor.editor_driver import EditorDriver
 
 
 class Answers:
-    """Stands in for the modal dialogs. `give` queues a button's text, a path, or None to cancel a file dialog."""
+    """A replacement for the modal dialogs. `give` queues a button's text, a path, or None to cancel a file dialog."""
 
     def __init__(self):
         self.waiting, self.asked = [], []
@@ -62,7 +62,7 @@ def studio(qtbot, folder, answers):
     watchdog.start()
 
     def start(source=None, nodes=()):
-        window = Studio(nodes)
+        window = MainWindow(nodes)
         window.resize(1366, 768)
         window.start(source and str(source))
         windows.append(window)
@@ -75,7 +75,8 @@ def studio(qtbot, folder, answers):
     for window in windows:
         answers.waiting = ["Discard"]
         window.close()
-        running += [f"{type(timer.parent()).__name__}, {timer.interval()} ms" for timer in _running_timers(window)]
+        timers = window.findChildren(QTimer)
+        running += [f"{type(timer.parent()).__name__}, {timer.interval()} ms" for timer in timers if timer.isActive()]
         window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     watchdog.stop()
@@ -87,25 +88,20 @@ def studio(qtbot, folder, answers):
     assert set(threading.enumerate()) <= threads, "threads run on after the window has closed"
 
 
-def _running_timers(window):
-    owners = [window, *(part for part in vars(window).values() if isinstance(part, QObject))]
-    return {timer for owner in owners for timer in owner.findChildren(QTimer) if timer.isActive()}
-
-
 @pytest.fixture
-def watch(studio, qtbot, scenario):  # noqa: F811
-    """`watch()` opens the window, paused at tick 0 of the two tanks. It also takes a path, a name or a tree's text."""
+def debug_match(studio, qtbot, scenario):  # noqa: F811
+    """`debug_match()` opens the window, paused at tick 0 of two tanks. It takes a path, a name or a tree's text."""
 
     def start(source=CHARGER, **options):
         window = studio()
-        window.filing.open(scenario(source, **options) if "<" in str(source) else source)
-        window.player.pause()
-        return Watcher(window, qtbot)
+        window.parts.file_actions.open(scenario(source, **options) if "<" in str(source) else source)
+        window.model.playback.pause()
+        return DebuggerDriver(window, qtbot)
 
     return start
 
 
 @pytest.fixture
-def author(studio, qtbot, write):
-    """`author()` opens the window on a new tree. It also takes a path, a name, or a tree's text for main.xml."""
-    return lambda source=None: Author(studio(write("main.xml", source) if "<" in str(source) else source), qtbot)
+def edit_tree(studio, qtbot, write):
+    """`edit_tree()` opens the window on a new tree. It also takes a path, a name, or a tree's text for main.xml."""
+    return lambda source=None: EditorDriver(studio(write("main.xml", source) if "<" in str(source) else source), qtbot)

@@ -18,42 +18,43 @@ def game(write):
 @pytest.fixture
 def window(game, studio, qtbot):
     window = studio()
-    window.attaching.take(bt_ai.connect())
-    qtbot.waitUntil(lambda: bool(window.canvas.decorations.lights), timeout=LONG)
+    window.parts.run_actions.attach(bt_ai.connect())
+    qtbot.waitUntil(lambda: bool(window.parts.canvas.decorations.highlights), timeout=LONG)
     return window
 
 
-def test_the_game_s_own_file_is_lit_and_an_edit_reaches_the_game_unsaved(window, game, qtbot, folder):
-    document = window.desk.tab.document
-    assert document.path.samefile("cat.xml") and "Do" in window.desk.plan.declared.types
-    assert len(window.desk.tabs) == 1 and not window.desk.workspace.new
-    assert not [problem for problem in window.desk.problems if problem.severity == "error"]
+def test_the_game_s_own_file_is_highlighted_and_an_edit_reaches_the_game_unsaved(window, game, qtbot, folder):
+    document = window.model.trees.document
+    assert document.path.samefile("cat.xml") and "Do" in window.model.trees.plan.declared.types
+    assert len(window.model.trees.tabs) == 1 and not window.model.trees.workspace.new
+    assert not [problem for problem in window.model.trees.problems if problem.severity == "error"]
     nap = next(element for element in document.root.walk() if element.get("name") == "nap")
-    with window.desk.workspace.edit("Change", document):
+    with window.model.trees.workspace.edit("Change", document):
         document.set(nap, "what", "purring")
-    window.desk.after_edit()
+    window.model.trees.after_edit()
     qtbot.waitUntil(lambda: game.ask("cats['kit'].agent.doing") == "purring", timeout=LONG)
     assert "napping" in (folder / "cat.xml").read_text(encoding="utf-8")
 
 
 def test_a_breakpoint_on_the_canvas_holds_the_game_until_play(window, game, qtbot):
-    (eat,) = window.canvas.scene.outline.require("eat")
-    window.player.debugger.add_breakpoint(Breakpoint("start", "eat", eat.key, "tom", condition="hungry"))
-    tick = window.player.debugger.tick
-    qtbot.waitUntil(lambda: window.player.debugger.tick > tick + 500, timeout=LONG)
+    (eat,) = window.parts.canvas.scene.outline.require("eat")
+    window.model.playback.debugger.add_breakpoint(Breakpoint("start", "eat", eat.key, "tom", condition="hungry"))
+    tick = window.model.playback.debugger.tick
+    qtbot.waitUntil(lambda: window.model.playback.debugger.tick > tick + 500, timeout=LONG)
     game.ask("cats['tom'].blackboard.update(hungry=True)")
     game.tell("cats['tom'].agent.doing")
-    qtbot.waitUntil(lambda: not window.player.playing, timeout=LONG)
-    assert window.canvas.selected == [eat] and game.silent
-    window.commands["Play or pause"][1].trigger()
+    qtbot.waitUntil(lambda: not window.model.playback.playing, timeout=LONG)
+    assert window.model.trees.selected == [eat] and game.silent
+    window.commands["run.play"].trigger()
     assert game.answer() == "eating"
 
 
 def test_a_click_on_a_py_trees_tree_in_the_list_shows_it_live(window, qtbot):
-    table = window.units.table
+    table = window.parts.agents.table
     (robot,) = table.findItems("robot", Qt.MatchFlag.MatchExactly)
     qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualItemRect(robot).center())
     qtbot.waitUntil(
-        lambda: window.desk.tab.document is None and len(window.canvas.decorations.lights) == 3, timeout=LONG
+        lambda: window.model.trees.document is None and len(window.parts.canvas.decorations.highlights) == 3,
+        timeout=LONG,
     )
-    assert [node.title for node in window.canvas.scene.outline.nodes] == ["robot", "docked", "drain"]
+    assert [node.title for node in window.parts.canvas.scene.outline.nodes] == ["robot", "docked", "drain"]

@@ -1,4 +1,4 @@
-"""Keys go where the user is looking."""
+"""The keyboard focus goes where the user is looking."""
 
 import pytest
 from PySide6.QtCore import Qt
@@ -8,29 +8,30 @@ TREE = '<Sequence name="top"><Sleep name="nap" msec="90000"/><Sleep name="far" m
 
 
 @pytest.fixture
-def typing(author):
+def typing(edit_tree):
     """The keyboard is in the port of a node that was double-clicked."""
-    me = author(TREE)
-    me.select("nap")
-    me.qtbot.mouseDClick(me.canvas, Qt.MouseButton.LeftButton, pos=me.at("nap"))
-    me.settle()
-    assert me.keyboard is me.field("msec").entry
-    return me
+    user = edit_tree(TREE)
+    user.select("nap")
+    user.qtbot.mouseDClick(user.canvas, Qt.MouseButton.LeftButton, pos=user.at("nap"))
+    user.settle()
+    assert user.keyboard is user.field("msec").entry
+    return user
 
 
-def click_tool(me, text):
-    action = me.window.commands[text][1]
-    me.click(next(filter(None, (bar.widgetForAction(action) for bar in me.window.findChildren(QToolBar)))))
+def click_tool(user, command_id):
+    action = user.window.commands[command_id]
+    user.click(next(filter(None, (bar.widgetForAction(action) for bar in user.window.findChildren(QToolBar)))))
 
 
 @pytest.mark.parametrize(
-    "run", [lambda me: click_tool(me, "Run this tree"), lambda me: me.press("F5"), lambda me: me.command("run this")]
+    "run",
+    [lambda user: click_tool(user, "run.tree"), lambda user: user.press("F5"), lambda user: user.command("run this")],
 )
 def test_space_pauses_a_match_that_was_started_from_a_field(typing, run):
     run(typing)
-    assert typing.window.player.playing
+    assert typing.model.playback.playing
     typing.press("Space")
-    assert not typing.window.player.playing and not typing.document.modified
+    assert not typing.model.playback.playing and not typing.document.modified
 
 
 @pytest.mark.parametrize(("keys", "found", "left"), [([], "nap", "top(far)"), (["Ctrl+2"], "far", "top(nap)")])
@@ -51,3 +52,8 @@ def test_typing_goes_on_after_saving_and_after_a_dismissed_search(typing):
     typing.type("12")
     typing.press("Ctrl+S", "Ctrl+F", "Esc")
     assert typing.keyboard is typing.field("msec").entry and 'msec="12"' in typing.document.saved_text
+
+
+@pytest.mark.parametrize("source", [None, "tank/classic", "tanks-duel"])
+def test_the_window_opens_with_the_keyboard_on_the_canvas(studio, source):
+    assert studio(source).parts.canvas.hasFocus()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from bt_ai import Error
 from bt_ai.editor import launch
-from bt_ai.editor.window.main_window import Studio
+from bt_ai.editor.window.main_window import MainWindow
 
 # Qt names the library that is missing, and then blames another.
 LACKS_A_LIBRARY = b"""
@@ -46,10 +46,12 @@ def test_the_bare_command_opens_the_window_on_a_running_battle_of_six(cli, qtbot
     seen = []
 
     def look_and_quit(*_):
-        (window,) = [each for each in QApplication.topLevelWidgets() if isinstance(each, Studio) and each.isVisible()]
+        (window,) = [
+            each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow) and each.isVisible()
+        ]
         qtbot.addWidget(window)
-        qtbot.waitUntil(lambda: window.player.debugger.tick > 2, timeout=60_000)
-        seen.extend([len(window.world.scores), bool(window.canvas.decorations.lights)])
+        qtbot.waitUntil(lambda: window.model.playback.debugger.tick > 2, timeout=60_000)
+        seen.extend([len(window.parts.world.scores), bool(window.parts.canvas.decorations.highlights)])
         window.close()
         return 0
 

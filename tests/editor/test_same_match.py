@@ -3,15 +3,15 @@
 import pytest
 
 import bt_ai
-from tests.editor.watcher import Watcher
+from tests.editor.debugger_driver import DebuggerDriver
 from tests.match.games import write_walk
 from tests.match.test_isolation import GIVEN, STATEFUL, TWO_PACES, projects
 
 
 @pytest.fixture
 def user(studio, qtbot):
-    user = Watcher(studio(), qtbot)
-    user.window.consent = lambda _: True
+    user = DebuggerDriver(studio(), qtbot)
+    user.model.session.ask_consent = lambda _: True
     return user
 
 
@@ -25,7 +25,7 @@ def score_at_the_end(user):
 def test_projects_that_are_opened_in_turn_keep_their_own_modules(user, write, how):
     scores = []
     for path in projects(write, how) * 2:
-        user.window.debugging.play_scenario(user.window.debugging.read_scenario(path))
+        user.model.session.play_scenario(user.model.session.read_scenario(path))
         scores.append(score_at_the_end(user))
     assert scores == [10, 20, 10, 20]
 
@@ -36,7 +36,7 @@ def test_a_restart_plays_the_match_of_the_command_line_again(user, write, case):
         path = write_walk(write, tree=TWO_PACES, tables=GIVEN)
     else:
         path = write_walk(write, STATEFUL[case], "<Stride/>")
-    user.window.debugging.play_scenario(user.window.debugging.read_scenario(path))
+    user.model.session.play_scenario(user.model.session.read_scenario(path))
     first = score_at_the_end(user)
-    user.window.debugging.restart()
+    user.model.session.restart()
     assert first == score_at_the_end(user) == bt_ai.Match(bt_ai.Scenario.open(path)).run().scores["ann"]

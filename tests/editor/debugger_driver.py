@@ -1,4 +1,4 @@
-"""Someone at the debugger's window, who has only the mouse and the keyboard."""
+"""A driver that uses the debugger in the window with the mouse and the keyboard."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QKeySequence
@@ -9,14 +9,15 @@ from bt_ai.editor.model.playback import SPEEDS
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
-class Watcher:
+class DebuggerDriver:
     def __init__(self, window, qtbot):
-        self.window, self.player, self._qtbot = window, window.player, qtbot
-        window.transport.speed.setCurrentIndex(len(SPEEDS) - 1)
+        self.window, self._qtbot = window, qtbot
+        self.model, self.parts, self.playback = window.model, window.parts, window.model.playback
+        window.parts.playback_bar.speed.setCurrentIndex(len(SPEEDS) - 1)
 
     @property
     def debugger(self):
-        return self.player.require()
+        return self.playback.require()
 
     @property
     def message(self):
@@ -26,12 +27,12 @@ class Watcher:
         self._qtbot.waitUntil(lambda: bool(holds()), timeout=20_000)
 
     def settle(self):
-        self.until(lambda: not (self.player.playing or self.player.busy))
+        self.until(lambda: not (self.playback.playing or self.playback.busy))
 
     def press(self, *shortcuts):
-        self.window.canvas.setFocus()
+        self.parts.canvas.setFocus()
         for shortcut in shortcuts:
-            QTest.keySequence(self.window.canvas, QKeySequence(shortcut))
+            QTest.keySequence(self.parts.canvas, QKeySequence(shortcut))
 
     def type(self, field, text):
         field.setFocus()
@@ -41,7 +42,7 @@ class Watcher:
 
     def pick(self, shortcut, text):
         self.press(shortcut)
-        self.type(self.window.picker.entry, text)
+        self.type(self.parts.picker.entry, text)
 
     def go_to(self, tick):
         self.pick("Ctrl+G", str(tick))
@@ -52,7 +53,7 @@ class Watcher:
         self.settle()
 
     def select(self, title):
-        canvas = self.window.canvas
+        canvas = self.parts.canvas
         (node,) = canvas.scene.outline.require(title)
         canvas.reveal(node.index)
         QTest.mouseClick(
@@ -60,50 +61,53 @@ class Watcher:
         )
 
     def click_world(self, x, y, button=LEFT):
-        world = self.window.world
+        world = self.parts.world
         QTest.mouseClick(world, button, pos=world.transform().map(QPointF(x, y)).toPoint())
 
     def on_timeline(self, tick, y=5):
-        return QPoint(round(self.window.timeline.axis.x_of(tick)), y)
+        return QPoint(round(self.parts.timeline.axis.x_of(tick)), y)
 
     def chart(self):
-        self.window.timeline.grab()
-        return self.window.timeline.chart
+        self.parts.timeline.grab()
+        return self.parts.timeline.chart
 
     def by_title(self, marks):
-        return {self.window.canvas.scene.nodes[index].title: mark for index, mark in marks.items()}
+        return {self.parts.canvas.scene.nodes[index].title: mark for index, mark in marks.items()}
 
     @property
-    def flags(self):
-        """Without the checker's, which come whenever its timer runs out."""
-        flags = self.by_title(self.window.canvas.decorations.flags)
-        return {title: sign for title, (sign, _) in flags.items() if sign != "!"}
+    def badges(self):
+        """The badges, without the checker's, which appear whenever its timer runs out."""
+        badges = self.by_title(self.parts.canvas.decorations.badges)
+        return {title: sign for title, (sign, _) in badges.items() if sign != "!"}
 
     @property
     def signs(self):
-        return {title: light.sign for title, light in self.by_title(self.window.canvas.decorations.lights).items()}
+        return {
+            title: highlight.sign
+            for title, highlight in self.by_title(self.parts.canvas.decorations.highlights).items()
+        }
 
     @property
     def selected(self):
-        return [node.title for node in self.window.canvas.selected]
+        return [node.title for node in self.model.trees.selected]
 
     def panel(self, panel):
         """Bring a panel up, without waiting for its next redraw."""
-        self.window.details.setCurrentWidget(panel)
+        self.parts.details.setCurrentWidget(panel)
         panel.refresh()
         return panel
 
     def why(self):
-        return self.panel(self.window.why).text.toPlainText()
+        return self.panel(self.parts.why).text.toPlainText()
 
     def follow(self, words):
-        browser = self.panel(self.window.why).text
+        browser = self.panel(self.parts.why).text
         found = browser.document().find(words)
         assert found.charFormat().isAnchor(), f"'{words}' is no link in: {browser.toPlainText()}"
         browser.anchorClicked.emit(QUrl(found.charFormat().anchorHref()))
 
     def values(self, section):
-        panel = self.panel(self.window.values)
+        panel = self.panel(self.parts.values)
         rows = zip(panel.rows, panel.items, strict=True)
         return {entry.text(0): entry for row, entry in rows if row.section == section}
 
@@ -117,4 +121,4 @@ class Watcher:
 
     def set_value(self, key, text):
         self.click_entry(self.values("Blackboard")[key], 1, double=True)
-        self.type(self.window.picker.entry, text)
+        self.type(self.parts.picker.entry, text)

@@ -1,4 +1,4 @@
-"""Someone at the editor, with a mouse and a keyboard."""
+"""A driver that edits trees in the window with the mouse and the keyboard."""
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent
@@ -9,9 +9,10 @@ from tests.authoring.project import shape
 LEFT, NO_BUTTON, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
 
 
-class Author:
+class EditorDriver:
     def __init__(self, window, qtbot):
-        self.window, self.canvas, self.qtbot = window, window.canvas, qtbot
+        self.window, self.qtbot = window, qtbot
+        self.model, self.parts, self.canvas = window.model, window.parts, window.parts.canvas
         self.settle()
 
     def settle(self):
@@ -86,29 +87,29 @@ class Author:
         self.release()
 
     def choose(self, button):
-        """One of the banner's."""
+        """Click a button of the banner."""
         self.settle()
-        assert self.window.banner.isVisible()
-        self.click(self.window.banner.buttons[button])
+        assert self.parts.banner.isVisible()
+        self.click(self.parts.banner.buttons[button])
 
     @property
     def document(self):
-        return self.window.desk.tab.document
+        return self.model.trees.document
 
     @property
     def shape(self):
-        return " ".join(map(shape, self.window.desk.plan.definition.element.children))
+        return " ".join(map(shape, self.model.trees.plan.definition.element.children))
 
     @property
     def selected(self):
-        return " ".join(node.title for node in self.canvas.selected)
+        return " ".join(node.title for node in self.model.trees.selected)
 
     @property
     def message(self):
         return self.window.message.text()
 
     def field(self, port):
-        return self.window.inspector.fields[port]
+        return self.parts.inspector.fields[port]
 
     def fill(self, port, text):
         self.click(self.field(port).entry)
@@ -116,7 +117,7 @@ class Author:
         self.type(text)
 
     def problems(self):
-        self.window.desk.check()
+        self.model.trees.check()
         self.settle()
-        table = self.window.problems.table
+        table = self.parts.problems.table
         return [table.topLevelItem(row).text(0) for row in range(table.topLevelItemCount())]

@@ -23,59 +23,63 @@ def scenario(write):
 
 
 def colored(window):
-    return {window.canvas.scene.nodes[index].title: light for index, light in window.canvas.findings.items()}
+    return {
+        window.parts.canvas.scene.nodes[index].title: highlight
+        for index, highlight in window.parts.overlay.coverage_highlights.items()
+    }
 
 
 def click_finding(qtbot, window, title):
-    table = window.findings.table
-    window.details.setCurrentWidget(window.findings)
+    table = window.parts.coverage.table
+    window.parts.details.setCurrentWidget(window.parts.coverage)
     qtbot.waitUntil(lambda: bool(table.findItems(title, Qt.MatchFlag.MatchRecursive)))
     (row,) = table.findItems(title, Qt.MatchFlag.MatchRecursive)
     table.scrollToItem(row)
     qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualItemRect(row).center())
-    qtbot.waitUntil(lambda: not window.player.busy)
+    qtbot.waitUntil(lambda: not window.model.playback.busy)
 
 
 def test_coverage_colours_the_canvas_and_a_click_opens_an_example(studio, scenario, qtbot, answers):
     window = studio(scenario)
-    window.findings.seeds.setText("3-4")
-    window.commands["Measure coverage"][1].trigger()
-    qtbot.waitUntil(lambda: window.proving.survey is not None, timeout=60_000)
-    assert {title: light.ink for title, light in colored(window).items()} == {"flee": theme.colors.bad}
-    window.proving.show("control")
+    window.parts.coverage.seeds.setText("3-4")
+    window.commands["run.coverage"].trigger()
+    qtbot.waitUntil(lambda: window.model.coverage.of_tree is not None, timeout=60_000)
+    assert {title: highlight.color for title, highlight in colored(window).items()} == {"flee": theme.colors.bad}
+    window.model.coverage.show("control")
     assert colored(window)["shoot"].sign == "40%"
     click_finding(qtbot, window, "shoot")
-    debugger = window.player.debugger
+    debugger = window.model.playback.debugger
     assert (debugger.recording.header.seed, debugger.agent, debugger.tick) == (3, "a", 12)
-    assert ([node.title for node in window.canvas.selected], colored(window)) == (["shoot"], {})
-    assert window.desk.tab.document is not None
+    assert ([node.title for node in window.model.trees.selected], colored(window)) == (["shoot"], {})
+    assert window.model.trees.document is not None
 
     answers.give("duel.btcov")
-    window.commands["Save the coverage…"][1].trigger()
+    window.commands["file.save_coverage"].trigger()
     Path("mine.xml").unlink()
     other = studio("duel.btcov")
-    assert other.findings.isVisible()
+    assert other.parts.coverage.isVisible()
     assert list(colored(other)) == ["flee"]
     click_finding(qtbot, other, "flee")
-    assert "which has priority" in other.player.debugger.why(other.canvas.selected[0].title)
+    assert "which has priority" in other.model.playback.debugger.why(other.model.trees.selected[0].title)
 
 
 def test_closing_the_window_ends_a_batch(studio, scenario):
     window = studio(scenario)
-    window.proving.measure("1-1000000")
+    window.model.coverage.measure("1-1000000")
+    batch = window.model.coverage.batch
     window.close()
-    assert not window.proving.measuring.is_alive()
+    assert not batch.is_alive()
 
 
 def test_save_as_test_keeps_the_tree_that_is_being_tried(studio, write, answers):
     window = studio(write("mine.xml", TREE))
-    window.debugging.try_tree()
-    window.player.pause()
-    window.player.debugger.seek(0)
-    window.player.debugger.play(12)
-    window.player.refresh()
+    window.model.session.run_tree()
+    window.model.playback.pause()
+    window.model.playback.debugger.seek(0)
+    window.model.playback.debugger.play(12)
+    window.model.playback.refresh()
     answers.give("test_mine.toml")
-    window.commands["Save as test…"][1].trigger()
+    window.commands["file.save_test"].trigger()
     saved = tomllib.loads(Path("test_mine.toml").read_text())
     assert [unit["tree"] for unit in saved["unit"]] == ["mine.xml", "tank/classic"]
     assert saved["expect"] == [{"unit": "red-1", "at": 12, "runs": "shoot"}]
