@@ -59,11 +59,9 @@ class Route:
             if kind is TraceEventKind.RUNNING or (kind is TraceEventKind.SUCCESS and acted):
                 acting.add(index)
         # A sequence does not choose: where its guard comes and goes, the node above it is the one that switches.
-        selectors = (nodes[index] for index in acting if len(nodes[index].children) > 1)
-        selected = (
-            (n.index, tuple(filter(acting.__contains__, n.children))) for n in selectors if n.flow != "sequence"
-        )
-        self.choices: dict[int, Branches] = {index: branches for index, branches in selected if branches}
+        selectors = (nodes[i] for i in acting if len(nodes[i].children) > 1 and nodes[i].flow != "sequence")
+        selected = {node.index: tuple(filter(acting.__contains__, node.children)) for node in selectors}
+        self.choices: dict[int, Branches] = {index: branches for index, branches in selected.items() if branches}
 
 
 class RouteCache(dict[tuple[Any, ...], Route]):

@@ -14,6 +14,8 @@ from bt_ai.batches.job import Outcome
 from bt_ai.batches.statistics import CONFIDENCE, Mean, proportion
 from bt_ai.export.states_csv import cell
 
+_INTERVAL = ("", "_low", "_high")
+
 
 class BatchSummary:
     """Each team's wins and mean score, and the matches that did not finish."""
@@ -69,12 +71,7 @@ class BatchSummary:
         return rows
 
     def csv_rows(self) -> Iterator[list[Any]]:
-        yield [
-            "team",
-            "matches",
-            "wins",
-            *(f"{m}{end}" for m in ("win_rate", "score") for end in ("", "_low", "_high")),
-        ]
+        yield ["team", "matches", "wins", *(f"{m}{end}" for m in ("win_rate", "score") for end in _INTERVAL)]
         for team, mean in self.scores.items():
             estimates = proportion(self.wins[team], self.matches), mean.estimate()
             yield [cell(team), self.matches, self.wins[team], *(n for e in estimates for n in (e.value, e.low, e.high))]

@@ -29,9 +29,7 @@ class BatchRunner:
 
     def __init__(self, job: "Job", workers: int | None, address: str | None) -> None:
         if workers and address is not None:
-            raise Error(
-                "--workers does not go with --cluster", hint="a cluster plays one match for each of its threads"
-            )
+            raise Error("--workers does not go with --cluster", hint="a cluster plays one match on each thread")
         self._job, self._workers, self._address = job, workers, address
         self._stop = threading.Event()
         self._error: Error | None = None
@@ -43,12 +41,10 @@ class BatchRunner:
 
     def play(self, specs: Iterable["MatchSpec"], count: int, consumers: Sequence[Callable[["Outcome"], None]]) -> None:
         from bt_ai.batches.dask_executor import DaskExecutor
-        from bt_ai.batches.executor import Executor, LocalExecutor, play
+        from bt_ai.batches.executor import LocalExecutor, play
 
         job, self._planned = self._job, count
-        executor: Executor = (
-            LocalExecutor(job, self._workers) if self._address is None else DaskExecutor(job, self._address)
-        )
+        executor = LocalExecutor(job, self._workers) if self._address is None else DaskExecutor(job, self._address)
         try:
             with progress(job.name, count) as show:
                 for outcome in play(executor, specs, self._stop, show):

@@ -52,7 +52,7 @@ def test(
     finally:
         runner.close()
         counts = Counter(result.status for result in results)
-        tally = {"passed": counts["passed"], "failed": counts["failed"], "could not be judged": counts["error"]}
+        tally = {"passed": counts["passed"], "failed": counts["failed"], "could not be run": counts["error"]}
         tally["not played"] = len(tests) - len(results)
         echo(", ".join(f"{count} {word}" for word, count in tally.items() if count) + ".")
         if junit and results:

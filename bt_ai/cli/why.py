@@ -24,11 +24,8 @@ def open_recording(path: Path, unit: str | None, tick: int | None, nodes: list[P
         allowed = {file.resolve() for file in nodes or ()}
         if others := [file for file in python_files if file.resolve() not in allowed]:
             hint = f"allow it with {' '.join(f'--nodes {file}' for file in others)}"
-            raise Error(
-                "that unit was not recorded, and simulating again would run Python files",
-                SourceLocation(str(path)),
-                hint,
-            )
+            message = "that unit was not recorded, and simulating again would run Python files"
+            raise Error(message, SourceLocation(str(path)), hint)
         return True
 
     with Debugger.open(path, consent) as debugger:

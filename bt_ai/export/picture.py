@@ -55,11 +55,8 @@ class TreePicture:
         """Write PNG, SVG, PDF or DOT, by the path's ending."""
         ending = Path(path).suffix.lower().lstrip(".")
         if ending not in FORMATS:
-            raise Error(
-                "cannot tell which kind of picture to write",
-                SourceLocation(str(path)),
-                "end it in .png, .svg, .pdf or .dot",
-            )
+            hint = "end it in .png, .svg, .pdf or .dot"
+            raise Error("cannot tell which kind of picture to write", SourceLocation(str(path)), hint)
         files.write_bytes(path, self.render(ending))
 
     def render(self, kind: str) -> bytes:

@@ -33,9 +33,9 @@ class TomlFile:
                 raise Error(
                     "the file is nested too deeply, or holds too long a number", SourceLocation(str(path), 1)
                 ) from None
-            place = SourceLocation(str(path), int(found[2] or text.count("\n") + 1), int(found[3] or 0))
-            hint = _syntax_hint(text.split("\n")[place.line - 1])
-            raise Error(f"this is not valid TOML: {found[1][0].lower()}{found[1][1:]}", place, hint) from None
+            location = SourceLocation(str(path), int(found[2] or text.count("\n") + 1), int(found[3] or 0))
+            hint = _syntax_hint(text.split("\n")[location.line - 1])
+            raise Error(f"this is not valid TOML: {found[1][0].lower()}{found[1][1:]}", location, hint) from None
         for where, value in _leaves(self.data):
             if isinstance(value, float) and not math.isfinite(value):
                 raise self.error(where, f"{_name(where)} is {value}", "give a finite number")

@@ -11,13 +11,10 @@ _FILES = ("README.md", "bt-ai.toml", "nodes.py", "trees/hero.xml", "scenarios/du
 
 def write_project(folder: Path) -> list[Path]:
     """Write the project, and return its files. If one of them exists already, nothing is written."""
-    try:
-        if taken := [name for name in _FILES if (folder / name).exists()]:
-            raise Error(f"this folder has a {taken[0]} already", SourceLocation(str(folder)), "name a new folder")
-        for name in _FILES:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise Error(f"cannot make this folder: {error.strerror}", SourceLocation(str(folder))) from None
+    if taken := [name for name in _FILES if (folder / name).exists()]:
+        raise Error(f"this folder has a {taken[0]} already", SourceLocation(str(folder)), "name a new folder")
+    for name in _FILES:
+        files.make_folder((folder / name).parent)
     for name in _FILES:
         files.write_bytes(folder / name, resources.files(__name__).joinpath("project", *name.split("/")).read_bytes())
     return [folder / name for name in _FILES]

@@ -71,7 +71,9 @@ class Assertion(ABC):
         latest = ticks - isinstance(self, _NodeAssertion)
         if self.first > latest or (self.last or 0) > ticks:
             where = (*self._where, given[-1] if given else self._verb)
-            raise self._file.error(where, f"this looks beyond the end of the match, at ticks = {ticks}", "raise ticks")
+            raise self._file.error(
+                where, f"this reaches beyond the end of the match, at ticks = {ticks}", "raise ticks"
+            )
         if isinstance(self, _EventAssertion) and 0 in (self.last, ticks):
             raise self._file.error(self._where, "no event can happen by tick 0", "view at later ticks too")
 
@@ -110,7 +112,7 @@ class Assertion(ABC):
         elif self._maximum is None and self._count >= self._minimum:
             self.settled = True
         elif over and tick < self.first + isinstance(self, _NodeAssertion):
-            self._fail(f'the match was over at tick {tick}, too soon to judge {self._verb} = "{self._target}"')
+            self._fail(f'the match was over at tick {tick}, too soon to check {self._verb} = "{self._target}"')
         elif over or tick == self.last:
             self.settled = True
             if self._count < self._minimum:

@@ -1,4 +1,5 @@
 import random
+from itertools import product
 from statistics import fmean
 
 import pytest
@@ -28,11 +29,11 @@ def test_the_p_value_of_many_equal_steps_is_that_of_the_sign_test():
     assert paired_p_value([1] * 26 + [-1] * 14) == pytest.approx(stats.binomtest(26, 40).pvalue, abs=0.008)
 
 
-def test_the_paired_p_value_is_scipys():
+def test_the_p_value_of_few_seeds_counts_every_pattern_of_signs():
     generator = random.Random(9)
     changes = [generator.gauss(0.3, 1) for _ in range(9)]
-    exact = stats.permutation_test([changes], lambda x, axis: x.sum(axis), permutation_type="samples")
-    assert paired_p_value(changes) == pytest.approx(exact.pvalue)
+    sums = map(sum, product(*((change, -change) for change in changes)))
+    assert paired_p_value(changes) == pytest.approx(fmean(abs(each) >= abs(sum(changes)) for each in sums))
 
 
 def test_random_variation_is_called_real_no_more_often_than_the_level_allows():

@@ -95,7 +95,7 @@ def test_one_event_too_many_fails_at_once(race):
         ("[[given]]\norder = [1, 2]\n" + expect('runs = "walk"'), 10, "take no orders"),
     ],
 )
-def test_a_test_that_cannot_be_judged_is_an_error_with_its_line(race, tables, line, words):
+def test_a_test_that_cannot_be_run_is_an_error_with_its_line(race, tables, line, words):
     result = run_test(race(tables))
     assert result.status == "error"
     assert f"race.toml:{line}: " in result.report
@@ -112,7 +112,7 @@ def test_an_assertion_about_ticks_that_an_early_end_cut_off_does_not_pass(write)
     )
     result = run_test(write("t.toml", f'world = "tanks"\n{units}' + expect('never_runs = "Fire"; from = 900')))
     assert result.status == "failed"
-    assert "too soon to judge" in result.report
+    assert "too soon to check" in result.report
 
 
 def test_givens_set_force_and_release(race):

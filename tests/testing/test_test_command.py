@@ -46,7 +46,7 @@ def test_a_folder_is_searched_for_tests_and_a_broken_one_does_not_hide_the_rest(
     race(name="tests/plain_scenario.toml")
     write("tests/test_data.toml", "[[expected]]\nanswer = 42")
     status, out, _ = cli("test", "tests", "tests/good.toml", "--junit", "out.xml", "--recordings", "kept")
-    assert (status, out.splitlines()[-1]) == (1, "1 passed, 2 failed, 3 could not be judged.")
+    assert (status, out.splitlines()[-1]) == (1, "1 passed, 2 failed, 3 could not be run.")
     suite = ElementTree.parse("out.xml").find("testsuite")
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["6", "2", "3"]
     assert "<b>&" in suite.find("testcase[@name='odd']/error").get("message")
