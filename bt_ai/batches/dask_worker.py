@@ -14,7 +14,7 @@ from bt_ai.errors import Error
 
 _lock = threading.Lock()
 _pools: dict[str, tuple[MatchPool, tempfile.TemporaryDirectory[str]] | None] = {}
-"""By batch. None highlights one that is over, since a task of it may still be on its way."""
+"""By batch. None marks one that is over, since a task of it may still be on its way."""
 
 
 def play(batch: str, bundle: bytes, seed: int, lineup: int) -> Outcome:

@@ -75,7 +75,7 @@ class Assertion(ABC):
                 where, f"this reaches beyond the end of the match, at ticks = {ticks}", "raise ticks"
             )
         if isinstance(self, _EventAssertion) and 0 in (self.last, ticks):
-            raise self._file.error(self._where, "no event can happen by tick 0", "view at later ticks too")
+            raise self._file.error(self._where, "no event can happen by tick 0", "include later ticks")
 
     def _find_unit(self) -> None:
         self._unit_values = UnitValues(self._recorder, self._table.unit)

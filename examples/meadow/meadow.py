@@ -66,7 +66,7 @@ def run(animal: Organism, kind: Kind, direction: Literal["to", "from"] = "to") -
 
 @nodes.action
 def roam(animal: Organism, context: Context) -> Generator[None, None, Status]:
-    """Run one offset, picked at random, for a second."""
+    """Run in a random direction for a second."""
     heading = cmath.rect(1, context.random.uniform(0, cmath.tau))
     for _ in range(Meadow.rate):
         animal.heading = heading
