@@ -1,4 +1,4 @@
-"""Starting the studio, or saying what the system lacks for it."""
+"""The entry point, which starts the studio or says which system library is missing."""
 
 import gc
 import os

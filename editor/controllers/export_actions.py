@@ -1,4 +1,4 @@
-"""Saving what the studio shows: a picture, a recording, a test or coverage."""
+"""Saving a picture, a recording, a test or coverage."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -21,7 +21,7 @@ class RunningTree:
 
     def __post_init__(self) -> None:
         self.editable = False
-        """The running trees were loaded from the open documents, and so have the same node IDs."""
+        """The running trees were loaded from the open documents, and so keep their node IDs through edits."""
         self._mapping: dict[int, int] = {}
         self._mapping_inputs: tuple[object, object] = None, None
         self.playback.started.connect(self.show)

@@ -74,19 +74,19 @@ class XmlPanel(Panel):
             self._source = source
             self.text.show_lines(re.split(r"\r\n?|\n", source.removeprefix("\ufeff").replace("\u2029", " ")))
         self.text.follow_theme()
-        marks = []
+        highlights = []
         for element in (node.element for node in nodes if node.document is document):
             lines = (element.source()[len(element.before) :]).count("\n") + 1
             for line in range(element.line - 1, element.line - 1 + min(lines, 300)):
-                mark = QTextEdit.ExtraSelection()
-                mark.cursor = QTextCursor(self.text.document().findBlockByNumber(line))
-                mark.format.setBackground(theme.color(theme.colors.accent, 0.2))
-                mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-                marks.append(mark)
-        self.text.setExtraSelections(marks)
-        if marks:
-            self.text.setTextCursor(marks[-1].cursor)
-            self.text.setTextCursor(marks[0].cursor)
+                highlight = QTextEdit.ExtraSelection()
+                highlight.cursor = QTextCursor(self.text.document().findBlockByNumber(line))
+                highlight.format.setBackground(theme.color(theme.colors.accent, 0.2))
+                highlight.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+                highlights.append(highlight)
+        self.text.setExtraSelections(highlights)
+        if highlights:
+            self.text.setTextCursor(highlights[-1].cursor)
+            self.text.setTextCursor(highlights[0].cursor)
 
     def _select_line(self, line: int) -> None:
         if self._file:

@@ -1,1 +1,1 @@
-"""What the studio keeps on disk or watches there: settings, drafts of unsaved work, and open files."""
+"""The settings, the drafts of unsaved work, and the watch on open files."""
