@@ -1,1 +1,1 @@
-"""The pymunk worlds."""
+"""The two shipped worlds: tanks and RTS."""

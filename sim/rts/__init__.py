@@ -1,4 +1,4 @@
-"""The RTS world: guards who call for help."""
+"""The RTS world, in which guards call each other for help."""
 
 from .world import RtsWorld
 

@@ -1,4 +1,4 @@
-"""Leaves that move and shoot."""
+"""Action nodes that move and shoot."""
 
 import math
 
@@ -8,70 +8,71 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Circle
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
-from .gaits import JAMMED_TICKS, SQUEEZE, WALK
-from .grudges import covers, find_refuge, guns_out_of_reach
+from .battlefield import Soldier
+from .move_modes import SQUEEZE, STUCK_TICKS, WALK
 from .scenario import TICKS_PER_SECOND, Point
-from .unit import Soldier
+from .threats import covers, find_cover, unreachable_shooters
 
 nodes = Nodes()
 
-_ARRIVED = 0.02
-_LAST_STRETCH = 12
+_ARRIVAL_DISTANCE = 0.02
+_SQUEEZE_RADII = 12
+_TARGET_COLOR = "#ff8a80"
 
 
-def _go(unit: Soldier, wish: Point, context: Context) -> Status:
-    marching, index = unit.field.marching, unit.index
-    goal = unit.field.walls.room_near(*wish, unit.stats.radius)
-    if goal and (distance := unit.distance_to(goal)) <= _ARRIVED:
+def _walk_to(unit: Soldier, destination: Point, context: Context) -> Status:
+    movement, index = unit.field.movement, unit.index
+    goal = unit.field.walls.nearest_free_point(*destination, unit.stats.radius)
+    if goal and (distance := unit.distance_to(goal)) <= _ARRIVAL_DISTANCE:
         return SUCCESS
-    if marching.lost[index] and marching.goal(index) == goal:
-        unit.no_way_to = goal
-    if goal is None or goal == unit.no_way_to or not unit.stats.speed:
-        context.because("there is no way to ({x:.1f}, {y:.1f})", x=wish[0], y=wish[1])
+    if movement.no_path[index] and movement.goal(index) == goal:
+        unit.unreachable_goal = goal
+    if goal is None or goal == unit.unreachable_goal or not unit.stats.speed:
+        context.because("there is no way to ({x:.1f}, {y:.1f})", x=destination[0], y=destination[1])
         return FAILURE
-    if marching.crowded[index] and marching.goal(index) == goal:
+    if movement.goal_occupied[index] and movement.goal(index) == goal:
         context.because("others stand on the spot, {distance:.1f} away", distance=distance)
         return SUCCESS
-    # Only the last stretch may lead between friends. A whole queue that did so would collapse into one spot.
-    if distance < _LAST_STRETCH * unit.stats.radius:
-        _push_on(unit, goal, 3 * JAMMED_TICKS)
+    # Squeeze between friends only near the goal: a whole queue that did so would collapse into one point.
+    if distance < _SQUEEZE_RADII * unit.stats.radius:
+        _walk_or_squeeze(unit, goal, 3 * STUCK_TICKS)
     else:
         unit.walk(*goal)
     return RUNNING
 
 
-def _push_on(unit: Soldier, goal: Point, after_ticks: int = JAMMED_TICKS) -> None:
-    """Walk, and once held up slip between friends for the rest of the way."""
-    marching, index = unit.field.marching, unit.index
-    held_up = marching.stalled[index] >= after_ticks or marching.last_gaits[index] == SQUEEZE
-    unit.walk(*goal, SQUEEZE if held_up and marching.goal(index) == goal else WALK)
+def _walk_or_squeeze(unit: Soldier, goal: Point, after_ticks: int = STUCK_TICKS) -> None:
+    """Walk towards the goal. Once stuck, pass between friends for the rest of the way."""
+    movement, index = unit.field.movement, unit.index
+    is_stuck = movement.stuck_ticks[index] >= after_ticks or movement.last_modes[index] == SQUEEZE
+    unit.walk(*goal, SQUEEZE if is_stuck and movement.goal(index) == goal else WALK)
 
 
 @nodes.action(label="Move to {x}, {y}")
 def move_to(unit: Soldier, context: Context, x: float, y: float) -> Status:
-    """Walks to a point, round any walls. It succeeds on arrival, and fails if there is no way.
+    """Walks to a point, around any walls. Succeeds on arrival, and fails if there is no path.
 
-    Where others stand on the point, it has arrived when it is held up at their edge.
+    If other units stand on the point, it succeeds when they block it from getting closer.
     """
     if math.isfinite(x) and math.isfinite(y):
-        return _go(unit, (x, y), context)
+        return _walk_to(unit, (x, y), context)
     raise Error(f"cannot walk to ({x}, {y})", hint="give finite coordinates")
 
 
 @nodes.action(label="Go home", results=[SUCCESS, RUNNING])
 def go_home(unit: Soldier, context: Context) -> Status:
-    """Walks back to its post, and slips between friends who are in the way. It succeeds when it is there.
+    """Walks back to the unit's post, passing between friends who are in the way. Succeeds on arrival.
 
-    It also succeeds where enemies have barred the way for two seconds, so that it can turn on them.
+    Also succeeds after enemies have blocked it for two seconds, so that the unit can attack them.
     """
-    marching, distance = unit.field.marching, unit.distance_to(unit.post)
-    was_returning = unit.returning == unit.field.tick - 1 and marching.goal(unit.index) == unit.post
-    blocked = was_returning and (marching.lost[unit.index] or marching.stalled[unit.index] >= 4 * JAMMED_TICKS)
-    if distance <= _ARRIVED or not unit.stats.speed or blocked:
+    movement, distance = unit.field.movement, unit.distance_to(unit.post)
+    was_returning = unit.last_return_tick == unit.field.tick - 1 and movement.goal(unit.index) == unit.post
+    blocked = was_returning and (movement.no_path[unit.index] or movement.stuck_ticks[unit.index] >= 4 * STUCK_TICKS)
+    if distance <= _ARRIVAL_DISTANCE or not unit.stats.speed or blocked:
         unit.last_alarm = None
         return SUCCESS
-    unit.returning = unit.field.tick
-    _push_on(unit, unit.post)
+    unit.last_return_tick = unit.field.tick
+    _walk_or_squeeze(unit, unit.post)
     if context.watched:
         context.because("its post is {distance:.1f} away", distance=distance)
     return RUNNING
@@ -79,14 +80,13 @@ def go_home(unit: Soldier, context: Context) -> Status:
 
 @nodes.action(label="Stand", results=[RUNNING])
 def stand(unit: Soldier) -> Status:
-    """Stays where it is, for as long as it is ticked."""
+    """Stands still. Always returns RUNNING."""
     return RUNNING
 
 
 @nodes.action(label="Attack the nearest", results=[SUCCESS, FAILURE])
 def attack_nearest(unit: Soldier) -> Status:
-    """Shoots at the nearest enemy that is in range and behind no wall, without moving. It fails if there is none, and
-    while the unit reloads."""
+    """Shoots the nearest enemy in range and in line of sight. Fails if there is none, or while reloading."""
     if unit.field.tick < unit.ready_at:
         return FAILURE
     enemy = unit.field.first_enemy(unit, unit.stats.weapon_range, unit.can_hit)
@@ -101,20 +101,20 @@ def _engage(unit: Soldier, enemy: Soldier, context: Context) -> Status:
     if context.watched:
         doing = "it shoots at {enemy}, {distance:.1f} away" if in_range else "it closes on {enemy}, {distance:.1f} away"
         context.because(doing, enemy=enemy, distance=unit.distance_to(enemy.position))
-        context.draw(Circle(*enemy.position, enemy.stats.radius * 1.8, stroke="#ff8a80"))
+        context.draw(Circle(*enemy.position, enemy.stats.radius * 1.8, stroke=_TARGET_COLOR))
     return RUNNING
 
 
 @nodes.action(label="Engage the nearest enemy", results=[FAILURE, RUNNING])
 def engage_nearest(unit: Soldier, context: Context) -> Status:
-    """Closes on the nearest enemy, however far, and shoots once it can. It fails when none is left."""
+    """Chases the nearest enemy at any distance, and shoots when it can. Fails when no enemy is left."""
     enemy = unit.field.nearest_enemy(unit)
     return FAILURE if enemy is None else _engage(unit, enemy, context)
 
 
 @nodes.action(label="Engage the alarm's target", results=[FAILURE, RUNNING])
 def engage_target(unit: Soldier, context: Context) -> Status:
-    """Closes on the target of its alarm, and shoots once it can. It fails without an alarm or a live target."""
+    """Chases the target of the unit's alarm, and shoots when it can. Fails without an alarm or a living target."""
     if (alarm := unit.alarm) is None or alarm.target.health <= 0:
         context.because("its target is dead" if alarm else "it is in no alarm")
         return FAILURE
@@ -123,32 +123,33 @@ def engage_target(unit: Soldier, context: Context) -> Status:
 
 @nodes.action(label="Follow the order")
 def follow_order(unit: Soldier, context: Context) -> Status:
-    """Carries out its order to move or to attack, and then forgets it. It fails without one."""
+    """Carries out the unit's move or attack order, then clears it. Fails if there is no order."""
     if (order := unit.order) is None:
         return FAILURE
     if order.target is not None and order.target.health > 0:
         return _engage(unit, order.target, context)
-    if (status := SUCCESS if order.target else _go(unit, order.goal, context)) is not RUNNING:
+    if (status := SUCCESS if order.target else _walk_to(unit, order.goal, context)) is not RUNNING:
         unit.order = None
     return status
 
 
 @nodes.action(label="Step out of range", results=[FAILURE, RUNNING])
 def step_out_of_range(unit: Soldier, context: Context) -> Status:
-    """Walks to a near spot that the guns which it cannot reach do not cover, and waits there. Fails if none is."""
-    if not (unit.stats.speed and (guns := guns_out_of_reach(unit))):
+    """Walks to a nearby point that unreachable attackers cannot hit, and waits there. Fails if there is none."""
+    if not (unit.stats.speed and (shooters := unreachable_shooters(unit))):
         return FAILURE
-    exposed = any(covers(gun, unit.position) for gun in guns)
-    in_need = unit.refuge is None or any(covers(gun, unit.refuge) for gun in guns)
-    if in_need and unit.field.tick >= unit.next_search:
-        unit.refuge = find_refuge(unit, guns) if exposed else unit.position
-        unit.next_search = 0 if unit.refuge else unit.field.tick + TICKS_PER_SECOND
-    if unit.refuge is None:
-        context.because("nowhere is out of the range of {gun}", gun=guns[0])
+    exposed = any(covers(shooter, unit.position) for shooter in shooters)
+    needs_cover = unit.cover is None or any(covers(shooter, unit.cover) for shooter in shooters)
+    if needs_cover and unit.field.tick >= unit.next_cover_search:
+        unit.cover = find_cover(unit, shooters) if exposed else unit.position
+        unit.next_cover_search = 0 if unit.cover else unit.field.tick + TICKS_PER_SECOND
+    if unit.cover is None:
+        context.because("nowhere is out of the range of {gun}", gun=shooters[0])
         return FAILURE
     if exposed:
-        _push_on(unit, unit.refuge)
+        _walk_or_squeeze(unit, unit.cover)
     if context.watched:
-        context.because("{gun} shoots from beyond its leash", gun=guns[0])
-        context.draw(*(Circle(*gun.position, gun.stats.weapon_range, stroke="#ff8a80", dashed=True) for gun in guns))
+        context.because("{gun} shoots from beyond its leash", gun=shooters[0])
+        for shooter in shooters:
+            context.draw(Circle(*shooter.position, shooter.stats.weapon_range, stroke=_TARGET_COLOR, dashed=True))
     return RUNNING

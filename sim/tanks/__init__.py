@@ -1,9 +1,7 @@
-"""The tank world, and the types that a leaf of your own needs."""
+"""The tank world, and the types that your own tank nodes need."""
 
-from .arena import Arena, Bonus
+from .entities import Arena, Bonus, Shell, Tank
 from .geometry import Solid, Spot
-from .shell import Shell
-from .tank import Tank
 from .world import TankWorld
 
 __all__ = ["Arena", "Bonus", "Shell", "Solid", "Spot", "Tank", "TankWorld"]

@@ -1,4 +1,4 @@
-"""Leaves that choose where to go, and go there."""
+"""Nodes that select a goal and drive to it."""
 
 from math import atan2, hypot, inf, pi, radians, remainder, tau
 from typing import Literal
@@ -8,27 +8,26 @@ from bt_ai.nodes.ports import Out
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import RUNNING, SUCCESS, Status
 
-from .arena import Bonus
+from .entities import Bonus, Tank
 from .geometry import Spot
-from .picture import PLAN, outline, stroke
-from .steering import as_near_as_it_gets, roadblock, steer, way_round
-from .tank import Tank
+from .rendering import PLAN, dashed_line, outline
+from .steering import detour_point, first_obstacle, is_beside_occupied_goal, steer
 
 nodes = Nodes()
 
 _SETTLED_SPIN = 0.002
-"""In radians a tick: a hull that is let go at this spin turns by a few more degrees."""
+"""In radians a tick. At this spin, a hull with idle tracks turns only a few more degrees."""
 _REVERSE_BEYOND = radians(105)
-"""Reverse is the slower gear, so it has to save more than half of the turn."""
+"""Reversing is slower, so it is used only for goals well behind the tank."""
 
 
 @nodes.action(label="Drive {left}, {right}", results=[RUNNING])
 def drive(tank: Tank, left: float = 0.0, right: float = 0.0) -> Status:
-    """Power the tracks. It runs for as long as it is ticked.
+    """Sets the power of both tracks. Always returns RUNNING.
 
     Args:
-        left: From -1, full astern, to 1, full ahead.
-        right: Likewise.
+        left: The left track's power, from -1 (full reverse) to 1 (full forward).
+        right: The right track's power.
     """
     tank.drive(left, right)
     return RUNNING
@@ -36,7 +35,7 @@ def drive(tank: Tank, left: float = 0.0, right: float = 0.0) -> Status:
 
 @nodes.action(results=[RUNNING])
 def wait(tank: Tank) -> Status:
-    """Give no command. It runs for as long as it is ticked."""
+    """Does nothing. Always returns RUNNING."""
     return RUNNING
 
 
@@ -48,22 +47,22 @@ def drive_to(
     gear: Literal["forward", "reverse", "either"] = "either",
     within: float = 30.0,
 ) -> Status:
-    """Drive to a place, a bonus or a tank, steering round what is in the way. It succeeds on arrival.
+    """Drives to a point, a bonus or a tank, steering around obstacles. Succeeds on arrival.
 
-    Where something stands on the goal, the tank has arrived when it is next to that.
+    If something stands on the goal, it succeeds when the tank is next to that.
 
     Args:
-        gear: `either` takes whichever needs less turning.
-        within: How near, in pixels between centres, counts as there. With 0 it drives on through the goal.
+        gear: `either` uses the direction that needs less turning.
+        within: The arrival distance, in pixels between centres. With 0 the tank drives on through the goal.
     """
     distance = hypot(goal.x - tank.x, goal.y - tank.y)
     if distance < within:
         return SUCCESS
-    block = roadblock(tank, goal)
-    if block and within > 0 and as_near_as_it_gets(tank, goal, block):
+    block = first_obstacle(tank, goal)
+    if block and within > 0 and is_beside_occupied_goal(tank, goal, block):
         context.because("{block} stands on the goal", block=block)
         return SUCCESS
-    x, y = way_round(tank, goal, block) if block else (goal.x, goal.y)
+    x, y = detour_point(tank, goal, block) if block else (goal.x, goal.y)
     error = remainder(atan2(y - tank.y, x - tank.x) - tank.angle, tau)
     throttle = 1.0
     if gear == "reverse" or (gear == "either" and abs(error) > _REVERSE_BEYOND):
@@ -73,16 +72,16 @@ def drive_to(
     steer(tank, error, throttle)
     if context.watched:
         context.because("{goal} is {distance} px away", goal=goal, distance=round(distance))
-        context.draw(stroke(PLAN, tank.x, tank.y, x, y, arrow=True))
+        context.draw(dashed_line(PLAN, tank.x, tank.y, x, y, arrow=True))
     return RUNNING
 
 
 @nodes.action(label="Turn to {goal}", results=[SUCCESS, RUNNING])
 def turn_to(tank: Tank, goal: Spot, within: float = 8.0) -> Status:
-    """Turn the hull on the spot. It succeeds once the hull has settled facing the goal.
+    """Turns the hull on the spot. Succeeds when the hull faces the goal and has stopped turning.
 
     Args:
-        within: How many degrees off still counts as facing it.
+        within: The tolerance, in degrees.
     """
     error = remainder(atan2(goal.y - tank.y, goal.x - tank.x) - tank.angle, tau)
     if abs(error) < radians(within) and abs(tank.spin) < _SETTLED_SPIN:
@@ -93,7 +92,7 @@ def turn_to(tank: Tank, goal: Spot, within: float = 8.0) -> Status:
 
 @nodes.condition(label="Point {x}, {y}")
 def point(tank: Tank, x: float, y: float, spot: Out[Spot]) -> bool:
-    """Make a goal out of two coordinates. It fails if they are off the field."""
+    """Makes a goal from x and y coordinates. Fails if they are off the field."""
     if not (0 <= x <= tank.arena.rules.width and 0 <= y <= tank.arena.rules.height):
         return False
     spot.set(Spot(f"({x:.0f}, {y:.0f})", x, y))
@@ -102,7 +101,7 @@ def point(tank: Tank, x: float, y: float, spot: Out[Spot]) -> bool:
 
 @nodes.action(label="Note this spot", results=[SUCCESS])
 def here(tank: Tank, spot: Out[Spot]) -> Status:
-    """Make a goal out of where the tank is now."""
+    """Makes a goal from the tank's current position."""
     spot.set(Spot(f"({tank.x:.0f}, {tank.y:.0f})", tank.x, tank.y))
     return SUCCESS
 
@@ -111,7 +110,7 @@ def here(tank: Tank, spot: Out[Spot]) -> Status:
 def nearest_corner(
     tank: Tank, context: Context, corner: Out[Spot], gap: float = 10.0, spacing: float = 150.0
 ) -> Status:
-    """Find the place to stand in the nearest corner. If a tank is ahead of this one there, it is a place by the wall.
+    """Finds a position in the nearest corner, or along the wall if another tank is nearer to that corner.
 
     Args:
         gap: Pixels to keep between the walls and the turning hull.
@@ -144,11 +143,11 @@ def best_bonus(
     least_need: float = 0.1,
     ammo_need: float = 0.4,
 ) -> bool:
-    """Choose the bonus with the most need for each pixel of the way. A kit's need is the share of health that is lost.
+    """Selects the bonus with the highest need per pixel of distance. A kit's need is the share of health lost.
 
     Args:
-        reach: How many pixels to go for a need of 1. A smaller need goes less far.
-        least_need: The need of a kit at full health, which is still worth keeping from an enemy.
+        reach: The longest trip, in pixels, for a need of 1. It shrinks in proportion to the need.
+        least_need: The need of a kit at full health, when it is still worth keeping from an enemy.
         ammo_need: The need of an ammo crate.
     """
     best, least_cost = None, inf

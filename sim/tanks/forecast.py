@@ -1,27 +1,33 @@
-"""Where a tank will be when a shell gets to it, and what the shell will do there."""
+"""Closed-form predictions of where a tank will be when a shell reaches it, and of whether the shell will hit."""
 
-from math import cos, hypot, inf, sin
+from math import cos, hypot, inf, log, sin
 
-from .geometry import Solid, first_in_line
-from .shell import Plate, Shell, flight_ticks, struck_plate
-from .tank import Tank
+from .armor import Plate, plate_at
+from .entities import Shell, Tank
+from .geometry import Solid, raycast
 
-_LEG_TICKS = 20
-"""A turning hull is taken to keep one heading for this long, which puts it out by a pixel or two."""
+_SEGMENT_TICKS = 20
+"""A turning hull is assumed to keep one heading for this many ticks, which causes an error of a pixel or two."""
 
 
-def glide(factor: float, ticks: float) -> float:
-    """How far a speed of 1 carries in so many ticks, when it is multiplied by `factor` before each."""
+def coast_distance(factor: float, ticks: float) -> float:
+    """The distance covered in `ticks` from a speed of 1 that is multiplied by `factor` before each move."""
     return float(factor * (1 - factor**ticks) / (1 - factor))
 
 
-def push(factor: float, ticks: float) -> float:
-    """How far a gain in speed of 1 a tick carries in so many ticks, from rest."""
-    return factor / (1 - factor) * (ticks - glide(factor, ticks))
+def thrust_distance(factor: float, ticks: float) -> float:
+    """The distance covered in `ticks` from rest, with an acceleration of 1 and the damping `factor`."""
+    return factor / (1 - factor) * (ticks - coast_distance(factor, ticks))
 
 
-class Ghost(Solid):
-    """A tank after it has held two track commands for some ticks. Walls stop it, and nothing else does."""
+def flight_ticks(distance: float, speed: float, factor: float) -> float:
+    """The ticks in which a shell that slows by `factor` before each move covers a distance; inf if it never does."""
+    left = 1 - distance * (1 - factor) / (speed * factor)
+    return log(left) / log(factor) if left > 0 else inf
+
+
+class PredictedPose(Solid):
+    """A tank's position, angle and velocity after holding two track powers for some ticks. Only walls stop it."""
 
     __slots__ = ("vx", "vy")
 
@@ -30,9 +36,9 @@ class Ghost(Solid):
         damping, spin_damping = tank.speed_factor, tank.spin_factor
         carry, spin_carry = damping / (1 - damping), spin_damping / (1 - spin_damping)
         top_speed, top_spin = thrust * carry, torque * spin_carry
-        # Speed and spin each near their top value geometrically, so a whole leg has a closed form.
+        # Speed and spin approach their limits geometrically, so each segment has a closed form.
         extra_angle = (tank.spin - top_spin) * spin_carry
-        legs = int(ticks / _LEG_TICKS) + 1 if thrust and abs(top_spin) + abs(tank.spin) > 0.002 else 1
+        legs = int(ticks / _SEGMENT_TICKS) + 1 if thrust and abs(top_spin) + abs(tank.spin) > 0.002 else 1
         leg = ticks / legs
         kept = damping**leg
         x, y, vx, vy = tank.x, tank.y, tank.vx, tank.vy
@@ -56,51 +62,53 @@ class Ghost(Solid):
         self.x, self.y, self.vx, self.vy = x, y, vx, vy
 
 
-def _between_walls(place: float, speed: float, extent: float, size: float) -> tuple[float, float]:
-    if place < extent:
+def _between_walls(position: float, speed: float, extent: float, size: float) -> tuple[float, float]:
+    if position < extent:
         return extent, 0.0
-    return (size - extent, 0.0) if place > size - extent else (place, speed)
+    return (size - extent, 0.0) if position > size - extent else (position, speed)
 
 
-class Encounter:
-    """A shell passing a ghost. For the few ticks that this takes, both are taken to move steadily."""
+class ShellPass:
+    """A shell's pass by a predicted pose. Both are assumed to keep their velocity for the few ticks that it takes."""
 
-    __slots__ = ("_dx", "_dy", "_speed", "_x", "_y", "clearance", "ghost", "shell", "ticks")
+    __slots__ = ("_dx", "_dy", "_speed", "_x", "_y", "clearance", "pose", "shell", "ticks")
 
-    def __init__(self, shell: Shell, ghost: Ghost, ticks: float, distance: float) -> None:
-        self.shell, self.ghost, self.ticks = shell, ghost, ticks
+    def __init__(self, shell: Shell, pose: PredictedPose, ticks: float, distance: float) -> None:
+        self.shell, self.pose, self.ticks = shell, pose, ticks
         self._x, self._y = shell.x + shell.cos * distance, shell.y + shell.sin * distance
         speed = shell.speed * shell.type.speed_factor**ticks
-        vx, vy = shell.cos * speed - ghost.vx, shell.sin * speed - ghost.vy
+        vx, vy = shell.cos * speed - pose.vx, shell.sin * speed - pose.vy
         self._speed = hypot(vx, vy) or 1.0
         self._dx, self._dy = dx, dy = vx / self._speed, vy / self._speed
-        aside = abs((ghost.y - self._y) * dx - (ghost.x - self._x) * dy)
-        self.clearance = aside - ghost.extent(-dy, dx) - shell.half_width * (abs(dx) + abs(dy))
+        aside = abs((pose.y - self._y) * dx - (pose.x - self._x) * dy)
+        self.clearance = aside - pose.extent(-dy, dx) - shell.half_width * (abs(dx) + abs(dy))
         """By how many pixels the shell misses. Below zero it hits."""
 
     def impact(self) -> tuple[float, float, float, Plate] | None:
-        """In how many ticks the shell strikes, at which x and y, and on which plate."""
-        ghost, dx, dy = self.ghost, self._dx, self._dy
-        run_up = 4 * ghost.radius
-        distance = ghost.entry(self._x - dx * run_up, self._y - dy * run_up, dx, dy, self.shell.half_width) - run_up
+        """The ticks until the shell hits, the x and y of the hit, and the plate. None if it misses."""
+        pose, dx, dy = self.pose, self._dx, self._dy
+        back_off = 4 * pose.radius
+        start_x, start_y = self._x - dx * back_off, self._y - dy * back_off
+        distance = pose.ray_distance(start_x, start_y, dx, dy, self.shell.half_width) - back_off
         if distance == inf:
             return None
         x, y = self._x + dx * distance, self._y + dy * distance
         ticks = max(0.0, self.ticks + (distance - self.shell.half_length) / self._speed)
-        return ticks, x, y, struck_plate(ghost, x, y, self.shell)
+        return ticks, x, y, plate_at(pose, x, y, self.shell)
 
 
-def forecast(tank: Tank, shell: Shell, left: float, right: float) -> Encounter | None:
-    """How a shell passes a tank that holds those track commands, or None if it is past or falls short."""
+def forecast(tank: Tank, shell: Shell, left: float, right: float) -> ShellPass | None:
+    """Predict a shell's pass by a tank that holds these track powers. None if it has passed or falls short."""
     key = shell, left, right
     if key not in tank.forecasts:
         tank.forecasts[key] = _forecast(tank, shell, left, right)
-    return tank.forecasts[key]
+    prediction: ShellPass | None = tank.forecasts[key]
+    return prediction
 
 
-def _forecast(tank: Tank, shell: Shell, left: float, right: float) -> Encounter | None:
+def _forecast(tank: Tank, shell: Shell, left: float, right: float) -> ShellPass | None:
     ahead = (tank.x - shell.x) * shell.cos + (tank.y - shell.y) * shell.sin
-    if ahead < -tank.radius or shell.leaving is tank or not shell.flying:
+    if ahead < -tank.radius or shell.ignored_tank is tank or not shell.flying:
         return None
     # A tank that moves along the shell's path meets it sooner or later than it would where it stands.
     for _ in range(2):
@@ -108,22 +116,22 @@ def _forecast(tank: Tank, shell: Shell, left: float, right: float) -> Encounter 
         ticks = flight_ticks(distance, shell.speed, shell.type.speed_factor)
         if ticks == inf:
             return None
-        ghost = Ghost(tank, left, right, ticks)
-        before, ahead = ahead, (ghost.x - shell.x) * shell.cos + (ghost.y - shell.y) * shell.sin
+        pose = PredictedPose(tank, left, right, ticks)
+        before, ahead = ahead, (pose.x - shell.x) * shell.cos + (pose.y - shell.y) * shell.sin
         if abs(ahead - before) < tank.radius:
             break
-    return Encounter(shell, ghost, ticks, distance)
+    return ShellPass(shell, pose, ticks, distance)
 
 
-def soonest_hit(tank: Tank, left: float, right: float, margin: float) -> Encounter | None:
-    """The first shell to come within `margin` of a tank that holds those track commands."""
-    soonest = None
+def earliest_hit(tank: Tank, left: float, right: float, margin: float) -> ShellPass | None:
+    """The first shell to come within `margin` of a tank that holds these track powers, or None."""
+    earliest = None
     for shell in tank.arena.shells:
         x, y, dx, dy = tank.x - shell.x, tank.y - shell.y, shell.cos, shell.sin
         ahead = x * dx + y * dy
         if ahead < -tank.radius:
             continue
-        # A generous guess at how far the tank can get spares most shells the forecast.
+        # An upper bound on how far the tank can move rules out most shells without a forecast.
         carry = tank.speed_factor / (1 - tank.speed_factor)
         reach = tank.radius + shell.radius + margin + abs(tank.vy * dx - tank.vx * dy) * carry
         if left or right:
@@ -131,11 +139,11 @@ def soonest_hit(tank: Tank, left: float, right: float, margin: float) -> Encount
             reach += 2 * tank.thrust * carry * (ticks - carry / 2 if ticks > carry else carry / 2)
         if abs(y * dx - x * dy) > reach:
             continue
-        met = forecast(tank, shell, left, right)
-        if met and met.clearance < margin and (not soonest or met.ticks < soonest.ticks):
+        prediction = forecast(tank, shell, left, right)
+        if prediction and prediction.clearance < margin and (not earliest or prediction.ticks < earliest.ticks):
             end_x, end_y = shell.x + dx * (ahead - tank.radius), shell.y + dy * (ahead - tank.radius)
-            shield = first_in_line(tank.cover, shell.x, shell.y, end_x, end_y, 0.0)
-            # A friend may drive off, so only what lies still is trusted as a shield.
-            if shield is None or (isinstance(shield, Tank) and shield.alive):
-                soonest = met
-    return soonest
+            blocker = raycast(tank.cover, shell.x, shell.y, end_x, end_y, 0.0)
+            # A friend may drive away, so only things that stay still count as cover.
+            if blocker is None or (isinstance(blocker, Tank) and blocker.alive):
+                earliest = prediction
+    return earliest

@@ -1,4 +1,4 @@
-"""Points and turned rectangles, in plain floats: for a handful of them, that is far quicker than vectors or arrays."""
+"""Points and rotated rectangles. They use plain floats, which for a few objects are far faster than arrays."""
 
 from math import cos, hypot, inf, sin
 
@@ -6,7 +6,7 @@ _PARALLEL = 1e-12
 
 
 class Spot:
-    """A named place: anything that a tank can drive to."""
+    """A named point: anything that a tank can drive to."""
 
     __slots__ = ("name", "x", "y")
 
@@ -17,11 +17,12 @@ class Spot:
         return f"<{self.name} at {self.x:.0f}, {self.y:.0f}>"
 
     def distance(self, other: "Spot") -> float:
+        """The distance between the two centres, in pixels."""
         return hypot(other.x - self.x, other.y - self.y)
 
 
 class Solid(Spot):
-    """A rectangle around its spot, whose length lies along the unit vector (`cos`, `sin`)."""
+    """A rectangle centred on (x, y), whose length lies along the unit vector (`cos`, `sin`)."""
 
     __slots__ = ("angle", "cos", "half_length", "half_width", "radius", "sin")
 
@@ -37,12 +38,12 @@ class Solid(Spot):
         return abs(along) * self.half_length + abs(across) * self.half_width
 
     def within(self, width: float, height: float) -> bool:
-        """Whether all of it lies on a field of that size."""
+        """Whether the whole rectangle lies on a field of that size."""
         wide, high = self.extent(1, 0) - 1e-6, self.extent(0, 1) - 1e-6
         return wide <= self.x <= width - wide and high <= self.y <= height - high
 
     def overlaps(self, other: "Solid", move_x: float = 0.0, move_y: float = 0.0) -> bool:
-        """Whether the two overlap, now or at any moment while this one makes the given move."""
+        """Whether the two overlap, now or at any time while this one makes the given move."""
         x, y = other.x - self.x, other.y - self.y
         if hypot(x, y) >= self.radius + other.radius + hypot(move_x, move_y):
             return False
@@ -55,8 +56,8 @@ class Solid(Spot):
                 return False
         return True
 
-    def entry(self, x: float, y: float, dx: float, dy: float, padding: float) -> float:
-        """How far a ray from (x, y) along a unit vector goes before it is within `padding` of this; inf for never."""
+    def ray_distance(self, x: float, y: float, dx: float, dy: float, padding: float) -> float:
+        """The distance along a ray from (x, y), with unit direction (dx, dy), to the padded rectangle; inf if none."""
         x, y, c, s = x - self.x, y - self.y, self.cos, self.sin
         enters, leaves = _span(x * c + y * s, dx * c + dy * s, self.half_length + padding)
         enters_across, leaves_across = _span(y * c - x * s, dy * c - dx * s, self.half_width + padding)
@@ -76,7 +77,7 @@ def _span(start: float, rate: float, reach: float) -> tuple[float, float]:
     return (-inf, inf) if abs(start) <= reach else (inf, -inf)
 
 
-def first_in_line(solids: list[Solid], x: float, y: float, to_x: float, to_y: float, padding: float) -> Solid | None:
+def raycast(solids: list[Solid], x: float, y: float, to_x: float, to_y: float, padding: float) -> Solid | None:
     """The first of `solids` that the line from (x, y) to (to_x, to_y) comes within `padding` of."""
     nearest = hypot(to_x - x, to_y - y)
     if not nearest:
@@ -86,7 +87,7 @@ def first_in_line(solids: list[Solid], x: float, y: float, to_x: float, to_y: fl
     for solid in solids:
         off_x, off_y, reach = solid.x - x, solid.y - y, solid.radius + padding
         if -reach < off_y * dx - off_x * dy < reach and -reach < off_x * dx + off_y * dy < nearest + reach:
-            distance = solid.entry(x, y, dx, dy, padding)
+            distance = solid.ray_distance(x, y, dx, dy, padding)
             if distance < nearest:
                 found, nearest = solid, distance
     return found

@@ -1,4 +1,4 @@
-"""Moves the hulls in pymunk, which solves their contacts with each other, with walls and with obstacles."""
+"""Moves the hulls. pymunk solves their contacts with each other, with walls and with obstacles."""
 
 from array import array
 from collections.abc import Callable
@@ -8,30 +8,30 @@ from struct import Struct
 import pymunk
 from pymunk.batch import BodyFields, Buffer, get_space_bodies, set_space_bodies
 
-from .arena import Arena
+from .entities import Arena, Tank
 from .geometry import Solid
-from .tank import Tank
 
 _HULL = 1
 _WALL_THICKNESS = 100_000.0
 """No recoil that the rules allow can throw a tank through this."""
-_OVERLAP_KEPT = 0.2
-"""The share of an overlap that is left after a tick: the original engine's, going by its recordings."""
+_COLLISION_BIAS = 0.2
+"""The share of an overlap that remains after a tick. It matches the recordings of the original engine."""
 _MOTION = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _ROW = Struct("6d")
 
 
 class Physics:
-    """The tanks' own floats are the truth: each step lends them to pymunk, whose unit of time is a tick.
+    """Copies the tanks' state to pymunk and back in each step. pymunk's unit of time is one tick.
 
-    Bodies never sleep or leave, so pymunk's batches list them in the order of the tanks, and the fixed one last.
+    Bodies never sleep or get removed, so pymunk's batches list them in the order of the tanks, with the static body
+    last.
     """
 
     def __init__(self, arena: Arena, on_collision: Callable[[Tank, Tank], None]) -> None:
         rules = arena.rules
         self._tanks = arena.tanks
         self._space = space = pymunk.Space()
-        space.collision_bias = _OVERLAP_KEPT
+        space.collision_bias = _COLLISION_BIAS
 
         tank_of: dict[pymunk.Body, Tank] = {}
         for tank in arena.tanks:

@@ -1,4 +1,4 @@
-"""Every figure of the game, each of which a scenario's `[rules]` can override.
+"""The game's constants, each of which a scenario's `[rules]` can override.
 
 Lengths are pixels and times are ticks. Angles are degrees here, and radians everywhere else.
 """
@@ -87,7 +87,7 @@ class ShellType(Table, kw_only=True):
     speed_factor: SpeedFactor = 0.995
     penetration: Amount = 215.0
     penetration_fades: bool = True
-    """Whether penetration falls in step with speed."""
+    """Whether penetration falls in proportion to speed."""
     ricochet_angle: Degrees = 60.0
     angle_forgiven: Degrees = 8.0
     damage: Count = 20
@@ -114,7 +114,7 @@ class TankRules(Rules, kw_only=True):
     heavy: Heavy = field(default_factory=Heavy)
     destroyer: Destroyer = field(default_factory=Destroyer)
     least_efficiency: Annotated[float, Meta(ge=0.01, le=1)] = 0.5
-    """What is left of a tank's efficiency as its crew nears zero."""
+    """The factor on a tank's track power, turret speed and reload rate as its crew nears zero."""
     drag: Annotated[float, Meta(ge=0.1, le=1.9)] = 0.5
     spin_drag: Annotated[float, Meta(ge=1, le=60)] = 20.0
     track_lever: Annotated[float, Meta(ge=0, le=20)] = 2.0

@@ -38,7 +38,7 @@ class PlacedObstacle(Table, kw_only=True):
 
 
 class PlacedShell(Table, kw_only=True):
-    """It is in flight from the start, at muzzle speed."""
+    """A shell that is in flight from the start, at muzzle speed."""
 
     position: tuple[float, float]
     heading: Heading = 0.0

@@ -1,10 +1,10 @@
-"""The values that a tank's scripts and ports read by name."""
+"""The senses of the tank world: values that scripts and ports read by name."""
 
 from math import degrees, hypot
 
 from bt_ai.nodes.registry import Nodes
 
-from .tank import Tank
+from .entities import Tank
 
 nodes = Nodes()
 
@@ -29,7 +29,7 @@ def hull(tank: Tank) -> int:
 
 @nodes.sense
 def speed(tank: Tank) -> float:
-    """Pixels a tick, in whichever direction."""
+    """The tank's speed in pixels a tick, in any direction."""
     return hypot(tank.vx, tank.vy)
 
 
@@ -77,5 +77,5 @@ def friends_alive(tank: Tank) -> int:
 
 @nodes.sense
 def score(tank: Tank) -> int:
-    """This team's score."""
+    """The score of the tank's team."""
     return tank.arena.scores[tank.team]

@@ -1,4 +1,4 @@
-"""Leaves that choose a target, aim and fire."""
+"""Nodes that select a target, aim and fire."""
 
 from math import atan2, cos, hypot, inf, radians, remainder, sin, tau
 
@@ -8,22 +8,22 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Circle
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
-from .geometry import Solid, first_in_line
-from .picture import DANGER, PLAN, SAFE, outline, stroke
+from .entities import Ammunition, Tank
+from .forecast import flight_ticks
+from .geometry import Solid, raycast
+from .rendering import DANGER, PLAN, SAFE, dashed_line, outline
 from .rules import ShellType
-from .shell import flight_ticks
-from .tank import Ammunition, Tank
 
 nodes = Nodes()
 
-_LEAD_ROUNDS = 4
-_LEAD_SETTLED = 15.0
-"""Each round moves the lead point about a quarter as far as the last. After a move this small, it is near enough."""
+_LEAD_ITERATIONS = 4
+_LEAD_TOLERANCE = 15.0
+"""In pixels. Each iteration moves the lead point about a quarter as far as the last, so a smaller move is final."""
 
 
 @nodes.condition(label="Nearest enemy")
 def nearest_enemy(tank: Tank, enemy: Out[Tank]) -> bool:
-    """Find the nearest live enemy, whatever is in between. It fails if there is none."""
+    """Finds the nearest living enemy, ignoring cover. Fails if there is none."""
     if tank.enemies:
         enemy.set(min(tank.enemies, key=tank.distance))
     return bool(tank.enemies)
@@ -31,21 +31,21 @@ def nearest_enemy(tank: Tank, enemy: Out[Tank]) -> bool:
 
 @nodes.condition(label="Nearest enemy in the open")
 def nearest_open_enemy(tank: Tank, context: Context, enemy: Out[Tank], distance: Out[float]) -> bool:
-    """Find the nearest live enemy with no bonus, wreck, obstacle or friend in the line of fire.
+    """Finds the nearest living enemy with no bonus, wreck, obstacle or friend in the line of fire.
 
     Args:
         distance: In pixels, between centres.
     """
     x, y, candidates = tank.x, tank.y, tank.enemies
     while candidates:
-        nearest, least = candidates[0], inf
+        nearest, argmin_rounded = candidates[0], inf
         for other in candidates:
-            if (away := hypot(other.x - x, other.y - y)) < least:
-                nearest, least = other, away
-        cover = first_in_line(tank.cover, x, y, nearest.x, nearest.y, tank.arena.rules.regular.width / 2)
+            if (away := hypot(other.x - x, other.y - y)) < argmin_rounded:
+                nearest, argmin_rounded = other, away
+        cover = raycast(tank.cover, x, y, nearest.x, nearest.y, tank.arena.rules.regular.width / 2)
         if cover is None:
             enemy.set(nearest)
-            distance.set(least)
+            distance.set(argmin_rounded)
             return True
         if context.watched:
             context.because("{enemy} is behind {cover}", enemy=nearest, cover=cover)
@@ -56,19 +56,19 @@ def nearest_open_enemy(tank: Tank, context: Context, enemy: Out[Tank], distance:
 
 @nodes.action(label="Aim ahead of {target}", results=[SUCCESS, FAILURE])
 def aim_at(tank: Tank, context: Context, target: Tank, shell: Ammunition = "regular") -> Status:
-    """Give the turret this tick's turn towards where the shell would meet the target. It fails if that is out of range.
+    """Turns the turret for one tick towards where a shell would meet the target. Fails if that is out of range.
 
     Args:
-        shell: The shell whose flight time to allow for.
+        shell: The kind of shell whose flight time is used.
     """
-    x, y, ticks = lead(tank, target, shell_type(tank, shell))
+    x, y, ticks = lead_point(tank, target, shell_type(tank, shell))
     if ticks == inf:
         context.because("{target} is out of range", target=target)
         return FAILURE
-    swing_turret(tank, x + target.vx, y + target.vy)
+    aim_turret(tank, x + target.vx, y + target.vy)
     if context.watched:
         context.because("the shell would reach {target} in {ticks} ticks", target=target, ticks=round(ticks))
-        context.draw(stroke(PLAN, target.x, target.y, x, y), Circle(round(x, 1), round(y, 1), 9, stroke=DANGER))
+        context.draw(dashed_line(PLAN, target.x, target.y, x, y), Circle(round(x, 1), round(y, 1), 9, stroke=DANGER))
     return SUCCESS
 
 
@@ -81,22 +81,22 @@ def shot_would_hit(
     Args:
         margin: How many pixels inside the target's outline the shell must pass.
     """
-    model = shell_type(tank, shell)
-    x, y, ticks = lead(tank, target, model)
+    spec = shell_type(tank, shell)
+    x, y, ticks = lead_point(tank, target, spec)
     dx, dy = cos(tank.angle + tank.turret), sin(tank.angle + tank.turret)
     ahead, aside = (x - tank.x) * dx + (y - tank.y) * dy, abs((y - tank.y) * dx - (x - tank.x) * dy)
     if ticks == inf or ahead < 0:
         context.because("{target} is out of range, or behind the gun", target=target)
         return False
     extent = target.extent(-dy, dx)
-    # However small the target, its middle is good enough.
+    # The middle of the target always counts, however large the margin.
     on_target = aside <= max(extent - margin, extent / 4)
     end_x, end_y = tank.x + dx * ahead, tank.y + dy * ahead
-    cover = first_in_line(tank.cover, tank.x, tank.y, end_x, end_y, model.width / 2) if on_target else None
+    cover = raycast(tank.cover, tank.x, tank.y, end_x, end_y, spec.width / 2) if on_target else None
     if context.watched:
         color = SAFE if on_target and not cover else DANGER
         there = Solid(target.name, x, y, target.type.length, target.type.width, target.angle)
-        context.draw(outline(there, color), stroke(color, tank.x, tank.y, end_x, end_y))
+        context.draw(outline(there, color), dashed_line(color, tank.x, tank.y, end_x, end_y))
         if cover:
             context.because("{cover} is in the way", cover=cover)
         else:
@@ -106,10 +106,10 @@ def shot_would_hit(
 
 @nodes.action(label="Fire {shell}", results=[RUNNING])
 def fire(tank: Tank, shell: Ammunition = "regular") -> Status:
-    """Fire whenever the gun is loaded. It runs for as long as it is ticked.
+    """Fires whenever the gun is loaded. Always returns RUNNING.
 
     Args:
-        shell: `premium` holds fire if the tank has none, and `best` then fires a regular one.
+        shell: If the tank has no premium shell, `premium` does not fire and `best` fires a regular one.
     """
     tank.fire(shell)
     return RUNNING
@@ -117,18 +117,18 @@ def fire(tank: Tank, shell: Ammunition = "regular") -> Status:
 
 @nodes.action(label="Turn turret {degrees}°", results=[RUNNING])
 def turn_turret(tank: Tank, degrees: float) -> Status:
-    """Turn the turret on the hull. It runs for as long as it is ticked.
+    """Turns the turret relative to the hull. Always returns RUNNING.
 
     Args:
-        degrees: Clockwise, in each tick. The turret's own speed is the limit.
+        degrees: The clockwise turn in each tick. It is limited to the turret's speed.
     """
     tank.turn_turret(radians(degrees))
     return RUNNING
 
 
-def swing_turret(tank: Tank, x: float, y: float) -> None:
-    """Give the turret this tick's turn towards a point."""
-    # The next shot leaves after this tick's move, by when the hull has carried the gun along and round.
+def aim_turret(tank: Tank, x: float, y: float) -> None:
+    """Turn the turret towards a point, as far as one tick allows."""
+    # The next shot leaves after this tick's move, so allow for the hull's velocity and spin.
     bearing = atan2(y - tank.y - tank.vy, x - tank.x - tank.vx) - tank.angle - tank.spin
     if tank.type.turret_arc < 180:
         tank.turn_turret(remainder(bearing, tau) - tank.turret)
@@ -136,21 +136,21 @@ def swing_turret(tank: Tank, x: float, y: float) -> None:
         tank.turn_turret(remainder(bearing - tank.turret, tau))
 
 
-def lead(tank: Tank, target: Tank, shell: ShellType) -> tuple[float, float, float]:
-    """Where a shell meets a target that keeps its velocity up to the walls, and in how many ticks: inf out of range."""
+def lead_point(tank: Tank, target: Tank, shell: ShellType) -> tuple[float, float, float]:
+    """The x, y and ticks at which a shell meets a target of constant velocity. The ticks are inf if out of range."""
     x, y, rules, edge = target.x, target.y, tank.arena.rules, target.half_width
     muzzle_speed, factor = shell.muzzle_speed, shell.speed_factor
-    unflown, speed = tank.type.gun_length + edge, hypot(target.vx, target.vy)
-    ticks, rounds = 0.0, _LEAD_ROUNDS
+    head_start, speed = tank.type.gun_length + edge, hypot(target.vx, target.vy)
+    ticks, rounds = 0.0, _LEAD_ITERATIONS
     while rounds:
-        distance, before = hypot(x - tank.x, y - tank.y) - unflown, ticks
+        distance, before = hypot(x - tank.x, y - tank.y) - head_start, ticks
         if distance * (1 - factor) > muzzle_speed * factor - rules.least_shell_speed:
             return x, y, inf
         ticks = flight_ticks(distance, muzzle_speed, factor) if distance > 0.0 else 0.0
         x, y = target.x + target.vx * ticks, target.y + target.vy * ticks
         x = edge if x < edge else rules.width - edge if x > rules.width - edge else x
         y = edge if y < edge else rules.height - edge if y > rules.height - edge else y
-        rounds = rounds - 1 if speed * abs(ticks - before) > _LEAD_SETTLED else 0
+        rounds = rounds - 1 if speed * abs(ticks - before) > _LEAD_TOLERANCE else 0
     return x, y, ticks
 
 

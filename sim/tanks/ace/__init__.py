@@ -1,16 +1,8 @@
-"""The leaves of `tank/ace`, and the searches behind them."""
+"""The nodes of `tank/ace`, and the searches that they run."""
 
 from bt_ai.nodes.registry import Nodes
 
-from . import foraging, gunnery, opening, parrying, piloting, placing, standing, weighing
+from . import costs, interception, opening, pickups, planning, positioning, senses, targeting
 
-nodes = Nodes(
-    standing.nodes,
-    opening.nodes,
-    placing.nodes,
-    foraging.nodes,
-    piloting.nodes,
-    weighing.nodes,
-    gunnery.nodes,
-    parrying.nodes,
-)
+_MODULES = senses, opening, positioning, pickups, planning, costs, targeting, interception
+nodes = Nodes(*(module.nodes for module in _MODULES))

@@ -1,4 +1,4 @@
-"""Leaves for the start of a crowded match, before the map of danger shows where everybody is going."""
+"""Nodes for the start of a crowded match, before the influence map shows where the enemies are going."""
 
 from cmath import phase
 from itertools import product
@@ -12,26 +12,26 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Circle
 from bt_ai.status import SUCCESS, Status
 
+from ..entities import Tank
 from ..geometry import Spot
-from ..picture import DANGER, SAFE, stroke
-from ..tank import Tank
-from .fan import least, place
-from .survey import bound_for
-from .travel import ticks_to
+from ..rendering import DANGER, SAFE, dashed_line
+from .influence_map import predicted_position
+from .rollouts import argmin_rounded, position
+from .travel_time import ticks_to
 
 nodes = Nodes()
 
-_ON_COURSE = radians(30)
-"""A tank that moves within this of the line to a corner is making for it."""
+_HEADING_TOLERANCE = radians(30)
+"""A tank counts as heading for a corner if it moves within this angle of the line to it."""
 
 
 @nodes.condition(label="Enemies are making for the corners on both sides")
 def corners_filling(tank: Tank, context: Context, speed: float = 0.5, within: float = 600.0) -> bool:
-    """Whether the tank is between two corners, and the enemy who is nearest to each is driving at it.
+    """Whether the tank is between two corners, and the enemy nearest to each corner is driving towards it.
 
     Args:
-        speed: The least pixels a tick at which that enemy closes on the corner.
-        within: The most pixels from the tank to either corner.
+        speed: That enemy's minimum speed towards the corner, in pixels a tick.
+        within: The maximum distance from the tank to each corner, in pixels.
     """
     rules = tank.arena.rules
     corners = [Spot(f"the corner at ({x:.0f}, {y:.0f})", x, y) for x, y in product((0, rules.width), (0, rules.height))]
@@ -41,13 +41,13 @@ def corners_filling(tank: Tank, context: Context, speed: float = 0.5, within: fl
         return False
     for corner in corners:
         first = min(tank.enemies, key=corner.distance)
-        motion = complex(first.vx, first.vy) * (place(corner) - place(first)).conjugate()
-        if motion.real < speed * first.distance(corner) or abs(phase(motion)) > _ON_COURSE:
+        motion = complex(first.vx, first.vy) * (position(corner) - position(first)).conjugate()
+        if motion.real < speed * first.distance(corner) or abs(phase(motion)) > _HEADING_TOLERANCE:
             context.because("{enemy} is not making for {corner}", enemy=first, corner=corner)
             return False
         if context.watched:
             context.because("{enemy} is making for {corner}", enemy=first, corner=corner)
-            context.draw(stroke(DANGER, first.x, first.y, corner.x, corner.y, arrow=True))
+            context.draw(dashed_line(DANGER, first.x, first.y, corner.x, corner.y, arrow=True))
     return True
 
 
@@ -55,20 +55,20 @@ def corners_filling(tank: Tank, context: Context, speed: float = 0.5, within: fl
 def quiet_wall(
     tank: Tank, context: Context, post: Out[Spot], room: Out[float], gap: float = 120.0, toil: float = 5.0
 ) -> Status:
-    """Choose the middle of the top or the bottom wall, which is as far from the corners as a tank can stand.
+    """Selects the middle of the top or the bottom wall, by the distance from enemies and the travel time.
 
     Args:
-        room: The pixels from there to the place that the nearest enemy is bound for.
-        gap: Pixels from the wall, for dodging.
-        toil: How many pixels of room each tick of the way costs.
+        room: The distance in pixels from there to the nearest predicted enemy position.
+        gap: The distance to keep from the wall for dodging, in pixels.
+        toil: The cost of each tick of travel, in pixels of room.
     """
     rules = tank.arena.rules
-    places = rules.width / 2 + 1j * np.array([rules.height - gap, gap])
-    rooms = np.full(len(places), rules.width)
+    positions = rules.width / 2 + 1j * np.array([rules.height - gap, gap])
+    rooms = np.full(len(positions), rules.width)
     for enemy in tank.enemies:
-        rooms = np.minimum(rooms, np.abs(places - bound_for(enemy)))
-    best = least(toil * ticks_to(tank, places) - rooms)
-    spot = Spot(f"the middle of the {('bottom', 'top')[best]} wall", rules.width / 2, float(places[best].imag))
+        rooms = np.minimum(rooms, np.abs(positions - predicted_position(enemy)))
+    best = argmin_rounded(toil * ticks_to(tank, positions) - rooms)
+    spot = Spot(f"the middle of the {('bottom', 'top')[best]} wall", rules.width / 2, float(positions[best].imag))
     post.set(spot)
     room.set(round(float(rooms[best]), 1))
     if context.watched:

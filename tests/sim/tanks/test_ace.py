@@ -8,7 +8,7 @@ import pytest
 
 import bt_ai
 from bt_ai.cli.studio import DEMO
-from bt_ai.sim.tanks.ace.fan import AHEAD, ASTERN, STEP, Fan, place, plan
+from bt_ai.sim.tanks.ace.rollouts import FORWARD, REVERSE, STEP, Rollouts, plan, position
 from bt_ai.trace import TraceEventKind
 from tests.sim.tanks.field import at, build, kinds, launch, play, with_and_without
 
@@ -54,15 +54,15 @@ def happenings(match, ticks):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_plan_leads_where_its_fan_says(kind):
+def test_a_plan_leads_where_its_rollout_predicts(kind):
     world = build(at(640, 400, 30, type=kind))
     (tank,) = world.arena.tanks
-    steps = plan(((1.0, -1.0), 16), (ASTERN, 12), then=AHEAD)
-    fan = Fan(tank, steps[:, :, None])
+    steps = plan(((1.0, -1.0), 16), (REVERSE, 12), then=FORWARD)
+    rollouts = Rollouts(tank, steps[:, :, None])
     for tracks in steps:
         play(world, STEP, partial(tank.drive, *tracks))
-    assert abs(fan.places[-1, 0] - place(tank)) < 1
-    assert fan.angles[-1, 0] == pytest.approx(tank.angle)
+    assert abs(rollouts.positions[-1, 0] - position(tank)) < 1
+    assert rollouts.angles[-1, 0] == pytest.approx(tank.angle)
 
 
 @with_and_without("AvoidShells")
@@ -104,7 +104,7 @@ def test_it_stands_side_on_to_a_far_gun_and_corner_on_to_a_near_one(
     (tmp_path / "stay.xml").write_text(STAY)
     match, hero, gun = unarmed(at(400, 400, 76), at(400 + distance, 400, 180), tree="stay", without=without)
     play(match, 130)
-    aspect = degrees(asin(abs(sin(phase(place(gun) - place(hero)) - hero.angle))))
+    aspect = degrees(asin(abs(sin(phase(position(gun) - position(hero)) - hero.angle))))
     assert (least < aspect <= most) == works
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from bt_ai.sim.tanks.forecast import Ghost, forecast
+from bt_ai.sim.tanks.forecast import PredictedPose, forecast
 from tests.sim.tanks.field import at, build, launch, play
 
 
@@ -13,10 +13,10 @@ def test_a_ghost_ends_near_where_the_tank_does(kind, tracks):
     world = build(at(640, 400, 30, type=kind))
     (tank,) = world.arena.tanks
     tank.vx, tank.vy, tank.spin = 1.0, -2.0, 0.01
-    ghost = Ghost(tank, *tracks, 50)
+    pose = PredictedPose(tank, *tracks, 50)
     play(world, 50, lambda: tank.drive(*tracks))
-    assert hypot(ghost.x - tank.x, ghost.y - tank.y) < 3
-    assert abs(remainder(ghost.angle - tank.angle, tau)) < 1e-9
+    assert hypot(pose.x - tank.x, pose.y - tank.y) < 3
+    assert abs(remainder(pose.angle - tank.angle, tau)) < 1e-9
 
 
 def test_a_forecast_that_is_not_a_close_call_comes_true():
