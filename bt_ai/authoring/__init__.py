@@ -1,1 +1,1 @@
-"""Editing trees and scenarios, without a window."""
+"""The editing operations on trees and scenarios. The studio calls them, and they need no Qt."""

@@ -1,4 +1,4 @@
-"""What can go into a tree: node types, and trees to call."""
+"""The node types and subtrees that the palette offers for a tree."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -32,14 +32,14 @@ def sign_of(node: NodeType) -> str:
 
 
 def node_types(plan: Plan | None) -> list[NodeType]:
-    """The world's own nodes first, then those that the file only describes or only uses, then the built-in ones."""
+    """The usable node types: the world's, then those that the file only describes or uses, then the built-in ones."""
     types: dict[str, NodeType] = {}
     if plan:
         missing = [node.type for node in plan.nodes if node.type.style == "missing"]
         for node in (*plan.declared.types.values(), *plan.library.models.values(), *missing):
             types.setdefault(node.tag, node)
     for tag, node in BUILTIN.items():
-        standard = node.group not in ("From py_trees", "For games")  # Groot2 writes models of these too
+        standard = node.origin in ("cpp", "cpp3")  # Groot2 also writes models of the standard nodes
         if tag not in types or (standard and types[tag].code is None):
             types[tag] = node
     return [node for node in types.values() if node.kind != "subtree"]
@@ -53,9 +53,8 @@ def offers(workspace: Workspace, plan: Plan | None) -> list[CatalogEntry]:
         for n in node_types(plan)
     ]
     if plan:
-        trees = {
-            tree.name: tree for tree in reversed(references.known_trees(workspace, plan.declared))
-        } | plan.library.trees
+        known = references.known_trees(workspace, plan.declared)
+        trees = {tree.name: tree for tree in reversed(known)} | plan.library.trees
         for name, tree in sorted(trees.items()):
             if tree.element is not plan.definition.element and tree.element.get("ID"):
                 about, xml = tree.element.get("_description"), f'<SubTree ID="{escape(name)}"/>'
@@ -64,6 +63,6 @@ def offers(workspace: Workspace, plan: Plan | None) -> list[CatalogEntry]:
 
 
 def fitting_set(library: Library, sets: Mapping[str, Nodes]) -> str:
-    """The name of the node set for a file."""
+    """The name of the node set that best matches the nodes that a file uses."""
     best = best_set(library, list(sets.values()))
     return next(name for name, each in sets.items() if each is best)

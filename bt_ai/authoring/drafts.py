@@ -1,4 +1,4 @@
-"""Unsaved work, kept on disk so that it survives a crash."""
+"""Autosaved copies of unsaved edits, from which the studio recovers after a crash."""
 
 import hashlib
 import json
@@ -18,32 +18,32 @@ class Draft(msgspec.Struct):
     file: str
     text: str
     base: str = ""
-    """What the file held when the edits began. Empty if that is not known."""
+    """The file's text when the edits began. Empty if that is not known."""
 
 
 class Drafts:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._kept: dict[str, Draft] = {}
+        self._on_disk: dict[str, Draft] = {}
 
     def keep(self, drafts: Iterable[Draft]) -> None:
-        """Make the folder hold just these drafts."""
+        """Write these drafts to the folder, and delete the ones written earlier that are not among them."""
         unsaved = {draft.file: draft for draft in drafts}
         for file, draft in unsaved.items():
-            if self._kept.get(file) != draft:
-                # msgspec refuses the name of a file that the locale cannot decode.
+            if self._on_disk.get(file) != draft:
+                # msgspec cannot encode a file name with surrogate escapes, which json can.
                 files.write_bytes(self._path(file), json.dumps(msgspec.structs.asdict(draft)).encode())
-                self._kept[file] = draft
-        for file in self._kept.keys() - unsaved.keys():
+                self._on_disk[file] = draft
+        for file in self._on_disk.keys() - unsaved.keys():
             self._path(file).unlink(missing_ok=True)
-        self._kept = unsaved
+        self._on_disk = unsaved
 
     def _path(self, file: str) -> Path:
         return self.folder / f"{hashlib.sha256(file.encode(errors='backslashreplace')).hexdigest()[:16]}.json"
 
 
 def left_in(folder: Path) -> Iterator[tuple[Path, Draft]]:
-    """Each readable draft in a folder, with the file that holds it."""
+    """Each readable draft in a folder, with the path of the file that holds it."""
     for path in sorted(folder.glob("*.json")):
         try:
             yield path, msgspec.convert(json.loads(path.read_bytes()), Draft)
@@ -52,7 +52,7 @@ def left_in(folder: Path) -> Iterator[tuple[Path, Draft]]:
 
 
 def restore(workspace: Workspace, draft: Draft) -> Document | None:
-    """Bring a draft back as an edit, so that undoing shows what is on disk. None if its file has other unsaved edits.
+    """Apply a draft as an undoable edit, and return its document. None if that document has other unsaved edits.
 
     The document's `saved_text` is the draft's base, so a file that has changed since then counts as changed on disk.
     """

@@ -1,11 +1,10 @@
-"""The keys that elements use, found and replaced in their text."""
+"""Finds and renames the blackboard keys in nodes' attributes and scripts."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from bt_ai.document.dialect import CONDITIONS, is_call
 from bt_ai.document.disabling import SET_ASIDE
-from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.plan.binding import key_in, with_defaults
@@ -30,7 +29,7 @@ def require_port_name(name: str) -> str:
 
 
 def own_nodes(node: PlanNode) -> Iterable[PlanNode]:
-    """A node and those below it that share its blackboard and its file."""
+    """A node and its descendants, without those inside the subtrees that it calls."""
     yield node
     for child in node.children:
         if child.calls == node.calls:
@@ -41,8 +40,8 @@ def rename_in_script(script: str, rename: Callable[[str], str]) -> str:
     return _SCRIPT_WORD.sub(lambda word: word[0] if word[1] in (None, "true", "false") else rename(word[1]), script)
 
 
-def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
-    """The attributes that change if each name that the node uses is passed through `rename`."""
+def renamed_attributes(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
+    """The new text of each attribute that changes when every key that the node uses is passed through `rename`."""
     changes = {}
     for attribute, text in with_defaults(node.type, node.element.attributes).items():
         port, new = node.type.ports.get(attribute), text
@@ -62,14 +61,9 @@ def rewritten(node: PlanNode, rename: Callable[[str], str]) -> dict[str, str]:
 def names_in(nodes: Iterable[PlanNode]) -> list[str]:
     found: dict[str, str] = {}
     for node in nodes:
-        rewritten(node, lambda name: found.setdefault(name, name))
+        renamed_attributes(node, lambda name: found.setdefault(name, name))
     return list(found)
 
 
 def autoremaps(element: Element) -> bool:
     return is_call(element) and any(element.get(flag).strip().lower() in ("true", "1") for flag in AUTOREMAPS)
-
-
-def apply(document: Document, element: Element, changes: Mapping[str, str]) -> None:
-    for attribute, text in changes.items():
-        document.set(element, attribute, text)

@@ -1,4 +1,4 @@
-"""Filling in a node: which values it takes, which keys fit each, and what is wrong with a text."""
+"""Support for editing a node's port values: the list of ports, completions, suggestions and validation."""
 
 from dataclasses import replace
 from typing import Any
@@ -18,7 +18,7 @@ _NO_PORTS = ("ID", NAME.name, NOTE.name)
 
 
 def ports_of(plan: Plan, node: PlanNode) -> dict[str, Port]:
-    """Declared ports, then whatever else the file sets, so that nothing is hidden."""
+    """The node's declared ports, followed by a port for every other attribute that the file sets."""
     ports, written = dict(node.type.ports), list(node.element.attributes)
     if node.type.kind == "subtree":
         model = plan.library.subtree_models.get(node.element.get("ID"))
@@ -27,9 +27,9 @@ def ports_of(plan: Plan, node: PlanNode) -> dict[str, Port]:
         ports[flag] = Port(flag, bool, False, help="Share all other keys with the caller.")
     elif node.type.style == "declared":  # a model does not say whether a port without a default must be given
         ports = {name: replace(port, default=None) if port.required else port for name, port in ports.items()}
-    elif node.type.style == "missing":  # others of its kind show which ports it has
-        alike = (other.element for other in plan.nodes if other.type.tag == node.type.tag)
-        written += [name for element in alike for name in element.attributes if name[0] != "_"]
+    elif node.type.style == "missing":  # take its ports from the other nodes with this tag
+        same_type = (other.element for other in plan.nodes if other.type.tag == node.type.tag)
+        written += [name for element in same_type for name in element.attributes if name[0] != "_"]
     if node.parent and (rating := node.parent.type.rated_by):
         ports[rating] = Port(rating, default=None, form="script", help=f"How {node.parent.type.tag} rates this child.")
     for name in written:
@@ -39,17 +39,17 @@ def ports_of(plan: Plan, node: PlanNode) -> dict[str, Port]:
 
 
 def loose_port(name: str) -> Port:
-    """For an attribute that the node's type does not declare."""
+    """A port for an attribute that the node's type does not declare."""
     if name in key_usage.SCRIPT_ATTRIBUTES:
         return Port(name, default=None, form="script")
     return Port(name, default=None, parameter=name)
 
 
 def completions(plan: Plan, node: PlanNode, port: Port) -> list[str]:
-    """The names that fit a port: keys before senses, and first the key that was written last before the node."""
+    """The names that fit a port: keys, with the most recently written one first, and then senses."""
     if port.name == "ID":
         return sorted({*plan.library.trees, *plan.library.neighbours})
-    types = _written(plan, node)
+    types = _output_types(plan, node)
     others = key_usage.names_in(other for other in plan.nodes if other.calls == node.calls and other is not node)
     model = plan.library.subtree_models.get(plan.definition.name) if not node.calls else None
     fixed = {*plan.declared.senses, *plan.declared.constants}
@@ -60,8 +60,8 @@ def completions(plan: Plan, node: PlanNode, port: Port) -> list[str]:
     return [name for name in (*keys, *senses) if not clash((types | senses).get(name, Any), port.type)]
 
 
-def _written(plan: Plan, node: PlanNode) -> dict[str, Any]:
-    """The type of each key that an output writes before the node runs, latest first."""
+def _output_types(plan: Plan, node: PlanNode) -> dict[str, Any]:
+    """The type of each key that an output port writes before this node runs, latest first."""
     types: dict[str, Any] = {}
     for other in (other for other in reversed(plan.nodes[: node.index]) if other.calls == node.calls):
         for name, port in other.type.ports.items():
@@ -71,18 +71,18 @@ def _written(plan: Plan, node: PlanNode) -> dict[str, Any]:
 
 
 def proposal(plan: Plan, node: PlanNode, port: Port) -> str:
-    """The likeliest value for an empty port: for an output a key of its name, and for an object the last one found."""
+    """A value for an empty port: for an output, a key of its name; for an object, the latest key of that type."""
     if port.form in ("out", "inout"):
         return "" if port.name in plan.declared.senses else f"{{{port.name}}}"
     if port.form not in ("value", "in") or bare(port.type) in (Any, str, int, float, bool):
         return ""
-    kinds = _written(plan, node).items()
+    kinds = _output_types(plan, node).items()
     fitting = (key for key, kind in kinds if bare(kind) not in (Any, str, int, float) and not clash(kind, port.type))
     return next((f"{{{key}}}" for key in fitting), "")
 
 
 def tidied(plan: Plan, node: PlanNode, port: Port, text: str) -> str:
-    """With the braces that were left out, where the text can only mean a key."""
+    """The text with missing braces added, if it can only mean a key."""
     name = text.strip().removeprefix("{")
     if port.form not in ("value", "in", "out", "inout") or port.name in _NO_PORTS or not WORD.fullmatch(name):
         return text
@@ -96,6 +96,7 @@ def tidied(plan: Plan, node: PlanNode, port: Port, text: str) -> str:
 
 
 def validate(plan: Plan, node: PlanNode, port: Port, text: str) -> None:
+    """Raise an `Error` that explains why the text is not a valid value for the port, if it is not."""
     if port.name in (NAME.name, NOTE.name):
         return
     if port.name == "ID" and text not in (trees := completions(plan, node, port)):

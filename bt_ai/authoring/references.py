@@ -1,4 +1,4 @@
-"""How trees refer to each other: includes, callers and declared ports."""
+"""References between trees and files: includes, subtree calls, model entries and search."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -19,17 +19,17 @@ from bt_ai.plan.node_models import model_entries
 
 
 def known_trees(workspace: Workspace, nodes: Nodes) -> list[TreeDefinition]:
-    """The project's trees, and then the shipped ones that run on these nodes."""
+    """The project's trees, followed by the shipped trees that need no node outside `nodes`."""
     documents = [document for document in workspace.project_documents() if not is_shipped(document)]
-    documents += [workspace.open(path) for path, tags in _shipped_needs().items() if tags <= nodes.types.keys()]
+    documents += [workspace.open(path) for path, tags in _shipped_tree_tags().items() if tags <= nodes.types.keys()]
     return [TreeDefinition(t.get("ID"), t, d) for d in documents for t in d.trees if t.get("ID")]
 
 
 @cache
-def _shipped_needs() -> dict[Path, set[str]]:
+def _shipped_tree_tags() -> dict[Path, set[str]]:
     opener = Workspace().open
     needs = {path: foreign_tags(Library(opener(path), opener)) for path in files.shipped_trees().values()}
-    # A tree of built-in nodes alone still reads the senses of the world that its neighbours are for.
+    # A tree with only built-in nodes still reads its world's senses, so it gets the tags of its whole folder.
     return {
         path: tags or {tag for other in needs if other.parent == path.parent for tag in needs[other]}
         for path, tags in needs.items()
@@ -37,7 +37,7 @@ def _shipped_needs() -> dict[Path, set[str]]:
 
 
 def include(workspace: Workspace, document: Document, other: Document) -> None:
-    """Let a document see another's trees. Call it within an edit."""
+    """Add an include of `other` to `document`, unless it already has its trees. Call it inside an edit."""
     if other in Library(document, workspace.open).documents:
         return
     if document in Library(other, workspace.open).documents:
@@ -59,57 +59,56 @@ def include_name(target: Path, folder: Path) -> str:
         return target.as_posix()
 
 
-def ensure_visible(workspace: Workspace, document: Document, elements: Iterable[Element], nodes: Nodes) -> None:
-    """Add the includes that the calls among some new elements need, where only one file can be meant."""
+def add_missing_includes(workspace: Workspace, document: Document, elements: Iterable[Element], nodes: Nodes) -> None:
+    """Include the file of each tree that the elements call, if exactly one file defines that tree."""
     for name in dict.fromkeys(inner.get("ID") for element in elements for inner in element.walk() if is_call(inner)):
         if name not in Library(document, workspace.open).trees:
-            homes = [tree.document for tree in known_trees(workspace, nodes) if tree.name == name]
-            homes = [home for home in homes if not is_shipped(home)] or homes
-            if len(homes) == 1:
-                include(workspace, document, homes[0])
+            candidates = [tree.document for tree in known_trees(workspace, nodes) if tree.name == name]
+            candidates = [candidate for candidate in candidates if not is_shipped(candidate)] or candidates
+            if len(candidates) == 1:
+                include(workspace, document, candidates[0])
 
 
-def seeing(workspace: Workspace, tree: TreeDefinition) -> Iterator[Document]:
-    """The documents in which the tree's ID means this tree: those that include it, and those included beside it."""
+def documents_that_see(workspace: Workspace, tree: TreeDefinition) -> list[Document]:
+    """The documents in which the tree's ID refers to this tree: those that include it or are included with it."""
     documents, sources = workspace.project_documents(), workspace.sources()
     libraries = [Library(d, workspace.open) if is_shipped(d) else sources.library(d) for d in documents]
     own = {library.document: library.trees.get(tree.name) for library in libraries}
     found: dict[Document, None] = {}
     for library in libraries:
-        if (meant := library.trees.get(tree.name)) and meant.element is tree.element:
+        if (found_tree := library.trees.get(tree.name)) and found_tree.element is tree.element:
             beside = [*library.documents, *sources.included_with(library.document)]
-            found |= dict.fromkeys(d for d in beside if not own.get(d) or own[d] == meant)
-    return iter(found)
+            found |= dict.fromkeys(d for d in beside if not own.get(d) or own[d] == found_tree)
+    return list(found)
 
 
 def callers(workspace: Workspace, tree: TreeDefinition) -> list[tuple[Document, Element]]:
     return [
         (document, element)
-        for document in seeing(workspace, tree)
+        for document in documents_that_see(workspace, tree)
         for caller in document.trees
         for element in caller.walk()
         if is_call(element) and element.get("ID") == tree.name
     ]
 
 
-def model_of(document: Document, kind: str, name: str) -> Element:
-    """A TreeNodesModel's entry, which is made if there is none. Call it within an edit."""
-    for entry in model_entries(document):
-        if entry.get("ID") == name and (entry.tag == "SubTree") == (kind == "SubTree"):
-            return entry
+def model_entries_for(document: Document, kind: str, name: str) -> list[Element]:
+    """The TreeNodesModel entries of that ID. A tree and a node type of the same name have separate entries."""
+    return [e for e in model_entries(document) if e.get("ID") == name and (e.tag == "SubTree") == (kind == "SubTree")]
+
+
+def ensure_model_entry(document: Document, kind: str, name: str) -> Element:
+    """The TreeNodesModel entry of that ID, which is added if there is none. Call it inside an edit."""
+    if entries := model_entries_for(document, kind, name):
+        return entries[0]
     section = next((child for child in document.root.children if child.tag == "TreeNodesModel"), None)
     if not all(tree.get("ID") for tree in document.trees):
         cpp_compatibility.name_main_tree(document)
     return document.paste(section or document.add(document.root, "TreeNodesModel"), f'<{kind} ID="{escape(name)}"/>')[0]
 
 
-def declare_port(document: Document, entry: Element, name: str, direction: str = "input", default: str = "") -> None:
-    if not any(port.get("name") == name for port in entry.children):
-        document.add(entry, f"{direction}_port", {"name": name} | ({"default": default} if default else {}))
-
-
 def search(workspace: Workspace, words: str, shown: Iterable[Document] = ()) -> Iterator[tuple[Document, Element]]:
-    """The nodes whose tag, names or values hold all of the words: in the `shown` documents, then in the project."""
+    """The nodes whose tag and attributes contain all the words: first in the `shown` documents, then in the project."""
     wanted = words.lower().split()
     own = (document for document in workspace.project_documents() if not is_shipped(document))
     for document in dict.fromkeys([*shown, *own]) if wanted else ():

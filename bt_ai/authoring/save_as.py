@@ -1,4 +1,4 @@
-"""Putting a tree file in another place, with its includes still leading where they did."""
+"""Saves or copies a tree file to another path, and rewrites its includes so that they still find their files."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from bt_ai.plan.library import Library
 
 
 def save_as(workspace: Workspace, document: Document, path: Path) -> None:
-    """A new tree that nobody has named takes its file's name. If writing fails, the text stays as it was too."""
+    """Save under a new path. An untitled tree takes the file's name. If writing fails, the document is unchanged."""
     steps, old = len(workspace.done), Path(document.file)
     with workspace.edit(f"Save as {path.name}", document):
         if document in workspace.new and old.stem.startswith(UNTITLED):
@@ -29,12 +29,12 @@ def save_as(workspace: Workspace, document: Document, path: Path) -> None:
 
 
 def own_copy(workspace: Workspace, document: Document, path: Path, caller: Document | None = None) -> Document:
-    """Its main tree takes the new file's name, so that one file can use both. The `caller` then calls the copy."""
-    draft = Document(document.text, document.path)
-    old = draft.root.get("main_tree_to_execute") or next((tree.get("ID") for tree in draft.trees), "")
-    new = _rename_main(workspace, draft, old, path.stem)
-    _retarget_includes(draft, path.parent)
-    copy = Document(draft.text, path.resolve())
+    """Save a copy whose main tree is named after the new file, and redirect the calls in `caller` to that copy."""
+    renamed = Document(document.text, document.path)
+    old = renamed.root.get("main_tree_to_execute") or next((tree.get("ID") for tree in renamed.trees), "")
+    new = _rename_main(workspace, renamed, old, path.stem)
+    _retarget_includes(renamed, path.parent)
+    copy = Document(renamed.text, path.resolve())
     workspace.save(copy, path)
     calls = [e for tree in caller.trees for e in tree.walk() if is_call(e) and e.get("ID") == old] if caller else []
     if caller and calls and new != old and copy.root.get("main_tree_to_execute") == new:
@@ -48,7 +48,7 @@ def own_copy(workspace: Workspace, document: Document, path: Path, caller: Docum
 def _rename_main(workspace: Workspace, document: Document, old: str, stem: str) -> str:
     """Name the main tree after a file, unless that ID is taken or another tree is the main one. Return the ID."""
     library = Library(document, workspace.open)
-    trees, new = library.trees, cpp_compatibility.acceptable_id(library, stem)
+    trees, new = library.trees, cpp_compatibility.portable_id(library, stem)
     if old in trees and new not in trees and document.root.get("main_tree_to_execute", old) == old:
         for element in (element for element in document.root.walk() if element.get("ID") == old):
             if element.tag == "BehaviorTree" or is_call(element):

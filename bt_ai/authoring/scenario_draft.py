@@ -1,4 +1,4 @@
-"""A scenario that is being edited. It keeps the file's comments, and knows no world in particular."""
+"""A scenario that is being edited, for any world. Edits keep the file's comments."""
 
 import tomllib
 from collections.abc import Callable, Iterator
@@ -18,12 +18,12 @@ from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import World
 
 Piece = tuple[str, int]
-"""An array of tables, such as `unit` or `wall`, and a position in it."""
+"""One table of a scenario: the name of its array, such as `unit` or `wall`, and its index."""
 Area = tuple[float, float, float, float]
 
 
 class ScenarioDraft:
-    """A table is placed by its `position` (with a `size`, if it has one), its `box` or its `area`."""
+    """A scenario's text with undo history. A table is placed by its `position` and `size`, `box` or `area`."""
 
     def __init__(self, scenario: Scenario, read: Callable[[str, Path], Scenario] = Scenario.parse) -> None:
         self.scenario, self._read = scenario, read
@@ -46,37 +46,34 @@ class ScenarioDraft:
 
     @property
     def kinds(self) -> dict[str, list[str]]:
-        """The arrays of tables that can be placed, each with its keys."""
-        fields = {field.name: field.type for field in _fields(self.scenario.world_type.setup_type)}
-        tables: dict[str, Any] = {
-            name: getattr(getattr(kind, "type", kind), "item_type", None) for name, kind in fields.items()
-        }
-        keys = {
-            name: [field.name for field in table.fields] for name, table in tables.items() if hasattr(table, "fields")
-        }
+        """The names of the arrays of tables that can be placed on the map, each with its keys."""
+        keys = {name: [field.name for field in fields] for name, fields in self._table_fields().items()}
         return {name: listed for name, listed in keys.items() if name == "unit" or {"position", "box"} & set(listed)}
 
     def values(self, piece: Piece) -> dict[str, tuple[str, str]]:
-        """Each key, with its value as TOML if the file sets it, and the value that is in force."""
+        """For each key of a table: its TOML text in the file, or "" if it is not set, and its effective value."""
         written, table = self.scenario.file.data[piece[0]][piece[1]], getattr(self.scenario.setup, piece[0])[piece[1]]
-        return {k: (_shown(written[k]) if k in written else "", _shown(v)) for k, v in structs.asdict(table).items()}
+        values = structs.asdict(table).items()
+        return {key: (_toml_text(written.get(key)), _toml_text(value)) for key, value in values}
 
     def choices(self, piece: Piece, key: str) -> list[str]:
-        """The values that a key can take, where they can be listed. For `team`, those in use."""
+        """The possible values of a boolean or literal key. For `team`, the teams in use."""
         if key == "team":
             return sorted({unit.team for unit in self.scenario.setup.unit})
-        kind = next(field.type for field in self._table_fields(piece[0]) if field.name == key)
+        kind = next(field.type for field in self._table_fields()[piece[0]] if field.name == key)
         kinds = getattr(kind, "types", [kind])
         if any(isinstance(each, inspect.BoolType) for each in kinds):
             return ["true", "false"]
-        return [_shown(value) for each in kinds for value in getattr(each, "values", ())]
+        return [_toml_text(value) for each in kinds for value in getattr(each, "values", ())]
 
-    def _table_fields(self, kind: str) -> Any:
-        listed: Any = next(field.type for field in _fields(self.scenario.world_type.setup_type) if field.name == kind)
-        return getattr(listed, "type", listed).item_type.fields
+    def _table_fields(self) -> dict[str, Any]:
+        """The msgspec fields of each array of tables in the world's setup type."""
+        setup: Any = inspect.type_info(self.scenario.world_type.setup_type)
+        items: Any = {f.name: getattr(getattr(f.type, "type", f.type), "item_type", None) for f in setup.fields}
+        return {name: item.fields for name, item in items.items() if hasattr(item, "fields")}
 
     def extents(self) -> dict[Piece, Area]:
-        """Where each piece is. A unit that the world has placed by itself is where the world put it."""
+        """The bounding box of each table on the map. For units, it holds the positions that the world gave them."""
         found: dict[Piece, Area] = {}
         units = {id(unit): index for index, unit in enumerate(self.scenario.setup.unit)}
         for member, (x, y, *_) in zip(self.world.members, self.world.states(), strict=True):
@@ -85,19 +82,15 @@ class ScenarioDraft:
         for kind in self.kinds.keys() - {"unit"}:
             for index, table in enumerate(getattr(self.scenario.setup, kind)):
                 if hasattr(table, "box"):
-                    found[kind, index] = (
-                        min(table.box[::2]),
-                        min(table.box[1::2]),
-                        max(table.box[::2]),
-                        max(table.box[1::2]),
-                    )
+                    xs, ys = table.box[::2], table.box[1::2]
+                    found[kind, index] = min(xs), min(ys), max(xs), max(ys)
                 else:
                     (x, y), (width, height) = table.position, getattr(table, "size", (0, 0))
                     found[kind, index] = x - width / 2, y - height / 2, x + width / 2, y + height / 2
         return found
 
     def set(self, piece: Piece, key: str, text: str) -> None:
-        """`text` is a TOML value, or else is taken as a string. Empty text removes the key."""
+        """Set a key to a TOML value, or to a string if the text is not TOML. Empty text removes the key."""
         try:
             value = tomllib.loads(f"value = {text}")["value"]
         except tomllib.TOMLDecodeError:
@@ -115,34 +108,32 @@ class ScenarioDraft:
             table = document[piece[0]][piece[1]]
             key = next((key for key in ("box", "area") if key in table), "position")
             numbers = table.get(key) or [(left + right) / 2, (top + bottom) / 2]
-            table[key] = [_tidy(number + (dy if index % 2 else dx)) for index, number in enumerate(numbers)]
+            table[key] = [_rounded(number + (dy if index % 2 else dx)) for index, number in enumerate(numbers)]
 
     def add(self, kind: str, area: Area, like: Piece | None = None) -> Piece:
-        """A new table in that area. It has the other values of `like`, or of the last of its kind."""
+        """Add a table in that area. Its other values are copied from `like`, or from the last table of its kind."""
         (left, right), (top, bottom), keys = sorted(area[::2]), sorted(area[1::2]), self.kinds[kind]
         others = self.scenario.file.data.get(kind, [])
-        model = others[like[1] if like and like[0] == kind else -1] if others else self._required(kind)
+        model = others[like[1] if like and like[0] == kind else -1] if others else self._required_values(kind)
         values = {key: value for key, value in model.items() if key not in ("position", "area", "count", "box", "size")}
         if "name" in values:
             taken = {member.name for member in self.world.members} | {unit.name for unit in self.scenario.setup.unit}
             values["name"] = next(name for n in count(1) if (name := f"{values.get('team', kind)}-{n}") not in taken)
         if "box" in keys:
-            values["box"] = [_tidy(number) for number in (left, top, right, bottom)]
+            values["box"] = [_rounded(number) for number in (left, top, right, bottom)]
         elif "position" in keys:
-            values["position"] = [_tidy((left + right) / 2), _tidy((top + bottom) / 2)]
+            values["position"] = [_rounded((left + right) / 2), _rounded((top + bottom) / 2)]
             if "size" in keys and left < right and top < bottom:
-                values["size"] = [_tidy(right - left), _tidy(bottom - top)]
+                values["size"] = [_rounded(right - left), _rounded(bottom - top)]
         with self._editing() as document:
             table = tomlkit.table()
             table.update({key: _inline(value) for key, value in values.items()})
             document.setdefault(kind, tomlkit.aot()).append(table)
         return kind, len(others)
 
-    def _required(self, kind: str) -> dict[str, Any]:
-        fields = self._table_fields(kind)
-        return {
-            field.name: field.type.values[0] for field in fields if field.required and hasattr(field.type, "values")
-        }
+    def _required_values(self, kind: str) -> dict[str, Any]:
+        required = (field for field in self._table_fields()[kind] if field.required)
+        return {field.name: field.type.values[0] for field in required if hasattr(field.type, "values")}
 
     def remove(self, piece: Piece) -> None:
         with self._editing() as document:
@@ -150,27 +141,27 @@ class ScenarioDraft:
 
     def replace_text(self, text: str) -> None:
         before = self.text
-        self._become(text)
+        self._load(text)
         self._done.append(before)
         self._undone.clear()
 
     def reload(self) -> None:
-        """Take the file's text as an edit, so that undoing brings back what was in the window."""
+        """Load the file's text as an undoable edit."""
         self.replace_text(text := TomlFile.open(self.scenario.path).text)
         self.saved_text = text
 
     def set_base(self, text: str) -> None:
-        """Make the present text an unsaved edit of that one, which is empty if it is not known."""
+        """Treat the current text as an unsaved edit of `text`, which is empty if the original is not known."""
         self.saved_text, self._done = text, [text] if text else []
 
     def undo(self) -> None:
-        self._travel(self._done, self._undone)
+        self._step_history(self._done, self._undone)
 
     def redo(self) -> None:
-        self._travel(self._undone, self._done)
+        self._step_history(self._undone, self._done)
 
     def save(self, path: Path) -> None:
-        """Paths in the file are rewritten, so that they lead from its new place to where they did."""
+        """Write the scenario to `path`. Relative paths in it are rewritten so that they still find their files."""
         document, folder, imports = tomlkit.parse(self.text), path.resolve().parent, self.scenario.imports
         if folder != self.scenario.path.resolve().parent:
             for unit in document.get("unit", []):
@@ -185,7 +176,7 @@ class ScenarioDraft:
         files.write_bytes(path, (text := tomlkit.dumps(document)).encode())
         if path.resolve() != self.scenario.path.resolve():
             self._done, self._undone = [], []
-        self._become(text, path)
+        self._load(text, path)
         self.saved_text = text
 
     @contextmanager
@@ -194,28 +185,24 @@ class ScenarioDraft:
         if (text := tomlkit.dumps(document)) != self.text:
             self.replace_text(text)
 
-    def _become(self, text: str, path: Path | None = None) -> None:
-        """A change that the world refuses raises an `Error`, and leaves the draft as it was."""
+    def _load(self, text: str, path: Path | None = None) -> None:
+        """Switch to this text. If the world rejects it, raise an `Error` and leave the draft unchanged."""
         scenario = self._read(text, path or self.scenario.path)
         for unit in scenario.setup.unit:
             if unit.tree:
                 scenario.tree_path(unit.tree)
         self.world, self.scenario = scenario.build_world(scenario.setup), scenario
 
-    def _travel(self, source: list[str], target: list[str]) -> None:
+    def _step_history(self, source: list[str], target: list[str]) -> None:
         if not source:
             raise Error("there is nothing more to undo or redo in the scenario")
         before = self.text
-        self._become(source[-1])
+        self._load(source[-1])
         source.pop()
         target.append(before)
 
 
-def _fields(kind: type) -> Any:
-    return getattr(inspect.type_info(kind), "fields", ())
-
-
-def _tidy(number: float) -> float:
+def _rounded(number: float) -> float:
     rounded = round(number, 1)
     return int(rounded) if rounded == int(rounded) else rounded
 
@@ -228,7 +215,7 @@ def _inline(value: Any) -> Any:
     return table
 
 
-def _shown(value: Any) -> str:
+def _toml_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return str(tomlkit.item(_inline(list(value) if isinstance(value, tuple) else value)).as_string())

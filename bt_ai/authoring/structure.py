@@ -1,10 +1,10 @@
-"""Changing the shape of a tree. Each function is one undo step, and refuses what would make no sense."""
+"""Edits of a tree's structure. Each is one undo step, and raises an `Error` if the result would be invalid."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bt_ai.authoring import cpp_compatibility
-from bt_ai.authoring.references import ensure_visible
+from bt_ai.authoring.references import add_missing_includes
 from bt_ai.authoring.workspace import ReadOnly, Workspace, is_shipped
 from bt_ai.document import formatting
 from bt_ai.document.dialect import CONDITIONS, EXPLICIT_TAGS, is_call, spell
@@ -21,7 +21,7 @@ from bt_ai.plan.plan import Plan, PlanNode
 
 
 class InsertionPoint(NamedTuple):
-    """A place for nodes: before child number `position` of `parent`, which takes at most `room` children."""
+    """Where nodes can be inserted: before child `position` of `parent`, which takes at most `room` children."""
 
     document: Document
     parent: Element
@@ -52,95 +52,96 @@ def spot_beside(node: PlanNode, after: bool) -> InsertionPoint:
 
 
 def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> InsertionPoint:
-    """Inside the node if it has room, else after it, else after the nearest ancestor beside which there is room.
+    """Where new nodes go by default: inside the node, or else after it or after its nearest ancestor with room.
 
-    An unknown node without children is taken for a leaf.
+    An unknown node without children is treated as a leaf.
     """
     if not plan.nodes:
         return spot_at_top(plan)
     node = node or plan.nodes[0]
-    spots, above = [spot_inside(node)], node
+    points, above = [spot_inside(node)], node
     while above:
-        spots.append(spot_beside(above, after=True))
+        points.append(spot_beside(above, after=True))
         above = above.parent  # type: ignore[assignment]
     is_leaf = node.type.kind == "unknown" and not node.children and node.parent is not None
-    return next((spot for spot in spots[is_leaf:] if len(spot.parent.children) + count <= spot.room), spots[1])
+    return next((point for point in points[is_leaf:] if len(point.parent.children) + count <= point.room), points[1])
 
 
-def objection(spot: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
-    """Why that many nodes cannot go to a spot. Empty if they can."""
-    for document in (spot.document, *(node.document for node in moving)):
+def objection(point: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
+    """The reason why that many nodes cannot be inserted at a point, or "" if they can."""
+    for document in (point.document, *(node.document for node in moving)):
         if is_shipped(document):
             return ReadOnly(document).message
     elements = {node.element for node in moving}
-    if elements & {spot.parent, *spot.parent.ancestors()} or {e.id for e in elements} & set(spot.calls):
+    if elements & {point.parent, *point.parent.ancestors()} or {e.id for e in elements} & set(point.calls):
         return "a node cannot go inside itself"
-    if len(set(spot.parent.children) - elements) + count <= spot.room:
+    if len(set(point.parent.children) - elements) + count <= point.room:
         return ""
-    if spot.title == "a tree" and spot.parent.tag == "BehaviorTree":
+    if point.title == "a tree" and point.parent.tag == "BehaviorTree":
         return "a tree has one top node: wrap it in a Sequence or a Fallback first"
-    return f"{spot.title} takes {('no children', 'only one child', f'at most {spot.room} children')[min(spot.room, 2)]}"
+    limit = {0: "no children", 1: "only one child"}.get(point.room, f"at most {point.room} children")
+    return f"{point.title} takes {limit}"
 
 
-def _require_room(spot: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> None:
-    if is_shipped(spot.document):
-        raise ReadOnly(spot.document)
-    if reason := objection(spot, count, moving):
+def _require_room(point: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> None:
+    if is_shipped(point.document):
+        raise ReadOnly(point.document)
+    if reason := objection(point, count, moving):
         raise Error(reason)
 
 
 def outermost(nodes: Iterable[PlanNode]) -> list[PlanNode]:
-    """Without those that are inside another, and with each element once."""
-    chosen = {node.element: node for node in sorted(nodes, key=lambda node: node.index)}
-    ids = {element.id for element in chosen}
-    return [n for n in chosen.values() if not ids & {*n.calls, *(above.id for above in n.element.ancestors())}]
+    """The nodes in tree order, each element once, without those that are inside another of them."""
+    selected = {node.element: node for node in sorted(nodes, key=lambda node: node.index)}
+    ids = {element.id for element in selected}
+    return [n for n in selected.values() if not ids & {*n.calls, *(above.id for above in n.element.ancestors())}]
 
 
 def require_siblings(nodes: Sequence[PlanNode]) -> InsertionPoint:
-    """The spot of the first of some neighbouring nodes."""
-    spot = spot_beside(nodes[0], after=False)
-    if spot.parent.children[spot.position : spot.position + len(nodes)] != [node.element for node in nodes]:
+    """The insertion point before the first node. Raise an `Error` unless the nodes are adjacent siblings."""
+    point = spot_beside(nodes[0], after=False)
+    if point.parent.children[point.position : point.position + len(nodes)] != [node.element for node in nodes]:
         raise Error("select neighbours under one parent")
-    return spot
+    return point
 
 
-def settle(workspace: Workspace, document: Document, elements: Sequence[Element], nodes: Nodes) -> None:
-    """What nodes need in a new place: includes, and all that BehaviorTree.CPP asks for. Call it within an edit."""
-    ensure_visible(workspace, document, elements, nodes)
-    cpp_compatibility.adapt(workspace.library(document), document, elements, nodes)
+def integrate(workspace: Workspace, document: Document, elements: Sequence[Element], nodes: Nodes) -> None:
+    """Add the includes that newly placed elements need, and make them portable. Call it inside an edit."""
+    add_missing_includes(workspace, document, elements, nodes)
+    cpp_compatibility.make_portable(workspace.library(document), document, elements, nodes)
 
 
-def add(workspace: Workspace, spot: InsertionPoint, tag: str, attributes: dict[str, str] | None = None) -> Element:
-    _require_room(spot)
-    with workspace.edit(f"Add {tag}", spot.document):
-        element = spot.document.add(spot.parent, tag, attributes, spot.position)
-        settle(workspace, spot.document, [element], spot.nodes)
+def add(workspace: Workspace, point: InsertionPoint, tag: str, attributes: dict[str, str] | None = None) -> Element:
+    _require_room(point)
+    with workspace.edit(f"Add {tag}", point.document):
+        element = point.document.add(point.parent, tag, attributes, point.position)
+        integrate(workspace, point.document, [element], point.nodes)
     return element
 
 
 def copy(nodes: Iterable[PlanNode]) -> str:
-    """Plain XML, with comments, as a text editor would take it."""
+    """The nodes as unindented XML with their comments, for the clipboard."""
     texts = []
     for node in outermost(nodes):
-        (twin,) = read_elements(node.element.source(), node.document.file).children
-        for element in twin.walk():
+        (clone,) = read_elements(node.element.source(), node.document.file).children
+        for element in clone.walk():
             formatting.shift(element, formatting.indent_of(node.element) or "", "", "\n")
-        texts.append(twin.source().strip() + "\n")
+        texts.append(clone.source().strip() + "\n")
     return "".join(texts)
 
 
-def paste(workspace: Workspace, spot: InsertionPoint, text: str) -> list[Element]:
+def paste(workspace: Workspace, point: InsertionPoint, text: str) -> list[Element]:
     if not count_nodes(text := node_text(text)):
         raise Error("the text holds no node", hint="copy nodes from the canvas, or their XML from a text editor")
-    _require_room(spot, count_nodes(text))
-    with workspace.edit("Paste", spot.document):
-        elements = spot.document.paste(spot.parent, text, spot.position)
-        settle(workspace, spot.document, elements, spot.nodes)
+    _require_room(point, count_nodes(text))
+    with workspace.edit("Paste", point.document):
+        elements = point.document.paste(point.parent, text, point.position)
+        integrate(workspace, point.document, elements, point.nodes)
     return elements
 
 
 def node_text(text: str) -> str:
-    """Of a whole file or tree, the nodes of its main tree."""
+    """The XML to paste. If the text is a whole file or tree, that is the content of its main tree."""
     elements = list(read_elements(text, "<clipboard>").walk())
     main = next((element.get("main_tree_to_execute") for element in elements if element.tag == "root"), None)
     if not (trees := [element for element in elements if element.tag == "BehaviorTree"]):
@@ -159,54 +160,54 @@ def remove(workspace: Workspace, nodes: Iterable[PlanNode]) -> None:
             node.document.remove(node.element)
 
 
-def move(workspace: Workspace, nodes: Iterable[PlanNode], spot: InsertionPoint) -> list[Element]:
+def move(workspace: Workspace, nodes: Iterable[PlanNode], point: InsertionPoint) -> list[Element]:
     nodes, moved = outermost(nodes), []
-    _require_room(spot, len(nodes), nodes)
+    _require_room(point, len(nodes), nodes)
     leaving = {node.element for node in nodes}
-    following = next((child for child in spot.parent.children[spot.position :] if child not in leaving), None)
-    with workspace.edit("Move", spot.document, *(node.document for node in nodes)):
+    following = next((child for child in point.parent.children[point.position :] if child not in leaving), None)
+    with workspace.edit("Move", point.document, *(node.document for node in nodes)):
         for node in nodes:
-            staying = [child for child in spot.parent.children if child is not node.element]
+            staying = [child for child in point.parent.children if child is not node.element]
             index = staying.index(following) if following else len(staying)
-            if node.document is spot.document:
-                spot.document.move(node.element, spot.parent, index)
+            if node.document is point.document:
+                point.document.move(node.element, point.parent, index)
                 moved.append(node.element)
             else:
-                moved += spot.document.paste(spot.parent, copy([node]), index)
+                moved += point.document.paste(point.parent, copy([node]), index)
                 node.document.remove(node.element)
-        settle(workspace, spot.document, moved, spot.nodes)
+        integrate(workspace, point.document, moved, point.nodes)
     return moved
 
 
 def wrap(workspace: Workspace, nodes: Iterable[PlanNode], parent: NodeType) -> Element:
     nodes = outermost(nodes)
-    spot = require_siblings(nodes)
+    point = require_siblings(nodes)
     if len(nodes) > parent.children[1]:
         raise Error(f"{parent.tag} cannot take {len(nodes)} children", hint="wrap them in a Sequence first")
-    with workspace.edit(f"Wrap in {parent.tag}", spot.document):
-        element = spot.document.add(spot.parent, parent.tag, index=spot.position)
+    with workspace.edit(f"Wrap in {parent.tag}", point.document):
+        element = point.document.add(point.parent, parent.tag, index=point.position)
         for node in nodes:
-            spot.document.move(node.element, element)
-        cpp_compatibility.compact_children(spot.document, element)
+            point.document.move(node.element, element)
+        cpp_compatibility.use_compact_tags(point.document, element)
     return element
 
 
 def unwrap(workspace: Workspace, node: PlanNode) -> list[Element]:
-    """Put a node's children in its place."""
-    spot, children = spot_beside(node, after=False), list(node.element.children)
+    """Replace a node with its children."""
+    point, children = spot_beside(node, after=False), list(node.element.children)
     if not children:
         raise Error(f"{node.name} has no children to take its place")
-    _require_room(spot._replace(room=spot.room + 1), len(children))
+    _require_room(point._replace(room=point.room + 1), len(children))
     with workspace.edit("Unwrap", node.document):
         for offset, child in enumerate(children):
-            node.document.move(child, spot.parent, spot.position + offset)
+            node.document.move(child, point.parent, point.position + offset)
         node.document.remove(node.element)
-        cpp_compatibility.compact_children(node.document, spot.parent)
+        cpp_compatibility.use_compact_tags(node.document, point.parent)
     return children
 
 
 def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
-    """Children and values stay. A value for which the new type has no port is left for the checker to point out."""
+    """Change a node's type, keeping its children and attributes. The checker reports those that no longer fit."""
     element, document = node.element, node.document
     if len(element.children) > new.children[1]:
         raise Error(f"{new.tag} cannot take the {len(element.children)} children of {node.name}")
@@ -221,11 +222,11 @@ def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
             document.retag(element, tag)
             for name, value in implied.items():
                 document.set(element, name, value)
-        cpp_compatibility.compact_children(document, element)
+        cpp_compatibility.use_compact_tags(document, element)
 
 
 def set_attribute(workspace: Workspace, node: PlanNode | TreeDefinition, name: str, value: str | None) -> None:
-    """A disabled node stays disabled when it gets a `_failureIf` or a `_successIf`."""
+    """Set an attribute, or remove it with None. A disabled node stays disabled unless `_skipIf` is set."""
     document, element = node.document, node.element
     if name in (*CONDITIONS, "name") and value is not None and not value.strip():
         value = None
@@ -241,7 +242,7 @@ def set_attribute(workspace: Workspace, node: PlanNode | TreeDefinition, name: s
         if was_disabled and name != "_skipIf":
             _disable(document, element)
         if name in ("ID", "_autoremap") and isinstance(node, PlanNode) and is_call(element):
-            settle(workspace, document, [element], node.scope.nodes)
+            integrate(workspace, document, [element], node.scope.nodes)
 
 
 def set_disabled(workspace: Workspace, nodes: Iterable[PlanNode], disabled: bool) -> None:
@@ -270,6 +271,6 @@ def _enable(document: Document, element: Element) -> None:
 
 
 def bare_node(text: str) -> Element | None:
-    """The element, if the text is one with no children and no values, as a palette offers them."""
+    """The element, if the text is a single one without children or values, like an entry of the palette."""
     elements = list(read_elements(text, "<clipboard>").walk())[1:]
     return elements[0] if len(elements) == 1 and elements[0].attributes.keys() <= {"ID"} else None

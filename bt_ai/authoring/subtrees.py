@@ -1,7 +1,6 @@
-"""Making a subtree out of nodes, and nodes out of a subtree. Neither changes what the tree does."""
+"""Adds, removes, extracts and inlines subtrees. Extracting and inlining keep the tree's behaviour."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
 
 from bt_ai.authoring import cpp_compatibility, key_usage, references, structure
 from bt_ai.authoring.workspace import Workspace
@@ -15,17 +14,16 @@ from bt_ai.nodes.ports import REQUIRED
 from bt_ai.nodes.registry import Nodes
 from bt_ai.plan.binding import key_in, with_defaults
 from bt_ai.plan.library import TreeDefinition
-from bt_ai.plan.node_models import model_entries
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.plan.scope import Address, Constant, Indirect
 
 
-def free_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> str:
-    """The ID for a tree that the user wants to call `name`: the nearest that BehaviorTree.CPP accepts."""
+def validated_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> str:
+    """The portable ID for a new tree called `name`. Raise an `Error` if it is empty or already in use."""
     if not name.strip():
         raise Error("a tree needs a name")
     library = workspace.library(document)
-    name = cpp_compatibility.acceptable_id(library, name, nodes)
+    name = cpp_compatibility.portable_id(library, name, nodes)
     beside = (tree.get("ID") for other in workspace.sources().included_with(document) for tree in other.trees)
     if name in library.trees or name in beside:
         raise Error(f"there is already a tree called '{name}'")
@@ -33,30 +31,28 @@ def free_id(workspace: Workspace, document: Document, name: str, nodes: Nodes | 
 
 
 def new_tree(workspace: Workspace, document: Document, name: str, nodes: Nodes | None = None) -> Element:
-    name = free_id(workspace, document, name, nodes)
+    name = validated_id(workspace, document, name, nodes)
     with workspace.edit(f"Add the tree {name}", document):
         return _add_tree(document, name)
 
 
 def remove_tree(workspace: Workspace, tree: TreeDefinition) -> None:
-    """With its ports. A tree that is called, or is the only one in its file, stays."""
+    """Delete a tree and its model entry. Raise an `Error` if it is called, or is the only tree in its file."""
     document = tree.document
     if calls := references.callers(workspace, tree):
-        raise Error(
-            f"'{tree.name}' is still called", calls[0][0].place(calls[0][1]), "delete or inline its calls first"
-        )
+        caller, call = calls[0]
+        raise Error(f"'{tree.name}' is still called", caller.place(call), "delete or inline its calls first")
     if len(document.trees) == 1:
         raise Error(f"'{tree.name}' is the only tree in its file")
     with workspace.edit(f"Delete the tree {tree.name}", document):
-        models = [entry for entry in model_entries(document) if (entry.tag, entry.get("ID")) == ("SubTree", tree.name)]
-        for element in (tree.element, *models):
+        for element in (tree.element, *references.model_entries_for(document, "SubTree", tree.name)):
             document.remove(element)
         if document.root.get("main_tree_to_execute") == tree.name:
             document.set(document.root, "main_tree_to_execute", document.trees[0].get("ID") or None)
 
 
 def make_main(workspace: Workspace, tree: TreeDefinition) -> None:
-    name = tree.element.get("ID") or cpp_compatibility.acceptable_id(workspace.library(tree.document), tree.name)
+    name = tree.element.get("ID") or cpp_compatibility.portable_id(workspace.library(tree.document), tree.name)
     with workspace.edit(f"Make {name} the main tree", tree.document):
         tree.document.set(tree.element, "ID", name)
         tree.document.set(tree.document.root, "main_tree_to_execute", name)
@@ -65,17 +61,16 @@ def make_main(workspace: Workspace, tree: TreeDefinition) -> None:
 def _add_tree(document: Document, name: str) -> Element:
     trees = document.trees
     cpp_compatibility.name_main_tree(document, [name])
-    return document.add(
-        document.root, "BehaviorTree", {"ID": name}, document.root.children.index(trees[-1]) + 1 if trees else None
-    )
+    index = document.root.children.index(trees[-1]) + 1 if trees else None
+    return document.add(document.root, "BehaviorTree", {"ID": name}, index)
 
 
 def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: str) -> Element:
-    """Every key that the nodes use becomes a port, since the game or a later edit may want it outside."""
+    """Move nodes into a new subtree, and return its call. Every key becomes a port, as the game may read any."""
     nodes = structure.outermost(nodes)
-    spot, parent = structure.require_siblings(nodes), nodes[0].parent
-    document = spot.document
-    name = free_id(workspace, document, name, plan.declared)
+    point, parent = structure.require_siblings(nodes), nodes[0].parent
+    document = point.document
+    name = validated_id(workspace, document, name, plan.declared)
     if len(nodes) > 1 and not (parent and parent.type.flow):
         raise Error("several nodes can be extracted only from a sequence or a fallback")
     inner = [each for node in nodes for each in key_usage.own_nodes(node)]
@@ -86,7 +81,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     ports = {key: f"{{{key}}}" for key in keys if is_port_name(key)}
     if hidden := [key for key in keys if key.startswith("_")]:
         raise Error(f"the key '{hidden[0]}' cannot be passed to a subtree", hint="rename it without the underscore")
-    unsets = [(node, port, address) for node in inner for port, address in _own_keys(node)]
+    unsets = [(node, port, address) for node in inner for port, address in _own_blackboard_ports(node)]
     for node, port, address in unsets:
         if not address.top:
             key = node.element.get(port)
@@ -97,7 +92,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
         holder = tree = _add_tree(document, name)
         if parent and len(nodes) > 1:
             holder = document.add(tree, parent.type.tag)
-        call = document.add(spot.parent, "SubTree", {"ID": name, **ports}, spot.position)
+        call = document.add(point.parent, "SubTree", {"ID": name, **ports}, point.position)
         if score := nodes[0].element.get(rating):
             document.set(call, rating, score)
             document.set(nodes[0].element, rating, None)
@@ -106,14 +101,14 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
         for node, port, address in unsets:
             document.set(node.element, port, f"@{address.key}")
         for key in (key for key in ports if key != "_autoremap"):
-            references.declare_port(
-                document, references.model_of(document, "SubTree", name), key, "inout" if key in written else "input"
-            )
+            entry = references.ensure_model_entry(document, "SubTree", name)
+            if not any(declared.get("name") == key for declared in entry.children):
+                document.add(entry, "inout_port" if key in written else "input_port", {"name": key})
     return call
 
 
-def _own_keys(node: PlanNode) -> Iterator[tuple[str, Address]]:
-    """The ports that reach a key only because it is on their own tree's blackboard, each with that key."""
+def _own_blackboard_ports(node: PlanNode) -> Iterator[tuple[str, Address]]:
+    """The ports that reach only keys on their own tree's blackboard, each with its key."""
     for port, binding in node.bindings.items():
         if node.type.ports[port].own_blackboard and isinstance(binding, Address) and "@" not in node.element.get(port):
             yield port, binding
@@ -125,7 +120,7 @@ def _is_indirect(node: PlanNode) -> bool:
 
 
 def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
-    """The subtree's own keys get names that the caller does not use. Its definition stays, for any other callers."""
+    """Replace a call with the subtree's nodes, renaming its private keys. The definition stays for other callers."""
     if call.type.kind != "subtree" or len(call.children) != 1:
         raise Error(f"{call.name} is not a call of a subtree that has one top node")
     top, document = call.children[0], call.document
@@ -150,29 +145,26 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
                 raise Error(f"'{name}' starts with a value and is then written, which only a subtree can express")
             else:
                 stem = "".join(letter if letter.isalnum() and letter.isascii() else "_" for letter in call.name)
-                options = (f"{name}_{stem}{number if number > 1 else ''}" for number in count(1))
-                renames[name] = next(option for option in options if option not in taken)
+                renames[name] = cpp_compatibility.unique_name(f"{name}_{stem}", taken, gap="")
         elif name in scope.given:
             given = call.element.get(name).strip("{} ")
-            renames[name] = given if given not in ("", "=") else _name_in(call, source, name)
-    spot = structure.spot_beside(call, after=False)
-    carried = {
-        name: text
-        for name, text in call.element.attributes.items()
-        if name in (*key_usage.SCRIPT_ATTRIBUTES, *call.scripts)
-    }
+            renames[name] = given if given not in ("", "=") else _name_in_caller(call, source, name)
+    point = structure.spot_beside(call, after=False)
+    scripted = (*key_usage.SCRIPT_ATTRIBUTES, *call.scripts)
+    carried = {name: text for name, text in call.element.attributes.items() if name in scripted}
     with workspace.edit(f"Inline {call.name}", document):
-        holder = document.add(spot.parent, "Sequence", carried, spot.position) if carried else None
-        (copy,) = document.paste(holder or spot.parent, structure.copy([top]), 0 if holder else spot.position)
+        holder = document.add(point.parent, "Sequence", carried, point.position) if carried else None
+        (copy,) = document.paste(holder or point.parent, structure.copy([top]), 0 if holder else point.position)
         for node, element in zip(inner, copy.walk(), strict=True):
-            key_usage.apply(document, element, _substituted(node, renames, literals))
+            for attribute, text in _substituted(node, renames, literals).items():
+                document.set(element, attribute, text)
         document.remove(call.element)
-        structure.settle(workspace, document, [copy], plan.declared)
+        structure.integrate(workspace, document, [copy], plan.declared)
     return holder or copy
 
 
-def _name_in(call: PlanNode, source: object, name: str) -> str:
-    """What the caller calls the source that a port's default leads to."""
+def _name_in_caller(call: PlanNode, source: object, name: str) -> str:
+    """The caller's name for the key or sense that a port's default refers to."""
     if call.scope.find(name) == source:
         return name
     key = getattr(source, "name", None) or getattr(source, "key", name)
@@ -190,7 +182,7 @@ def _substituted(node: PlanNode, renames: dict[str, str], literals: dict[str, ob
             return f"{quote}{text}{quote}"
         return text if isinstance(value, bool) else f"({value!r})" if text[0] == "-" else repr(value)
 
-    changes = key_usage.rewritten(node, in_script)
+    changes = key_usage.renamed_attributes(node, in_script)
     for attribute in changes:
         key = key_in(with_defaults(node.type, node.element.attributes)[attribute], attribute)
         if key in literals and attribute not in node.scripts:

@@ -1,4 +1,4 @@
-"""The documents that are open, with one undo history for all of them."""
+"""The open documents of a project, with one undo history for all of them."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -35,20 +35,20 @@ class Workspace:
     def __init__(self) -> None:
         self.documents: dict[Path, Document] = {}
         self.new: set[Document] = set()
-        """Those that have a name in mind, but no file yet."""
+        """The documents that have a path but have never been saved."""
         self.project: Path | None = None
-        """A folder, or a `.btproj` file."""
+        """The open project: a folder or a `.btproj` file."""
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
         self._moved: dict[Path, Document] = {}
-        """New documents by the names that they had before they were saved, under which a match may be running them."""
+        """New documents by the paths that they had before they were saved, which a running match may still use."""
         self._unreadable: dict[Path, tuple[int, int] | None] = {}
-        """The folder's other XML files, which are not tried again until they change."""
+        """The time and size of each XML file that failed to open. It is not tried again until they change."""
         self._listed: tuple[Path | None, set[Path]] = None, set()
         """The project that was last searched, and the real paths of its files."""
 
     def open(self, path: files.PathLike) -> Document:
-        """The one document for that file or shipped name."""
+        """The document for a path or a shipped tree's name. Each file is opened only once."""
         if known := self.documents.get(Path(path)):
             return known
         real = Path(path).resolve()
@@ -59,7 +59,7 @@ class Workspace:
         return self.documents[real]
 
     def create(self, text: str | None = None, path: Path | None = None) -> Document:
-        """A document that has no file until it is saved."""
+        """Create a document that has no file until it is saved."""
         folder = self.folder or Path.cwd()
         names = (folder / f"{UNTITLED}{f'-{number}' if number > 1 else ''}.xml" for number in count(1))
         path = path or next(
@@ -71,7 +71,7 @@ class Workspace:
         return document
 
     def forget(self, document: Document) -> None:
-        """Drop a document with its unsaved edits."""
+        """Close a document, and discard its unsaved edits and undo steps."""
         self.documents = {path: other for path, other in self.documents.items() if other is not document}
         self.new.discard(document)
         for history in (self.done, self.undone):
@@ -88,25 +88,25 @@ class Workspace:
         return self.project and (self.project if self.project.is_dir() else self.project.parent)
 
     def project_documents(self) -> list[Document]:
-        """Every tree file of the project that can be read, and whatever else is open."""
+        """Open every readable tree file of the project, and return all open documents."""
         if self.project and self.project.is_dir():
             paths = list(islice(tree_files(self.project), MAX_PROJECT_FILES + 1))
             if len(paths) > MAX_PROJECT_FILES:
                 message = f"the folder is over the limit of {MAX_PROJECT_FILES:,} XML files"
                 raise Error(message, SourceLocation(str(self.project)), "open the folder that has the trees")
             for path in paths:
-                if path not in self.documents and self._unreadable.get(path, ()) != (stamp := _stamp(path)):
+                if path not in self.documents and self._unreadable.get(path, ()) != (version := _mtime_and_size(path)):
                     try:
                         self.open(path)
                     except Error:
-                        self._unreadable[path] = stamp
+                        self._unreadable[path] = version
             self._listed = self.project, {path if path in self.documents else path.resolve() for path in paths}
         elif self.project:
             Library(self.open(self.project), self.open)
         return list(self.documents.values())
 
     def sources(self) -> FileSet:
-        """The project's files as they are in the window, and any other open file that holds only models."""
+        """The project's files with their unsaved edits, and any other open file that holds only models."""
         folder = self.project if self.project and self.project.is_dir() else None
         if folder and self._listed[0] != folder:
             self.project_documents()
@@ -120,23 +120,23 @@ class Workspace:
         return FileSet(members, self.open, folders=[self.folder] if self.folder else [])
 
     def library(self, document: Document) -> Library:
-        """A file with the trees and models that it takes from the project, by the rule that `check` follows."""
+        """A document with the trees and models that it takes from the project, resolved as `check` does."""
         return Library(document, self.open) if is_shipped(document) else self.sources().library(document)
 
     @contextmanager
     def edit(self, label: str, *documents: Document) -> Iterator[None]:
-        """Make the block's edits of these documents one undo step. If it raises, none has happened."""
+        """Make the block's edits of these documents one undo step. If the block raises, they are rolled back."""
         documents = tuple(dict.fromkeys(documents))
         for document in documents:
             if is_shipped(document):
                 raise ReadOnly(document)
-        with self._noting(label, *documents), ExitStack() as stack:
+        with self._recording_step(label, *documents), ExitStack() as stack:
             for document in documents:
                 stack.enter_context(document.edit(label))
             yield
 
     @contextmanager
-    def _noting(self, label: str, *documents: Document) -> Iterator[None]:
+    def _recording_step(self, label: str, *documents: Document) -> Iterator[None]:
         before = [len(document.undo_labels) for document in documents]
         yield
         if changed := [d for d, steps in zip(documents, before, strict=True) if len(d.undo_labels) > steps]:
@@ -160,7 +160,7 @@ class Workspace:
         return edit
 
     def save(self, document: Document, path: Path | None = None) -> None:
-        """With a `path`, the document moves there. If writing fails, the file and the document stay as they were."""
+        """Save a document, moving it to `path` if one is given. If writing fails, nothing changes."""
         target = (path or Path(document.file)).resolve()
         if target.is_relative_to(files.shipped_folder()):
             raise ReadOnly(document)
@@ -177,13 +177,13 @@ class Workspace:
         self.new.discard(document)
 
     def reload(self, document: Document) -> None:
-        """Take the file's text as an edit, so that undoing brings back what was in the window."""
-        with self._noting("Reload", document):
+        """Load the file's text as an undoable edit."""
+        with self._recording_step("Reload", document):
             if not document.reload() and document.modified:
                 document.replace_text(document.saved_text, "Reload")
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _mtime_and_size(path: Path) -> tuple[int, int] | None:
     try:
         status = path.stat()
     except OSError:

@@ -1,4 +1,4 @@
-"""A workspace with one file in view, whose nodes are found by name."""
+"""A workspace with one open file, whose nodes can be looked up by name."""
 
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.plan.builder import build_plan

@@ -31,21 +31,8 @@ PART = '<root BTCPP_format="4"><BehaviorTree ID="part"><Script code="result := 2
 NAMES = ["go home", "a.b", "x/y", "ns:t", "root", "Root", "Sleep", "Sequence", "守卫", "plain", "_p", "n", "call", " "]
 PORTS = ["a", "out result", "inout n", "b = 2, out c", 'd = ""', "_e", ""]
 SCRIPTS = ["n == 2", "n := 3", "m := n + 1; m > 1", ""]
-FOREIGN_VALUES = [
-    "1.5",
-    " 2",
-    "+1",
-    "-1",
-    "yes",
-    "x := .5",
-    "größe := 1",
-    "1;",
-    "1 | 2 + 3",
-    "{n}",
-    "1; 2",
-    "3",
-    "true",
-]
+FOREIGN_NUMBERS = ["1.5", " 2", "+1", "-1"]
+FOREIGN_VALUES = [*FOREIGN_NUMBERS, "yes", "x := .5", "größe := 1", "1;", "1 | 2 + 3", "{n}", "1; 2", "3", "true"]
 
 
 @pytest.fixture
@@ -62,55 +49,55 @@ def saved_problems(tree, cpp=True):
     return [str(problem) for problem in found if problem.severity == "error" or "CPP 4.8" in problem.message]
 
 
-def edit(tree, chance, standard):
+def edit(tree, rng, standard):
     """With `standard`, the user picks only nodes and values that BehaviorTree.CPP has."""
     workspace, plan = tree.workspace, tree.plan
-    node, other = chance.choice(plan.nodes), chance.choice(plan.nodes)
-    spot = chance.choice([structure.spot_inside(other), structure.spot_beside(other, chance.random() < 0.5)])
+    node, other = rng.choice(plan.nodes), rng.choice(plan.nodes)
+    point = rng.choice([structure.spot_inside(other), structure.spot_beside(other, rng.random() < 0.5)])
     kinds = [each for each in BUILTIN.values() if not standard or (is_standard(each) and each.tag != "TryCatch")]
-    kind = chance.choice([chance.choice(kinds), BUILTIN["ReactiveSequence"]])
-    name, called = chance.choice(NAMES), chance.choice(list(plan.library.trees.values()))
-    condition = chance.choice(["_skipIf", "_failureIf", "_post"])
+    kind = rng.choice([rng.choice(kinds), BUILTIN["ReactiveSequence"]])
+    name, called = rng.choice(NAMES), rng.choice(list(plan.library.trees.values()))
+    condition = rng.choice(["_skipIf", "_failureIf", "_post"])
 
     def wrap_and_fill():
         element = structure.wrap(workspace, [node], kind)
         with workspace.edit("Fill in", node.document):
             for port in kind.ports:
-                node.document.set(element, port, chance.choice(FOREIGN_VALUES))
+                node.document.set(element, port, rng.choice(FOREIGN_VALUES))
 
     edits = [
-        lambda: structure.add(workspace, spot, kind.tag),
-        lambda: structure.add(workspace, spot, "SubTree", {"ID": called.name}),
-        lambda: structure.paste(workspace, spot, structure.copy([node])),
-        lambda: structure.paste(workspace, spot, '<Action ID="AlwaysFailure"/><SubTree ID="part" name="call"/>'),
+        lambda: structure.add(workspace, point, kind.tag),
+        lambda: structure.add(workspace, point, "SubTree", {"ID": called.name}),
+        lambda: structure.paste(workspace, point, structure.copy([node])),
+        lambda: structure.paste(workspace, point, '<Action ID="AlwaysFailure"/><SubTree ID="part" name="call"/>'),
         lambda: structure.remove(workspace, [node]),
-        lambda: structure.move(workspace, [node], spot),
+        lambda: structure.move(workspace, [node], point),
         lambda: structure.wrap(workspace, [node], kind),
         lambda: None if standard else wrap_and_fill(),
         lambda: structure.unwrap(workspace, node),
         lambda: structure.change_type(workspace, node, kind),
         lambda: structure.set_attribute(workspace, node, "name", name),
         lambda: structure.set_attribute(
-            workspace, node, condition, chance.choice(SCRIPTS if standard else FOREIGN_VALUES)
+            workspace, node, condition, rng.choice(SCRIPTS if standard else FOREIGN_VALUES)
         ),
-        lambda: structure.set_disabled(workspace, [node], chance.random() < 0.6),
+        lambda: structure.set_disabled(workspace, [node], rng.random() < 0.6),
         lambda: subtrees.extract(workspace, plan, [node], name),
         lambda: subtrees.inline(workspace, plan, node),
         lambda: renaming.rename_tree(workspace, called, name),
-        lambda: renaming.rename_key(workspace, called, tree.nodes, chance.choice(["n", "a", "result"]), name),
-        lambda: port_declarations.declare(workspace, port_declarations.for_tree(plan, called), chance.choice(PORTS)),
+        lambda: renaming.rename_key(workspace, called, tree.nodes, rng.choice(["n", "a", "result"]), name),
+        lambda: port_declarations.declare(workspace, port_declarations.for_tree(plan, called), rng.choice(PORTS)),
     ]
-    chance.choice(edits)()
+    rng.choice(edits)()
 
 
 @pytest.mark.parametrize("standard", [True, False])
 @pytest.mark.parametrize("seed", range(4))
 def test_any_run_of_edits_loads_in_behaviortree_cpp_unless_the_check_says_why_not(tree, seed, standard):
-    cpp, chance, loaded = pytest.importorskip("behaviortreepy"), random.Random(seed), set()
+    cpp, rng, loaded = pytest.importorskip("behaviortreepy"), random.Random(seed), set()
     for _ in range(70):
         steps = len(tree.workspace.done)
         try:
-            edit(tree, chance, standard)
+            edit(tree, rng, standard)
         except bt_ai.Error:
             continue
         if problems := saved_problems(tree):

@@ -2,6 +2,7 @@ import pytest
 
 import bt_ai
 from bt_ai.authoring import catalog, port_declarations, port_values
+from bt_ai.builtin import BUILTIN
 from bt_ai.match.plugins import find_world
 
 TANKS = find_world("tanks").nodes
@@ -41,7 +42,7 @@ def test_a_wrong_value_is_explained(gunner, port, text, reason):
         ask(gunner, port_values.validate, "Sleep", port, text)
 
 
-def test_an_unknown_node_shows_the_ports_that_others_of_its_kind_have(project):
+def test_an_unknown_node_shows_the_ports_that_other_nodes_with_its_tag_have(project):
     tree = project(STRANGE)
     assert list(port_values.ports_of(tree.plan, tree["two"])) == ["speed", "angle", "code"]
     assert ("Spin", "Undeclared") in [offer[:2] for offer in catalog.offers(tree.workspace, tree.plan)]
@@ -49,11 +50,11 @@ def test_an_unknown_node_shows_the_ports_that_others_of_its_kind_have(project):
 
 def test_declaring_an_unknown_nodes_ports_ends_its_problems(project):
     tree = project(STRANGE)
-    subject = port_declarations.for_node(tree.workspace, tree.plan, tree["one"])
-    assert (port_declarations.text_of(subject), len(tree.plan.problems)) == ("angle, code, speed", 2)
+    owner = port_declarations.for_node(tree.workspace, tree.plan, tree["one"])
+    assert (port_declarations.text_of(owner), len(tree.plan.problems)) == ("angle, code, speed", 2)
     text = 'angle: double = 0.5, out code, speed: std::map<int, int> = "1, 2"'
-    port_declarations.declare(tree.workspace, subject, text)
-    assert (port_declarations.text_of(subject), tree.plan.problems) == (text, [])
+    port_declarations.declare(tree.workspace, owner, text)
+    assert (port_declarations.text_of(owner), tree.plan.problems) == (text, [])
     assert '<output_port name="code"/>' in tree.document.text
 
 
@@ -75,6 +76,16 @@ def test_a_model_file_in_the_folder_describes_nodes_for_its_trees(project, write
     tree.workspace.project_documents()
     assert not port_values.ports_of(tree.plan, tree["Spin"])["a"].required
     assert port_declarations.for_node(tree.workspace, tree.plan, tree["Spin"]).document.path.name == "nodes.xml"
+
+
+def test_a_model_of_a_standard_node_does_not_hide_it_whatever_its_heading(project, monkeypatch):
+    models = '<TreeNodesModel><Action ID="Sleep"/><Decorator ID="Cooldown"/></TreeNodesModel>'
+    tree = project(f'<root><BehaviorTree ID="main"><AlwaysSuccess/></BehaviorTree>{models}</root>')
+    monkeypatch.setattr(BUILTIN["Sleep"], "group", "For games")
+    monkeypatch.setattr(BUILTIN["Cooldown"], "group", "Core")
+    types = {node.tag: node for node in catalog.node_types(tree.plan)}
+    assert types["Sleep"] is BUILTIN["Sleep"]
+    assert types["Cooldown"] is not BUILTIN["Cooldown"]
 
 
 def test_only_shipped_trees_that_run_on_the_nodes_are_offered(gunner):

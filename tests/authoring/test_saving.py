@@ -7,7 +7,7 @@ from bt_ai.authoring.workspace import Workspace
 CALLER = '<root BTCPP_format="4"><include path="{}"/><BehaviorTree ID="main"><SubTree ID="{}"/></BehaviorTree></root>'
 
 
-def test_saving_elsewhere_keeps_the_includes_leading_where_they_did(project, write, folder):
+def test_saving_elsewhere_keeps_the_includes_working(project, write, folder):
     write("part.xml", "<AlwaysSuccess/>")
     tree = project(CALLER.format("part.xml", "part"))
     with pytest.raises(bt_ai.Error, match="cannot write"):
@@ -18,7 +18,7 @@ def test_saving_elsewhere_keeps_the_includes_leading_where_they_did(project, wri
     assert bt_ai.load(folder / "sub" / "main.xml").spawn(None).tick(0) is bt_ai.Status.SUCCESS
 
 
-def test_the_caller_of_a_shipped_tree_goes_on_to_call_the_own_copy(project, folder):
+def test_the_caller_of_a_shipped_tree_is_redirected_to_the_users_copy(project, folder):
     tree = project(CALLER.format("tank/dodge", "dodge"))
     copy = save_as.own_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
     assert (tree.shape, tree.plan.nodes[1].document, copy.modified) == ("duck", copy, False)

@@ -5,7 +5,7 @@ from bt_ai.authoring.scenario_draft import ScenarioDraft
 from bt_ai.match.scenario import Scenario
 
 
-def test_a_saved_scenario_has_its_new_pieces_and_its_old_comments(folder):
+def test_a_saved_scenario_has_its_new_tables_and_its_old_comments(folder):
     draft = ScenarioDraft(Scenario.open("rts-wall"))
     wall, unit = draft.add("wall", (5, 20, 2, 18)), draft.add("unit", (30, 3, 30, 3), like=("unit", 0))
     draft.move(wall, 1, 0)
@@ -31,7 +31,7 @@ def test_every_change_of_a_scenario_can_be_undone_and_redone():
     draft.move(("unit", 0), 0, 50)
     draft.remove(("unit", 1))
     edited = draft.text
-    for travel, text in ((draft.undo, draft.saved_text), (draft.redo, edited)):
-        travel()
-        travel()
+    for step, text in ((draft.undo, draft.saved_text), (draft.redo, edited)):
+        step()
+        step()
         assert draft.text == text

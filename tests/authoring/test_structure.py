@@ -74,13 +74,13 @@ def test_pasting_a_whole_file_takes_the_nodes_of_its_main_tree(tree):
 
 
 @pytest.mark.parametrize("text", ["", "some words", "<Sequence>", "<root/>", "<A b='\x01'/>"])
-def test_pasting_what_is_no_node_is_refused(tree, text):
+def test_pasting_text_without_a_node_is_refused(tree, text):
     with pytest.raises(bt_ai.Error):
         structure.paste(tree.workspace, structure.spot_inside(tree["or"]), text)
     assert (tree.document.text, tree.workspace.done) == (tree.original, [])
 
 
-def test_unwrapping_takes_back_a_wrap_to_the_byte(tree):
+def test_unwrapping_reverses_a_wrap_byte_for_byte(tree):
     structure.wrap(tree.workspace, tree.all("a not"), BUILTIN["Parallel"])
     assert tree.shape == "top(Parallel(a not(b)) or(c d))"
     structure.unwrap(tree.workspace, tree["Parallel"])

@@ -72,11 +72,11 @@ def test_an_inlined_subtree_keeps_its_keys_apart_from_the_callers(two_files):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_extracting_and_inlining_at_random_never_changes_the_outcome(project, seed):
-    tree, chance = project(COUNTING), random.Random(seed)
+    tree, rng = project(COUNTING), random.Random(seed)
     before = outcome(tree)
     for number in range(8):
-        node = chance.choice(tree.plan.nodes)
-        if node.type.kind == "subtree" and chance.random() < 0.6:
+        node = rng.choice(tree.plan.nodes)
+        if node.type.kind == "subtree" and rng.random() < 0.6:
             subtrees.inline(tree.workspace, tree.plan, node)
         else:
             subtrees.extract(tree.workspace, tree.plan, [node], f"tree{number}")
