@@ -19,12 +19,12 @@ FIRST_SEED = 10_001
 
 def measure() -> list[Row]:
     """One match from each seat, against the same seeds with `classic` in that seat."""
-    seating = _seating(CROWD)
-    stage, ticks = LoadedJob(seating.job), dict[str, int]()
+    lineups = _lineups(CROWD)
+    job, ticks = LoadedJob(lineups.job), dict[str, int]()
 
     def play_round(version: str) -> None:
-        fixtures = (MatchSpec(seed, getattr(seat, version)) for seed, seat in enumerate(seating.seats, FIRST_SEED))
-        ticks[version] = sum(stage.match(fixture).run().ticks for fixture in fixtures)
+        specs = (MatchSpec(seed, getattr(seat, version)) for seed, seat in enumerate(lineups.seats, FIRST_SEED))
+        ticks[version] = sum(job.match(spec).run().ticks for spec in specs)
 
     old, new = best_of({version: partial(play_round, version) for version in ("old", "new")}, rounds=2).values()
     old_tick, new_tick = old / ticks["old"], new / ticks["new"]
@@ -36,10 +36,10 @@ def measure() -> list[Row]:
 
 def wins(scenario: str, matches: int, first_seed: int = FIRST_SEED) -> list[Row]:
     """Each match has a seed of its own, and the ace's team moves on by one seat."""
-    seating = _seating(scenario)
-    seats = dict(zip(range(first_seed, first_seed + matches), cycle(seating.seats)))
+    lineups = _lineups(scenario)
+    seats = dict(zip(range(first_seed, first_seed + matches), cycle(lineups.seats)))
     won: Counter[str] = Counter()
-    for outcome in play(LocalExecutor(seating.job), (MatchSpec(seed, seat.new) for seed, seat in seats.items())):
+    for outcome in play(LocalExecutor(lineups.job), (MatchSpec(seed, seat.new) for seed, seat in seats.items())):
         if outcome.fault:
             raise bt_ai.Error(f"{scenario}, seed {outcome.seed}: {outcome.fault.text}")
         won[seats[outcome.seed].team] += outcome.winner == seats[outcome.seed].team
@@ -51,7 +51,7 @@ def wins(scenario: str, matches: int, first_seed: int = FIRST_SEED) -> list[Row]
     ]
 
 
-def _seating(scenario: str) -> Lineups:
+def _lineups(scenario: str) -> Lineups:
     return Lineups(bt_ai.Scenario.open(scenario), "tank/classic", "tank/ace")
 
 

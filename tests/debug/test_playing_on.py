@@ -97,7 +97,7 @@ def test_an_order_that_the_world_refuses_is_logged(debug, write):
     debugger = debug(write("post.toml", text))
     debugger.order(3, 3)
     assert debugger.step() is None
-    assert "post has no tree to obey with" in debugger.log[-1].text
+    assert "post has no tree to carry out orders" in debugger.log[-1].text
 
 
 def test_in_a_crowd_only_the_selected_agent_is_watched_and_another_is_recorded_by_simulating_again(debug, crowd):

@@ -1,8 +1,9 @@
-"""Writes a scenario from plain tables, plays it as a real match, and keeps what happened."""
+"""Builds an RTS scenario from dicts, plays it as a real match, and records its states and events."""
 
-import json
 import math
 from itertools import pairwise
+
+import tomlkit
 
 import bt_ai
 
@@ -12,12 +13,12 @@ def guard(name, x, y, kind="relay", **keys):
 
 
 def enemy(name, x, y, **keys):
-    """Without a tree it only stands there."""
+    """An enemy unit. Without a tree it stands still."""
     return {"name": name, "team": "red", "position": [x, y], **keys}
 
 
 def bait(name, x, y, **keys):
-    """It obeys orders, hurts nobody and outlasts any test."""
+    """An enemy that obeys orders, does no damage and cannot be killed."""
     return enemy(name, x, y, **{"tree": "rts/scout", "weapon_range": 0, "health": 1e9, **keys})
 
 
@@ -25,19 +26,9 @@ def move(unit, x, y, tick=0, do="move"):
     return {"unit": unit, "do": do, "to": [x, y], "tick": tick}
 
 
-def _value(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {_value(each)}" for key, each in value.items()) + "}"
-    return json.dumps(value)
-
-
 def toml(*units, walls=(), orders=(), size=(100, 100)):
-    tables = [("unit", units), ("wall", [{"box": box} for box in walls]), ("order", orders)]
-    lines = ['world = "rts"', "[rules]", f"size = {list(size)}", "play_on = true"]
-    for title, entries in tables:
-        for entry in entries:
-            lines += [f"[[{title}]]", *(f"{key} = {_value(value)}" for key, value in entry.items())]
-    return "\n".join(lines) + "\n"
+    tables = {"unit": units, "wall": [{"box": box} for box in walls], "order": orders}
+    return tomlkit.dumps({"world": "rts", "rules": {"size": size, "play_on": True}, **tables})
 
 
 class Skirmish:

@@ -39,7 +39,7 @@ def test_a_relayed_call_makes_one_hop_a_tick():
     assert [play.ticks_of("answer", name) for name in "bcd"] == [[1], [2], [3]]
 
 
-def test_only_the_first_callers_help_range_counts_and_who_refuses_does_not_relay():
+def test_only_the_first_callers_help_range_counts_and_a_unit_that_refuses_does_not_relay():
     a, b, c, d = row("relay", help_range=100)
     around = guard("e", 55, 53, reaction_radius=0)
     units = {**a, "help_range": 5.9}, {**b, "help_range": 0, "help_radius": 3}, c, d, around

@@ -60,11 +60,10 @@ def test_an_order_starts_at_its_tick_and_a_guard_then_returns_to_its_post():
     assert play.is_home("a")
 
 
-def test_an_attack_order_knows_no_leash():
+def test_an_attack_order_ignores_the_leash():
     order = {"unit": "a", "do": "attack", "target": "x"}
-    assert (
-        Skirmish(guard("a", 50, 50, leash=1), enemy("x", 70, 50, health=10), orders=[order]).play(200).health("x") == 0
-    )
+    play = Skirmish(guard("a", 50, 50, leash=1), enemy("x", 70, 50, health=10), orders=[order]).play(200)
+    assert play.health("x") == 0
 
 
 @pytest.mark.parametrize("tree", ["rts/relay-guard", "rts/raider", "rts/scout"])

@@ -82,9 +82,8 @@ def test_each_of_many_sizes_takes_a_gap_that_it_fits(walker):
 
 def test_a_crowd_presses_nobody_through_a_gap_that_is_too_narrow():
     raiders = {**bait("r", 45, 50), "tree": "rts/raider", "count": 60, "speed": 12}
-    play = Skirmish(raiders, guard("a", 52, 50, speed=0), walls=[[50, 0, 50.01, 49.65], [50, 50.35, 50.01, 100]]).play(
-        100
-    )
+    walls = [[50, 0, 50.01, 49.65], [50, 50.35, 50.01, 100]]
+    play = Skirmish(raiders, guard("a", 52, 50, speed=0), walls=walls).play(100)
     assert 49 < max(x for state in play.states for x, *_ in state[:-1]) < 50
 
 
@@ -144,7 +143,7 @@ def test_every_unit_of_a_crowded_patrol_keeps_going_from_end_to_end(walker):
     assert all(play.walked(f"w-{n + 1}") > 12 * count for n, count in enumerate(legs(play)))
 
 
-def test_nobody_in_a_stream_through_a_gate_takes_the_queue_for_arrival(walker):
+def test_nobody_in_a_stream_through_a_gate_counts_waiting_in_the_queue_as_arrival(walker):
     play = Skirmish(walker(42, 50, (66, 50), count=100, speed=6), walls=[[50, 0, 51, 50], [50, 52, 51, 100]]).play(500)
     assert legs(play) == [1] * 100
     assert all(math.dist((x, y), (66, 50)) < 8 for x, y, *_ in play.states[-1])
@@ -180,7 +179,7 @@ def test_a_unit_reaches_its_place_inside_a_block_of_friends(walker):
 
 
 @pytest.mark.parametrize("do", ["move", "hold"])
-def test_units_of_one_order_share_out_the_ground_round_its_goal(do):
+def test_units_of_one_order_spread_out_around_its_goal(do):
     play = Skirmish(bait("x", 20, 20, count=30, speed=9), orders=[move("x", 40, 20, do=do)]).play(200)
     assert all(math.dist((x, y), (40, 20)) < 5 for x, y, *_ in play.states[-1])
     assert sum(play.walked(f"x-{n + 1}", 180) for n in range(30)) < 0.1

@@ -1,4 +1,4 @@
-"""Rules that hold on any map: guards of random figures among random walls, and intruders who come and then stand."""
+"""Properties that hold on any map: guards with random stats, random walls, and intruders that walk in and stop."""
 
 import math
 import os
@@ -16,35 +16,35 @@ PATIENCE = 1
 
 
 def layout(seed):
-    dice = random.Random(seed)
-    corners = [(dice.uniform(0, SIDE), dice.uniform(0, SIDE)) for _ in range(dice.randint(2, 9))]
-    sides = [dice.sample([dice.choice([0.02, 0.5, 2]), dice.uniform(2, 14)], 2) for _ in corners]
+    rng = random.Random(seed)
+    corners = [(rng.uniform(0, SIDE), rng.uniform(0, SIDE)) for _ in range(rng.randint(2, 9))]
+    sides = [rng.sample([rng.choice([0.02, 0.5, 2]), rng.uniform(2, 14)], 2) for _ in corners]
     walls = [[x, y, x + width, y + height] for (x, y), (width, height) in zip(corners, sides, strict=True)]
     taken = []
 
     def spot():
         while True:
-            x, y = dice.uniform(3, SIDE - 3), dice.uniform(3, SIDE - 3)
+            x, y = rng.uniform(3, SIDE - 3), rng.uniform(3, SIDE - 3)
             walled = any(a - 0.7 < x < c + 0.7 and b - 0.7 < y < d + 0.7 for a, b, c, d in walls)
             if not walled and all(math.dist((x, y), other) > 1.3 for other in taken):
                 taken.append((x, y))
                 return x, y
 
-    def figures():
+    def stats():
         ranges = {"reaction_radius": (1, 5), "help_radius": (3, 8), "help_range": (3, 12), "leash": (1, 15)}
-        body = {"speed": dice.choice([0, 9, 9, 9, 15, 90]), "radius": dice.choice([0.3, 0.4, 0.6])}
-        gun = {"weapon_range": dice.choice([0.2, 2, 2, 4]), "reload": 0.1, "patience": PATIENCE}
-        return {key: dice.uniform(*span) for key, span in ranges.items()} | body | gun
+        body = {"speed": rng.choice([0, 9, 9, 9, 15, 90]), "radius": rng.choice([0.3, 0.4, 0.6])}
+        gun = {"weapon_range": rng.choice([0.2, 2, 2, 4]), "reload": 0.1, "patience": PATIENCE}
+        return {key: rng.uniform(*span) for key, span in ranges.items()} | body | gun
 
-    guards = [guard(f"g{n}", *spot(), **figures()) for n in range(18)]
-    intruders = [bait(f"x{n}", *spot(), speed=12, health=dice.choice([30, 200])) for n in range(3)]
+    guards = [guard(f"g{n}", *spot(), **stats()) for n in range(18)]
+    intruders = [bait(f"x{n}", *spot(), speed=12, health=rng.choice([30, 200])) for n in range(3)]
     orders = [move(unit["name"], *spot(), tick) for unit in intruders for tick in (0, 50)]
     return guards, intruders, {"walls": walls, "orders": orders, "size": (SIDE, SIDE)}
 
 
 @cache
 def played(seed):
-    """Until nobody has been in an alarm or on the move for a while."""
+    """Play a layout until no guard is in an alarm or moving."""
     guards, intruders, tables = layout(seed)
     play = Skirmish(*guards, *intruders, **tables).play(120)
     while play.match.tick < 3000 and any(play.alarm(g["name"]) or play.walked(g["name"], -20) > 0.01 for g in guards):
@@ -56,7 +56,7 @@ def answers(play):
     return [(tick, event.units) for tick, event in play.events if event.kind == "answer"]
 
 
-def test_the_layouts_are_eventful():
+def test_the_layouts_produce_answers_refusals_break_offs_and_deaths():
     kinds = [event.kind for seed in SEEDS for _, event in played(seed)[0].events]
     assert all(kinds.count(kind) >= 5 for kind in ("answer", "refusal", "break-off", "death"))
 

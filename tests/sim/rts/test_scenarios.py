@@ -1,4 +1,4 @@
-"""What the shipped scenarios do not expect of themselves, in their own [[expect]] tables."""
+"""Checks of the shipped RTS scenarios, beyond those in their own [[expect]] tables."""
 
 import math
 
@@ -46,7 +46,7 @@ def test_the_fallen_callers_leash_stays_in_force():
     assert play.is_home("left") and play.is_home("right")
 
 
-def test_two_thousand_units_give_battle():
+def test_two_thousand_units_fight_a_battle():
     match = bt_ai.Match(bt_ai.Scenario.open("rts-battle"))
     kinds = {event.kind for _ in range(240) for event in match.step()}
     assert len(match.world.members) == 2000
@@ -75,7 +75,7 @@ def test_both_engines_give_a_crowded_battle_the_same_digest():
     assert plain.match.digest() == reference.match.digest()
 
 
-def test_the_picture_of_the_chain_tells_answered_calls_from_the_refused_one():
+def test_the_chain_is_drawn_with_solid_answered_calls_and_a_dashed_refused_one():
     shapes = shipped("rts-chain").play(70).world.frame().shapes
     arrows = [shape for shape in shapes if isinstance(shape, Line) and shape.arrow]
     assert [arrow.dashed for arrow in arrows] == [False, False, True]

@@ -1,14 +1,14 @@
-import json
 import re
 from importlib.resources import files
 
 import pytest
+import tomlkit
 
 import bt_ai
 
 
 @pytest.fixture
-def stage(tmp_path):
+def start_match(tmp_path):
     """Start a match in which the first unit runs `tree`, with the subtree or leaf `without` taken out."""
 
     def start(hero, *others, tree="classic", without="", rules=None, **tables):
@@ -21,14 +21,8 @@ def stage(tmp_path):
         units = [{**hero, "tree": f"{tree}.xml"}, *others]
         units = [{"name": name, "team": name, **unit} for name, unit in zip("abcdefg", units, strict=False)]
         setup = {"world": "tanks", "rules": {"bonuses": False, "play_on": True, **(rules or {})}, "unit": units}
-        (tmp_path / "match.toml").write_text("".join(f"{k} = {toml(v)}\n" for k, v in (setup | tables).items()))
+        (tmp_path / "match.toml").write_text(tomlkit.dumps(setup | tables))
         match = bt_ai.Match(bt_ai.Scenario.open(tmp_path / "match.toml"))
         return match, *match.world.arena.tanks
 
     return start
-
-
-def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
-    return "[" + ", ".join(map(toml, value)) + "]" if isinstance(value, list) else json.dumps(value)

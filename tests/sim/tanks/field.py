@@ -16,7 +16,7 @@ def at(x: float, y: float, heading: float = 0, **keys) -> dict:
 
 
 def build(*units: dict, rules: dict | None = None, **tables) -> TankWorld:
-    """Units are named a, b, c and so on, each its own team, unless they say otherwise. No bonus comes by chance."""
+    """Units are named a, b, c and so on, each its own team, unless they say otherwise. Random bonuses are off."""
     named = [{"name": name, "team": name, **unit} for name, unit in zip("abcdefghijklmnop", units, strict=False)]
     setup = {"unit": named, "rules": {"bonuses": False, **(rules or {})}, **tables}
     return TankWorld(msgspec.convert(setup, TankSetup))

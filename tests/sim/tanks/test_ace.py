@@ -29,8 +29,8 @@ STAY = """<root BTCPP_format="4" main_tree_to_execute="stay">
 
 
 @pytest.fixture
-def ace(stage):
-    return partial(stage, tree="ace")
+def ace(start_match):
+    return partial(start_match, tree="ace")
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def bonus(kind, x, y):
     return [{"type": kind, "position": [x, y]}]
 
 
-def happenings(match, ticks):
+def events_of(match, ticks):
     return [(event.kind, *event.units) for event in play(match, ticks)]
 
 
@@ -98,7 +98,7 @@ def test_a_shell_that_cannot_be_dodged_is_shot_down(ace, without, works):
 
 @with_and_without("AvoidGuns")
 @pytest.mark.parametrize(("distance", "least", "most"), [(650, 84, 90), (250, 25, 50)])
-def test_it_stands_side_on_to_a_far_gun_and_corner_on_to_a_near_one(
+def test_the_ace_stands_side_on_to_a_far_gun_and_corner_on_to_a_near_one(
     unarmed, tmp_path, distance, least, most, without, works
 ):
     (tmp_path / "stay.xml").write_text(STAY)
@@ -114,7 +114,7 @@ def test_the_hull_helps_the_turret_round(ace, kind):
     while not hero.reload_left and match.tick < 400:
         match.step()
     assert match.tick < (400 if hero.turret_arc < pi else 0.8 * radians(170) / hero.turret_speed)
-    assert ("hit", enemy.name, hero.name) in happenings(match, 50)
+    assert ("hit", enemy.name, hero.name) in events_of(match, 50)
 
 
 def test_a_sure_shot_is_taken_at_once_and_a_long_one_is_held(ace):
@@ -127,9 +127,9 @@ def test_a_sure_shot_is_taken_at_once_and_a_long_one_is_held(ace):
     assert not fires(at(1100, 400, 90))
 
 
-def test_a_tank_that_dodges_is_hit_all_the_same(ace):
+def test_a_tank_that_dodges_is_still_hit(ace):
     match, *_ = ace(at(200, 400), at(900, 400, 90, tree="dodge.xml"))
-    assert happenings(match, 500).count(("hit", "b", "a")) >= 2
+    assert events_of(match, 500).count(("hit", "b", "a")) >= 2
 
 
 def test_no_shot_goes_through_a_friend(ace):
@@ -144,12 +144,12 @@ def test_a_sure_shot_gets_a_premium_shell(ace):
     assert enemy.hull == 165
 
 
-def test_the_weaker_of_two_like_targets_is_finished_first(ace):
+def test_the_weaker_of_two_similar_targets_is_finished_first(ace):
     match, *_ = ace(at(400, 400), at(700, 300, 70), at(700, 500, 110, crew=20))
-    assert ("kill", "c", "a") in happenings(match, 90)
+    assert ("kill", "c", "a") in events_of(match, 90)
 
 
-def test_it_leaves_a_crossfire(unarmed):
+def test_the_ace_leaves_a_crossfire(unarmed):
     match, hero, *guns = unarmed(at(150, 400), at(70, 70, 75), at(70, 730, -75))
     play(match, 300)
     assert max(map(hero.distance, guns)) > 550
@@ -174,7 +174,7 @@ def test_a_medikit_is_left_to_the_friend_who_needs_it(unarmed, friend_crew, take
 def test_a_medikit_that_an_enemy_would_get_first_is_shot(ace, without, works):
     runner = at(900, 700, -90, crew=30, tree="runner.xml")
     match, *_ = ace(at(200, 400), runner, bonus=bonus("medikit", 900, 400), without=without)
-    assert (("bonus", "b") not in happenings(match, 200)) == works
+    assert (("bonus", "b") not in events_of(match, 200)) == works
 
 
 def test_caution_grows_as_death_nears(ace):
@@ -187,7 +187,7 @@ def test_caution_grows_as_death_nears(ace):
 
 
 @pytest.mark.parametrize(("tree", "slips"), [("retreat-to-corner.xml", True), ("dodge.xml", False)])
-def test_it_slips_out_from_between_two_who_make_for_the_corners(unarmed, tree, slips):
+def test_the_ace_moves_out_from_between_two_enemies_that_head_for_the_corners(unarmed, tree, slips):
     neighbours = at(480, 677, -60, tree=tree), at(480, 123, 60, tree=tree)
     match, hero, *_ = unarmed(at(320, 400), *neighbours, at(1220, 740), FAR_OFF)
     play(match, 200)

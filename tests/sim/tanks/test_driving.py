@@ -12,11 +12,11 @@ WIDE = {"width": 20_000}
 @pytest.mark.parametrize(
     ("kind", "top", "reverse"), [("medium", 3.958, 0.75), ("heavy", 4.604, 0.65), ("destroyer", 2.685, 0.5)]
 )
-def test_each_type_has_its_top_speed_ahead_and_astern(kind, top, reverse):
+def test_each_type_has_its_top_speed_forward_and_in_reverse(kind, top, reverse):
     world = build(at(5000, 200, type=kind), at(5000, 600, type=kind), rules=WIDE)
-    ahead, astern = world.arena.tanks
-    play(world, 500, lambda: (ahead.drive(1, 1), astern.drive(-1, -1)))
-    assert (ahead.vx, astern.vx) == approx((top, -top * reverse), abs=0.001)
+    ahead, reversing = world.arena.tanks
+    play(world, 500, lambda: (ahead.drive(1, 1), reversing.drive(-1, -1)))
+    assert (ahead.vx, reversing.vx) == approx((top, -top * reverse), abs=0.001)
 
 
 def test_a_depleted_crew_drives_turns_the_turret_and_reloads_more_slowly():
@@ -69,9 +69,9 @@ def test_a_command_lasts_one_tick():
 
 def test_a_command_out_of_range_is_clamped():
     world = build(at(500, 200), at(500, 600))
-    wild, tame = world.arena.tanks
-    play(world, 20, lambda: (wild.drive(1e300, -7), tame.drive(1, -1)))
-    assert (wild.x, wild.angle) == approx((tame.x, tame.angle))
+    extreme, normal = world.arena.tanks
+    play(world, 20, lambda: (extreme.drive(1e300, -7), normal.drive(1, -1)))
+    assert (extreme.x, extreme.angle) == approx((normal.x, normal.angle))
 
 
 @pytest.mark.parametrize("value", [nan, inf, -inf])

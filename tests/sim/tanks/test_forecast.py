@@ -9,7 +9,7 @@ from tests.sim.tanks.field import at, build, launch, play
 
 @pytest.mark.parametrize("tracks", [(0, 0), (1, 1), (-1, -1), (1, -1), (0.2, 1)])
 @pytest.mark.parametrize("kind", ["medium", "heavy"])
-def test_a_ghost_ends_near_where_the_tank_does(kind, tracks):
+def test_a_predicted_pose_is_near_where_the_tank_ends_up(kind, tracks):
     world = build(at(640, 400, 30, type=kind))
     (tank,) = world.arena.tanks
     tank.vx, tank.vy, tank.spin = 1.0, -2.0, 0.01

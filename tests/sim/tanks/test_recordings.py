@@ -43,16 +43,18 @@ def test_the_same_commands_follow_the_original_engine_tick_by_tick(name, toleran
             thing.turn_turret(float(row["turret_turn"]))
             if row["fire"] == "1":
                 thing.fire()
+    assert world.arena.tick == 239
 
 
 @pytest.mark.parametrize("kind", ["regular", "premium"])
 def test_a_shell_slows_as_contestants_measured(kind):
     world = build(at(100, 100), rules={"width": 20_000})
     shell = launch(world.arena.tanks[0], 200, 400, 0, kind)
-    for row in rows_of("contest_alecmev_speeds.csv"):
-        if row["series"] == f"{kind}_shell":
-            world.step()
-            assert shell.speed == approx(float(row["speed"]), abs=0.001)
+    speeds = [float(row["speed"]) for row in rows_of("contest_alecmev_speeds.csv") if row["series"] == f"{kind}_shell"]
+    assert speeds
+    for speed in speeds:
+        world.step()
+        assert shell.speed == approx(speed, abs=0.001)
 
 
 def test_a_spinning_tank_ends_where_the_original_did():

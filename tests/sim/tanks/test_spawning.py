@@ -27,13 +27,13 @@ def test_each_type_has_its_size_and_health(kind, size, hull):
     assert ((2 * tank.half_length, 2 * tank.half_width), tank.crew, tank.hull) == (size, 100, hull)
 
 
-def test_a_rule_overrides_one_figure_and_leaves_the_rest():
+def test_a_rule_overrides_one_value_and_leaves_the_rest():
     (tank,) = build({"type": "heavy"}, rules={"heavy": {"hull": 999}}).arena.tanks
     assert (tank.hull, tank.type.mass) == (999, 20)
 
 
 @pytest.mark.parametrize("rules", [{"medium": {"mass": 0}}, {"regular": {"speed_factor": 1}}, {"bonus": False}])
-def test_a_senseless_rule_is_refused(rules):
+def test_an_invalid_rule_is_refused(rules):
     with pytest.raises(msgspec.ValidationError):
         build({}, rules=rules)
 
