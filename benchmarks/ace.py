@@ -1,4 +1,4 @@
-"""What `tank/ace` costs in time. `python -m benchmarks.ace --wins MATCHES` counts its wins against `tank/classic`."""
+"""The time that `tank/ace` adds to a match. With `--wins MATCHES`, its win rate against `tank/classic`."""
 
 from argparse import ArgumentParser
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A whole `tanks-6x1` match, against the py-trees engine and against the clock."""
+"""The speed of a whole `tanks-6x1` match, compared with the py-trees engine and with real time."""
 
 from functools import partial
 
