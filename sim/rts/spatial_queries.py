@@ -79,6 +79,8 @@ def blocked_at_goal(positions: Floats, radii: Floats, goals: Floats, living: Ind
     gaps, rows = kd_tree(points).query(points, k=_CANDIDATES, distance_upper_bound=2 * sizes.max() * _TOUCHING)
     rows = rows.clip(max=len(stuck) - 1)
     touching = (gaps <= (sizes[:, None] + sizes[rows]) * _TOUCHING) & (which[:, None] == which[rows])
-    links = coo_array((touching[touching], (np.nonzero(touching)[0], rows[touching])), shape=(len(stuck),) * 2)
+    # scipy 1.11 finds wrong components in a graph with 64-bit indices.
+    pairs = np.nonzero(touching)[0].astype(np.int32), rows[touching].astype(np.int32)
+    links = coo_array((touching[touching], pairs), shape=(len(stuck),) * 2)
     clumps = connected_components(links, directed=False)[1]
     return np.isin(clumps, clumps[in_front])
