@@ -65,7 +65,7 @@ def fill_required_ports(document: Document, call: Element, model: NodeType | Non
 def unique_name(name: str, taken: Container[str], gap: str = "_") -> str:
     """`name`, with the lowest number appended that keeps it out of `taken`.
 
-    >>> unused("left", {"left", "left_2"})
+    >>> unique_name("left", {"left", "left_2"})
     'left_3'
     """
     return next(each for n in count(1) if (each := f"{name}{gap}{n}" if n > 1 else name) not in taken)
