@@ -49,8 +49,8 @@ class RemoteTarget(DebugTarget):
 
     def __init__(self, client: Client) -> None:
         super().__init__(Recording.create(Header(client.name, 60, [], last_tick=0)))
-        self._client, self.mirror, self._slots = client, SourceSync(), AgentSlots(self.recording.header)
-        self.chosen, self._update = "", TargetUpdate()
+        self._client, self._sources, self._slots = client, SourceSync(), AgentSlots(self.recording.header)
+        self._followed, self._update = "", TargetUpdate()
         self._trees: dict[str, int] = {}
         self._forces: dict[tuple[str, NodeKey], Force] = {}
         self._unconfirmed = 0
@@ -73,17 +73,17 @@ class RemoteTarget(DebugTarget):
 
     @property
     def followed_agent(self) -> str:
-        return self.chosen
+        return self._followed
 
     @property
     def nodes(self) -> Nodes:
-        return self.mirror.nodes
+        return self._sources.nodes
 
     def has_local_files(self, tree: int) -> bool:
-        return tree in self.mirror.local
+        return tree in self._sources.local
 
     def use_opener(self, opener: Opener) -> None:
-        self.mirror.opener = opener
+        self._sources.opener = opener
 
     def backlog(self) -> int:
         return self._client.last_tick - self.recording.header.last_tick
@@ -95,7 +95,7 @@ class RemoteTarget(DebugTarget):
         return update
 
     def follow(self, agent: str) -> None:
-        self.chosen = agent
+        self._followed = agent
         self._send_requests()
         if not self._playing and not self.backlog() and agent not in self.looks:
             self._update.text = f"{agent} is watched from its next tick. Step or play to see it."
@@ -127,7 +127,7 @@ class RemoteTarget(DebugTarget):
         return True
 
     def reload(self, tick: int) -> bool:
-        if self._client.connected and (sources := self.mirror.take_edits()):
+        if self._client.connected and (sources := self._sources.take_edits()):
             self._subscribe()
             self._client.send(ReplaceSources(sources))
             return True
@@ -159,7 +159,7 @@ class RemoteTarget(DebugTarget):
         self._subscribe()
         for change in changes:
             self._client.send(
-                ApplyChange(change, self.mirror.game_keys(change.node) if isinstance(change, Force) else [])
+                ApplyChange(change, self._sources.game_keys(change.node) if isinstance(change, Force) else [])
             )
         self._unconfirmed += len(unsent)
 
@@ -167,12 +167,12 @@ class RemoteTarget(DebugTarget):
         if self._requested is None:
             return
         breakpoints, senses = self._requested
-        agents = {self.chosen, *(point.agent or "" for point in breakpoints)}
+        agents = {self._followed, *(point.agent or "" for point in breakpoints)}
         agents.update(force.agent for force in self._forces.values() if force.status)
         specs = [
             BreakpointSpec(point.kind, point.target, key, point.agent, point.condition, point.log_only)
             for point in breakpoints
-            for key in self.mirror.game_keys(point.node)
+            for key in self._sources.game_keys(point.node)
         ]
         if (subscription := Subscribe(sorted(agents - {""}), specs, sorted(senses))) != self._subscription:
             self._subscription = subscription
@@ -194,11 +194,11 @@ class RemoteTarget(DebugTarget):
                         message.reason or f"{client.name} has gone. The studio finds it when it starts again."
                     )
                 case AgentList():
-                    self._slots.update(message.names, {self.chosen})
-                    self.chosen = self.chosen or next(iter(message.names), "")
+                    self._slots.update(message.names, {self._followed})
+                    self._followed = self._followed or next(iter(message.names), "")
                     self._update.agents = True
                 case NewTree():
-                    self.recording.add_tree(self.mirror.localize(message), message.number)
+                    self.recording.add_tree(self._sources.localize(message), message.number)
 
     def _on_connect(self) -> None:
         self._subscription, self._flow, seen = None, None, self.recording.header.last_tick
@@ -233,7 +233,7 @@ class RemoteTarget(DebugTarget):
                 self._unconfirmed -= 1
         frame = self._decode_frame(tick)
         for event in self.events:
-            for name in event.units or (self.chosen,):
+            for name in event.units or (self._followed,):
                 recording.add_mark(TimelineEvent(number, name, event.kind, event.text))
             if event.kind == NOTICE:
                 self._update.text = f"{event.text[:1].upper()}{event.text[1:]}."
@@ -241,7 +241,7 @@ class RemoteTarget(DebugTarget):
 
     def _record_tree_change(self, name: str, tree: int, tick: int) -> None:
         self._trees[name] = tree
-        self._update.tree = self._update.tree or name == self.chosen
+        self._update.tree = self._update.tree or name == self._followed
         if (agent := self._slots.agent(name)).first_tree < 0:
             agent.first_tree = tree
         else:
