@@ -40,8 +40,8 @@ def wins(scenario: str, matches: int, first_seed: int = FIRST_SEED) -> list[Row]
     seats = dict(zip(range(first_seed, first_seed + matches), cycle(lineups.seats)))
     won: Counter[str] = Counter()
     for outcome in play(LocalExecutor(lineups.job), (MatchSpec(seed, seat.new) for seed, seat in seats.items())):
-        if outcome.fault:
-            raise bt_ai.Error(f"{scenario}, seed {outcome.seed}: {outcome.fault.text}")
+        if outcome.failure:
+            raise bt_ai.Error(f"{scenario}, seed {outcome.seed}: {outcome.failure.text}")
         won[seats[outcome.seed].team] += outcome.winner == seats[outcome.seed].team
     played = Counter(seat.team for seat in seats.values())
     counts = {"all seats": (won.total(), matches)} | {team: (won[team], played[team]) for team in played}

@@ -82,7 +82,7 @@ def opening(studio: MainWindow, path: Path) -> Work:
         studio.model.trees.check()
         settle()
         assert studio.model.trees.tab and studio.model.trees.tab.document
-        studio.model.trees.workspace.forget(studio.model.trees.tab.document)
+        studio.model.trees.workspace.close(studio.model.trees.tab.document)
         studio.model.trees.close([studio.model.trees.tab])
 
     return work

@@ -27,7 +27,7 @@ class CatalogEntry(NamedTuple):
     icon: str
 
 
-def sign_of(node: NodeType) -> str:
+def icon_of(node: NodeType) -> str:
     return node.icon or ICONS[node.kind]
 
 
@@ -45,11 +45,11 @@ def node_types(plan: Plan | None) -> list[NodeType]:
     return [node for node in types.values() if node.kind != "subtree"]
 
 
-def offers(workspace: Workspace, plan: Plan | None) -> list[CatalogEntry]:
+def entries(workspace: Workspace, plan: Plan | None) -> list[CatalogEntry]:
     found = [
         CatalogEntry(n.tag, "Undeclared", UNDECLARED, f"<{n.tag}/>", n.kind, ICONS[n.kind])
         if n.style == "missing"
-        else CatalogEntry(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, sign_of(n))
+        else CatalogEntry(n.tag, n.group or f"{n.kind.capitalize()}s", n.description, f"<{n.tag}/>", n.kind, icon_of(n))
         for n in node_types(plan)
     ]
     if plan:
@@ -62,7 +62,7 @@ def offers(workspace: Workspace, plan: Plan | None) -> list[CatalogEntry]:
     return found
 
 
-def fitting_set(library: Library, sets: Mapping[str, Nodes]) -> str:
+def best_node_set_name(library: Library, sets: Mapping[str, Nodes]) -> str:
     """The name of the node set that best matches the nodes that a file uses."""
     best = best_set(library, list(sets.values()))
     return next(name for name, each in sets.items() if each is best)

@@ -21,12 +21,12 @@ class Draft(msgspec.Struct):
     """The file's text when the edits began. Empty if that is not known."""
 
 
-class Drafts:
+class DraftStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._on_disk: dict[str, Draft] = {}
 
-    def keep(self, drafts: Iterable[Draft]) -> None:
+    def sync(self, drafts: Iterable[Draft]) -> None:
         """Write these drafts to the folder, and delete the ones written earlier that are not among them."""
         unsaved = {draft.file: draft for draft in drafts}
         for file, draft in unsaved.items():
@@ -42,7 +42,7 @@ class Drafts:
         return self.folder / f"{hashlib.sha256(file.encode(errors='backslashreplace')).hexdigest()[:16]}.json"
 
 
-def left_in(folder: Path) -> Iterator[tuple[Path, Draft]]:
+def read_drafts(folder: Path) -> Iterator[tuple[Path, Draft]]:
     """Each readable draft in a folder, with the path of the file that holds it."""
     for path in sorted(folder.glob("*.json")):
         try:
@@ -58,7 +58,7 @@ def restore(workspace: Workspace, draft: Draft) -> Document | None:
     """
     path = Path(draft.file)
     if (other := workspace.documents.get(path)) and other.modified and other.text != draft.text:
-        if other not in workspace.new:
+        if other not in workspace.never_saved:
             return None
         names = (path.with_stem(f"{UNTITLED}-{number}") for number in count(2))
         return workspace.create(draft.text, next(n for n in names if not (n.exists() or n in workspace.documents)))
@@ -68,6 +68,6 @@ def restore(workspace: Workspace, draft: Draft) -> Document | None:
         return workspace.create(draft.text, path)
     with workspace.edit("Restore unsaved work", document):
         document.replace_text(draft.text)
-    if document not in workspace.new:
+    if document not in workspace.never_saved:
         document.saved_text = draft.base
     return document

@@ -58,7 +58,7 @@ def renamed_attributes(node: PlanNode, rename: Callable[[str], str]) -> dict[str
     return changes
 
 
-def names_in(nodes: Iterable[PlanNode]) -> list[str]:
+def keys_used(nodes: Iterable[PlanNode]) -> list[str]:
     found: dict[str, str] = {}
     for node in nodes:
         renamed_attributes(node, lambda name: found.setdefault(name, name))

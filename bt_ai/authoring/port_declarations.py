@@ -54,7 +54,7 @@ def for_tree(plan: Plan, tree: TreeDefinition) -> PortOwner:
     return next((candidate for candidate in candidates if candidate.entry), owner)
 
 
-def text_of(owner: PortOwner) -> str:
+def declaration_text(owner: PortOwner) -> str:
     """The declaration line: the declared ports, followed by those that are used but not declared."""
     ports = _ports(owner.entry)
     return ", ".join([*map(_format_port, ports.values()), *(name for name in owner.used if name not in ports)])

@@ -34,11 +34,11 @@ def ports_of(plan: Plan, node: PlanNode) -> dict[str, Port]:
         ports[rating] = Port(rating, default=None, form="script", help=f"How {node.parent.type.tag} rates this child.")
     for name in written:
         if name not in _NO_PORTS:
-            ports.setdefault(name, loose_port(name))
+            ports.setdefault(name, undeclared_port(name))
     return ports
 
 
-def loose_port(name: str) -> Port:
+def undeclared_port(name: str) -> Port:
     """A port for an attribute that the node's type does not declare."""
     if name in key_usage.SCRIPT_ATTRIBUTES:
         return Port(name, default=None, form="script")
@@ -50,7 +50,7 @@ def completions(plan: Plan, node: PlanNode, port: Port) -> list[str]:
     if port.name == "ID":
         return sorted({*plan.library.trees, *plan.library.neighbours})
     types = _output_types(plan, node)
-    others = key_usage.names_in(other for other in plan.nodes if other.calls == node.calls and other is not node)
+    others = key_usage.keys_used(other for other in plan.nodes if other.calls == node.calls and other is not node)
     model = plan.library.subtree_models.get(plan.definition.name) if not node.calls else None
     fixed = {*plan.declared.senses, *plan.declared.constants}
     keys = [*types, *sorted({*others, *node.scope.given, *(model.ports if model else ())} - fixed - types.keys())]
@@ -70,7 +70,7 @@ def _output_types(plan: Plan, node: PlanNode) -> dict[str, Any]:
     return types
 
 
-def proposal(plan: Plan, node: PlanNode, port: Port) -> str:
+def suggested_value(plan: Plan, node: PlanNode, port: Port) -> str:
     """A value for an empty port: for an output, a key of its name; for an object, the latest key of that type."""
     if port.form in ("out", "inout"):
         return "" if port.name in plan.declared.senses else f"{{{port.name}}}"
@@ -81,7 +81,7 @@ def proposal(plan: Plan, node: PlanNode, port: Port) -> str:
     return next((f"{{{key}}}" for key in fitting), "")
 
 
-def tidied(plan: Plan, node: PlanNode, port: Port, text: str) -> str:
+def with_braces(plan: Plan, node: PlanNode, port: Port, text: str) -> str:
     """The text with missing braces added, if it can only mean a key."""
     name = text.strip().removeprefix("{")
     if port.form not in ("value", "in", "out", "inout") or port.name in _NO_PORTS or not WORD.fullmatch(name):

@@ -42,7 +42,7 @@ def include(workspace: Workspace, document: Document, other: Document) -> None:
         return
     if document in Library(other, workspace.open).documents:
         raise Error(f"{Path(other.file).name} includes this file, so this file cannot include it")
-    if other in workspace.new:
+    if other in workspace.never_saved:
         raise Error(f"save {Path(other.file).name} first, so that this file can include it")
     name = include_name(Path(other.file), Path(document.file).parent)
     index = sum(map(is_include, document.root.children))

@@ -43,7 +43,7 @@ def rename_key(workspace: Workspace, tree: TreeDefinition, nodes: Nodes, old: st
     changes: list[Change] = []
     ports: list[tuple[Document, Element]] = []
     for each, inner in sharing.items():
-        if new in key_usage.names_in(inner):
+        if new in key_usage.keys_used(inner):
             raise Error(f"the tree '{each.name}' already has a key '{new}'")
         calls = references.callers(workspace, each)
         ports += [

@@ -13,22 +13,22 @@ from bt_ai.plan.library import Library
 
 def save_as(workspace: Workspace, document: Document, path: Path) -> None:
     """Save under a new path. An untitled tree takes the file's name. If writing fails, the document is unchanged."""
-    steps, old = len(workspace.done), Path(document.file)
+    steps, old = len(workspace.undo_stack), Path(document.file)
     with workspace.edit(f"Save as {path.name}", document):
-        if document in workspace.new and old.stem.startswith(UNTITLED):
+        if document in workspace.never_saved and old.stem.startswith(UNTITLED):
             _rename_main(workspace, document, old.stem, path.stem)
         if path.resolve().parent != old.parent:
             _retarget_includes(document, path.parent)
     try:
         workspace.save(document, path)
     except Error:
-        if len(workspace.done) > steps:
+        if len(workspace.undo_stack) > steps:
             workspace.undo()
-            workspace.undone.pop()
+            workspace.redo_stack.pop()
         raise
 
 
-def own_copy(workspace: Workspace, document: Document, path: Path, caller: Document | None = None) -> Document:
+def save_copy(workspace: Workspace, document: Document, path: Path, caller: Document | None = None) -> Document:
     """Save a copy whose main tree is named after the new file, and redirect the calls in `caller` to that copy."""
     renamed = Document(document.text, document.path)
     old = renamed.root.get("main_tree_to_execute") or next((tree.get("ID") for tree in renamed.trees), "")

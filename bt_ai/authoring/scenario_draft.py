@@ -17,7 +17,7 @@ from bt_ai.match.scenario import Scenario
 from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import World
 
-Piece = tuple[str, int]
+TableRef = tuple[str, int]
 """One table of a scenario: the name of its array, such as `unit` or `wall`, and its index."""
 Area = tuple[float, float, float, float]
 
@@ -45,18 +45,18 @@ class ScenarioDraft:
         return self.text != self.saved_text
 
     @property
-    def kinds(self) -> dict[str, list[str]]:
+    def placeable_tables(self) -> dict[str, list[str]]:
         """The names of the arrays of tables that can be placed on the map, each with its keys."""
         keys = {name: [field.name for field in fields] for name, fields in self._table_fields().items()}
         return {name: listed for name, listed in keys.items() if name == "unit" or {"position", "box"} & set(listed)}
 
-    def values(self, piece: Piece) -> dict[str, tuple[str, str]]:
+    def values(self, piece: TableRef) -> dict[str, tuple[str, str]]:
         """For each key of a table: its TOML text in the file, or "" if it is not set, and its effective value."""
         written, table = self.scenario.file.data[piece[0]][piece[1]], getattr(self.scenario.setup, piece[0])[piece[1]]
         values = structs.asdict(table).items()
         return {key: (_toml_text(written.get(key)), _toml_text(value)) for key, value in values}
 
-    def choices(self, piece: Piece, key: str) -> list[str]:
+    def choices(self, piece: TableRef, key: str) -> list[str]:
         """The possible values of a boolean or literal key. For `team`, the teams in use."""
         if key == "team":
             return sorted({unit.team for unit in self.scenario.setup.unit})
@@ -72,14 +72,14 @@ class ScenarioDraft:
         items: Any = {f.name: getattr(getattr(f.type, "type", f.type), "item_type", None) for f in setup.fields}
         return {name: item.fields for name, item in items.items() if hasattr(item, "fields")}
 
-    def extents(self) -> dict[Piece, Area]:
+    def bounds(self) -> dict[TableRef, Area]:
         """The bounding box of each table on the map. For units, it holds the positions that the world gave them."""
-        found: dict[Piece, Area] = {}
+        found: dict[TableRef, Area] = {}
         units = {id(unit): index for index, unit in enumerate(self.scenario.setup.unit)}
         for member, (x, y, *_) in zip(self.world.members, self.world.states(), strict=True):
             left, top, right, bottom = found.get(piece := ("unit", units[id(member.unit)]), (x, y, x, y))
             found[piece] = min(left, x), min(top, y), max(right, x), max(bottom, y)
-        for kind in self.kinds.keys() - {"unit"}:
+        for kind in self.placeable_tables.keys() - {"unit"}:
             for index, table in enumerate(getattr(self.scenario.setup, kind)):
                 if hasattr(table, "box"):
                     xs, ys = table.box[::2], table.box[1::2]
@@ -89,7 +89,7 @@ class ScenarioDraft:
                     found[kind, index] = x - width / 2, y - height / 2, x + width / 2, y + height / 2
         return found
 
-    def set(self, piece: Piece, key: str, text: str) -> None:
+    def set(self, piece: TableRef, key: str, text: str) -> None:
         """Set a key to a TOML value, or to a string if the text is not TOML. Empty text removes the key."""
         try:
             value = tomllib.loads(f"value = {text}")["value"]
@@ -102,17 +102,17 @@ class ScenarioDraft:
             else:
                 table[key] = _inline(text.strip() if key in ("name", "team") and not isinstance(value, str) else value)
 
-    def move(self, piece: Piece, dx: float, dy: float) -> None:
-        left, top, right, bottom = self.extents()[piece]
+    def move(self, piece: TableRef, dx: float, dy: float) -> None:
+        left, top, right, bottom = self.bounds()[piece]
         with self._editing() as document:
             table = document[piece[0]][piece[1]]
             key = next((key for key in ("box", "area") if key in table), "position")
             numbers = table.get(key) or [(left + right) / 2, (top + bottom) / 2]
             table[key] = [_rounded(number + (dy if index % 2 else dx)) for index, number in enumerate(numbers)]
 
-    def add(self, kind: str, area: Area, like: Piece | None = None) -> Piece:
+    def add(self, kind: str, area: Area, like: TableRef | None = None) -> TableRef:
         """Add a table in that area. Its other values are copied from `like`, or from the last table of its kind."""
-        (left, right), (top, bottom), keys = sorted(area[::2]), sorted(area[1::2]), self.kinds[kind]
+        (left, right), (top, bottom), keys = sorted(area[::2]), sorted(area[1::2]), self.placeable_tables[kind]
         others = self.scenario.file.data.get(kind, [])
         model = others[like[1] if like and like[0] == kind else -1] if others else self._required_values(kind)
         values = {key: value for key, value in model.items() if key not in ("position", "area", "count", "box", "size")}
@@ -135,7 +135,7 @@ class ScenarioDraft:
         required = (field for field in self._table_fields()[kind] if field.required)
         return {field.name: field.type.values[0] for field in required if hasattr(field.type, "values")}
 
-    def remove(self, piece: Piece) -> None:
+    def remove(self, piece: TableRef) -> None:
         with self._editing() as document:
             del document[piece[0]][piece[1]]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bt_ai.authoring import cpp_compatibility
 from bt_ai.authoring.references import add_missing_includes
-from bt_ai.authoring.workspace import ReadOnly, Workspace, is_shipped
+from bt_ai.authoring.workspace import ReadOnlyError, Workspace, is_shipped
 from bt_ai.document import formatting
 from bt_ai.document.dialect import CONDITIONS, EXPLICIT_TAGS, is_call, spell
 from bt_ai.document.disabling import SET_ASIDE, is_disabled, wrapped_condition
@@ -26,67 +26,67 @@ class InsertionPoint(NamedTuple):
     document: Document
     parent: Element
     position: int
-    room: int
-    title: str
+    max_children: int
+    parent_name: str
     nodes: Nodes
     calls: tuple[int, ...] = ()
 
 
-def spot_at_top(plan: Plan) -> InsertionPoint:
+def point_at_top(plan: Plan) -> InsertionPoint:
     tree = plan.definition
     return InsertionPoint(tree.document, tree.element, len(tree.element.children), 1, "a tree", plan.declared)
 
 
-def spot_inside(node: PlanNode) -> InsertionPoint:
+def point_inside(node: PlanNode) -> InsertionPoint:
     element, room = node.element, node.type.children[1]
     return InsertionPoint(node.document, element, len(element.children), room, node.name, node.scope.nodes, node.calls)
 
 
-def spot_beside(node: PlanNode, after: bool) -> InsertionPoint:
+def point_beside(node: PlanNode, after: bool) -> InsertionPoint:
     parent = node.element.parent
     assert parent is not None
     index = parent.children.index(node.element) + after
     if node.parent and node.parent.element is parent:
-        return spot_inside(node.parent)._replace(position=index)
+        return point_inside(node.parent)._replace(position=index)
     return InsertionPoint(node.document, parent, index, 1, "a tree", node.scope.nodes, node.calls)
 
 
-def natural_spot(plan: Plan, node: PlanNode | None, count: int = 1) -> InsertionPoint:
+def default_insertion_point(plan: Plan, node: PlanNode | None, count: int = 1) -> InsertionPoint:
     """Where new nodes go by default: inside the node, or else after it or after its nearest ancestor with room.
 
     An unknown node without children is treated as a leaf.
     """
     if not plan.nodes:
-        return spot_at_top(plan)
+        return point_at_top(plan)
     node = node or plan.nodes[0]
-    points, above = [spot_inside(node)], node
+    points, above = [point_inside(node)], node
     while above:
-        points.append(spot_beside(above, after=True))
+        points.append(point_beside(above, after=True))
         above = above.parent  # type: ignore[assignment]
     is_leaf = node.type.kind == "unknown" and not node.children and node.parent is not None
-    return next((point for point in points[is_leaf:] if len(point.parent.children) + count <= point.room), points[1])
+    return next((point for point in points[is_leaf:] if len(point.parent.children) + count <= point.max_children), points[1])
 
 
-def objection(point: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
+def insertion_error(point: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
     """The reason why that many nodes cannot be inserted at a point, or "" if they can."""
     for document in (point.document, *(node.document for node in moving)):
         if is_shipped(document):
-            return ReadOnly(document).message
+            return ReadOnlyError(document).message
     elements = {node.element for node in moving}
     if elements & {point.parent, *point.parent.ancestors()} or {e.id for e in elements} & set(point.calls):
         return "a node cannot go inside itself"
-    if len(set(point.parent.children) - elements) + count <= point.room:
+    if len(set(point.parent.children) - elements) + count <= point.max_children:
         return ""
-    if point.title == "a tree" and point.parent.tag == "BehaviorTree":
+    if point.parent_name == "a tree" and point.parent.tag == "BehaviorTree":
         return "a tree has one top node: wrap it in a Sequence or a Fallback first"
-    limit = {0: "no children", 1: "only one child"}.get(point.room, f"at most {point.room} children")
-    return f"{point.title} takes {limit}"
+    limit = {0: "no children", 1: "only one child"}.get(point.max_children, f"at most {point.max_children} children")
+    return f"{point.parent_name} takes {limit}"
 
 
 def _require_room(point: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> None:
     if is_shipped(point.document):
-        raise ReadOnly(point.document)
-    if reason := objection(point, count, moving):
+        raise ReadOnlyError(point.document)
+    if reason := insertion_error(point, count, moving):
         raise Error(reason)
 
 
@@ -99,7 +99,7 @@ def outermost(nodes: Iterable[PlanNode]) -> list[PlanNode]:
 
 def require_siblings(nodes: Sequence[PlanNode]) -> InsertionPoint:
     """The insertion point before the first node. Raise an `Error` unless the nodes are adjacent siblings."""
-    point = spot_beside(nodes[0], after=False)
+    point = point_beside(nodes[0], after=False)
     if point.parent.children[point.position : point.position + len(nodes)] != [node.element for node in nodes]:
         raise Error("select neighbours under one parent")
     return point
@@ -194,10 +194,10 @@ def wrap(workspace: Workspace, nodes: Iterable[PlanNode], parent: NodeType) -> E
 
 def unwrap(workspace: Workspace, node: PlanNode) -> list[Element]:
     """Replace a node with its children."""
-    point, children = spot_beside(node, after=False), list(node.element.children)
+    point, children = point_beside(node, after=False), list(node.element.children)
     if not children:
         raise Error(f"{node.name} has no children to take its place")
-    _require_room(point._replace(room=point.room + 1), len(children))
+    _require_room(point._replace(max_children=point.max_children + 1), len(children))
     with workspace.edit("Unwrap", node.document):
         for offset, child in enumerate(children):
             node.document.move(child, point.parent, point.position + offset)

@@ -76,7 +76,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     inner = [each for node in nodes for each in key_usage.own_nodes(node)]
     rating = parent.type.rated_by if parent else ""
     constant = {*plan.declared.senses, *plan.declared.constants} - nodes[0].scope.given.keys()
-    keys = [key for key in key_usage.names_in(inner) if key not in constant and not key.startswith("@")]
+    keys = [key for key in key_usage.keys_used(inner) if key not in constant and not key.startswith("@")]
     written = {used for node in inner for _, used, _, writes in node.accesses() if writes}
     ports = {key: f"{{{key}}}" for key in keys if is_port_name(key)}
     if hidden := [key for key in keys if key.startswith("_")]:
@@ -132,11 +132,11 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
             raise Error(f"the file does not show which keys {node.name} uses, so they cannot be renamed", node.place)
         if Constant(REQUIRED) in node.bindings.values():
             raise Error(f"{node.name} has no effect in the subtree, but would have one here", node.place, "delete it")
-    taken = set(key_usage.names_in(node for node in plan.nodes if node.calls == call.calls))
+    taken = set(key_usage.keys_used(node for node in plan.nodes if node.calls == call.calls))
     taken |= {address.key.rpartition("/")[2] for address in plan.initial} | plan.declared.senses.keys()
     written = {source for node in plan.nodes for _, _, source, writes in node.accesses() if writes}
     renames, literals = {}, {}
-    for name in key_usage.names_in(inner):
+    for name in key_usage.keys_used(inner):
         source = scope.find_in_script(name)
         if isinstance(source, Address) and source == scope.own(name):
             if source in plan.initial and source not in written:
@@ -149,7 +149,7 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
         elif name in scope.given:
             given = call.element.get(name).strip("{} ")
             renames[name] = given if given not in ("", "=") else _name_in_caller(call, source, name)
-    point = structure.spot_beside(call, after=False)
+    point = structure.point_beside(call, after=False)
     scripted = (*key_usage.SCRIPT_ATTRIBUTES, *call.scripts)
     carried = {name: text for name, text in call.element.attributes.items() if name in scripted}
     with workspace.edit(f"Inline {call.name}", document):

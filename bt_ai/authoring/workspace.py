@@ -25,7 +25,7 @@ class Edit:
     documents: list[Document]
 
 
-class ReadOnly(Error):
+class ReadOnlyError(Error):
     def __init__(self, document: Document) -> None:
         super().__init__(f"{Path(document.file).name} is a shipped tree, and is read-only", hint="make your own copy")
         self.document = document
@@ -34,12 +34,12 @@ class ReadOnly(Error):
 class Workspace:
     def __init__(self) -> None:
         self.documents: dict[Path, Document] = {}
-        self.new: set[Document] = set()
+        self.never_saved: set[Document] = set()
         """The documents that have a path but have never been saved."""
         self.project: Path | None = None
         """The open project: a folder or a `.btproj` file."""
-        self.done: list[Edit] = []
-        self.undone: list[Edit] = []
+        self.undo_stack: list[Edit] = []
+        self.redo_stack: list[Edit] = []
         self._moved: dict[Path, Document] = {}
         """New documents by the paths that they had before they were saved, which a running match may still use."""
         self._unreadable: dict[Path, tuple[int, int] | None] = {}
@@ -67,14 +67,14 @@ class Workspace:
         )
         document = self.documents[path] = Document(text or Document.new(tree_id(path.stem)).text, path)
         document.saved_text = document.text if text is None else ""
-        self.new.add(document)
+        self.never_saved.add(document)
         return document
 
-    def forget(self, document: Document) -> None:
+    def close(self, document: Document) -> None:
         """Close a document, and discard its unsaved edits and undo steps."""
         self.documents = {path: other for path, other in self.documents.items() if other is not document}
-        self.new.discard(document)
-        for history in (self.done, self.undone):
+        self.never_saved.discard(document)
+        for history in (self.undo_stack, self.redo_stack):
             for edit in history:
                 edit.documents = [other for other in edit.documents if other is not document]
             history[:] = [edit for edit in history if edit.documents]
@@ -129,7 +129,7 @@ class Workspace:
         documents = tuple(dict.fromkeys(documents))
         for document in documents:
             if is_shipped(document):
-                raise ReadOnly(document)
+                raise ReadOnlyError(document)
         with self._recording_step(label, *documents), ExitStack() as stack:
             for document in documents:
                 stack.enter_context(document.edit(label))
@@ -140,21 +140,21 @@ class Workspace:
         before = [len(document.undo_labels) for document in documents]
         yield
         if changed := [d for d, steps in zip(documents, before, strict=True) if len(d.undo_labels) > steps]:
-            self.done.append(Edit(label, changed))
-            self.undone.clear()
+            self.undo_stack.append(Edit(label, changed))
+            self.redo_stack.clear()
 
     def undo(self) -> Edit | None:
-        if not self.done:
+        if not self.undo_stack:
             return None
-        self.undone.append(edit := self.done.pop())
+        self.redo_stack.append(edit := self.undo_stack.pop())
         for document in edit.documents:
             document.undo()
         return edit
 
     def redo(self) -> Edit | None:
-        if not self.undone:
+        if not self.redo_stack:
             return None
-        self.done.append(edit := self.undone.pop())
+        self.undo_stack.append(edit := self.redo_stack.pop())
         for document in edit.documents:
             document.redo()
         return edit
@@ -163,18 +163,18 @@ class Workspace:
         """Save a document, moving it to `path` if one is given. If writing fails, nothing changes."""
         target = (path or Path(document.file)).resolve()
         if target.is_relative_to(files.shipped_folder()):
-            raise ReadOnly(document)
+            raise ReadOnlyError(document)
         other = self.documents.get(target, document)
         if other is not document and other.modified:
             raise Error(f"{target.name} is open, and has edits that are not saved")
         document.save(target)
         if other is not document:
-            self.forget(other)
+            self.close(other)
         self.documents = {known: each for known, each in self.documents.items() if each is not document}
-        if document in self.new:
+        if document in self.never_saved:
             self._moved[Path(document.file)] = document
         document.path, document.saved_text, self.documents[target] = target, document.text, document
-        self.new.discard(document)
+        self.never_saved.discard(document)
 
     def reload(self, document: Document) -> None:
         """Load the file's text as an undoable edit."""

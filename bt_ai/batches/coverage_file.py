@@ -70,7 +70,7 @@ class Coverage(Struct):
         files.write_bytes(path, json.encode(structs.replace(self, job=job)))
 
     def add(self, outcome: Outcome) -> None:
-        self.matches += outcome.fault is None
+        self.matches += outcome.failure is None
         for tree, nodes in outcome.usage.items():
             for index, stats in nodes.items():
                 self.usage[tree][index].add(stats)

@@ -66,7 +66,7 @@ class TreeCoverage:
     def reached(self, index: int) -> int:
         return self._stats[index].reached
 
-    def flaws_inside(self, view: View) -> Counter[int]:
+    def findings_inside(self, view: View) -> Counter[int]:
         """For each call of a subtree, how many findings it holds."""
         found = [each for each in self.findings() if each.kind != NEVER_FINISHED] if view == "findings" else []
         above = (index for finding in found for index in self.outline.ancestors(finding.node.index))
@@ -77,7 +77,7 @@ class TreeCoverage:
         colors = {NEVER_REACHED: scheme.bad, NEVER_FINISHED: scheme.faint, SWITCHING: scheme.kinds["decorator"]}
         return scheme.busy if kind == CONTROL else colors.get(kind, scheme.warning)
 
-    def shades(self, view: View, scheme: ColorScheme) -> dict[int, NodeHighlight]:
+    def highlights(self, view: View, scheme: ColorScheme) -> dict[int, NodeHighlight]:
         if view == "findings":
             found = (finding for node in self.outline.nodes for finding in self._findings_of(node))
             return {
@@ -97,7 +97,7 @@ class TreeCoverage:
     def picture(
         self, view: View = "findings", scheme: ColorScheme = LIGHT, direction: Direction = "auto"
     ) -> TreePicture:
-        highlights = self.shades(view, scheme)
+        highlights = self.highlights(view, scheme)
         return TreePicture([self.outline], scheme, direction, highlights, f"{VIEWS[view]}. {self.headline}.")
 
     def _findings_of(self, node: OutlineNode) -> Iterator[Finding]:

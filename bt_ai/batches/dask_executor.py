@@ -80,7 +80,7 @@ class DaskExecutor:
         try:
             outcome: Outcome = future.result()
         except self._killed:
-            return Outcome(*spec, fault=MatchFailure("died", "each Dask worker that took it died"))
+            return Outcome(*spec, failure=MatchFailure("died", "each Dask worker that took it died"))
         except (CancelledError, OSError) as error:
             raise self._lost(error) from None
         finally:

@@ -26,8 +26,8 @@ def play(batch: str, bundle: bytes, seed: int, lineup: int) -> Outcome:
             raise Error("the batch is over")
     pool, folder = entry
     outcome = pool.play(MatchSpec(seed, lineup))
-    if outcome.fault:
-        outcome.fault.text = outcome.fault.text.replace(folder.name + os.sep, "")
+    if outcome.failure:
+        outcome.failure.text = outcome.failure.text.replace(folder.name + os.sep, "")
     return outcome
 
 

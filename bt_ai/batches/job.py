@@ -46,7 +46,7 @@ class Outcome(Struct):
     winner: str | None = None
     scores: dict[str, float] = {}
     digest: str = ""
-    fault: MatchFailure | None = None
+    failure: MatchFailure | None = None
     usage: dict[int, dict[int, NodeStats]] = {}
     """By tree and node, where the job asks for coverage."""
 

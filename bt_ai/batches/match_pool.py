@@ -23,7 +23,7 @@ class MatchPool(WorkerPool[MatchSpec, bytes]):
         try:
             return json.decode(self.run(spec), type=Outcome)
         except WorkerLost as lost:
-            return Outcome(*spec, fault=MatchFailure(lost.kind, str(lost)))
+            return Outcome(*spec, failure=MatchFailure(lost.kind, str(lost)))
 
 
 class _MatchHandler:
@@ -45,6 +45,6 @@ class _MatchHandler:
                 raise Error(f"the world gave scores that cannot be averaged: {scores}")
         except (Exception, SystemExit) as error:
             failure = MatchFailure("raised", printable(explain_exception(error)), match.tick if match else None)
-            return json.encode(Outcome(*spec, fault=failure))
+            return json.encode(Outcome(*spec, failure=failure))
         usage = {job.trees.index(tree): nodes for tree, nodes in collector.finish().items()} if collector else {}
         return json.encode(Outcome(*spec, result.ticks, result.winner, scores, result.digest, usage=usage))

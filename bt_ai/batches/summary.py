@@ -29,8 +29,8 @@ class BatchSummary:
         self._digests: set[str] = set()
 
     def add(self, outcome: Outcome) -> None:
-        if outcome.fault:
-            outcome.fault.text = sys.intern(outcome.fault.text)
+        if outcome.failure:
+            outcome.failure.text = sys.intern(outcome.failure.text)
             self.unfinished.append(outcome)
             return
         self.matches += 1
@@ -78,8 +78,8 @@ class BatchSummary:
 
 
 def failure_summary(outcome: Outcome) -> dict[str, Any]:
-    assert outcome.fault is not None
-    return {"seed": outcome.seed, "kind": outcome.fault.kind, "tick": outcome.fault.tick, "text": outcome.fault.text}
+    assert outcome.failure is not None
+    return {"seed": outcome.seed, "kind": outcome.failure.kind, "tick": outcome.failure.tick, "text": outcome.failure.text}
 
 
 @contextmanager
@@ -91,8 +91,8 @@ def matches_file(path: Path, teams: Sequence[str]) -> Iterator[Callable[[Outcome
         header_end = rows.tell()
 
         def write(outcome: Outcome) -> None:
-            if outcome.fault:
-                writer.writerow([outcome.seed, "", outcome.fault.tick, "", outcome.fault.kind, *[""] * len(teams)])
+            if outcome.failure:
+                writer.writerow([outcome.seed, "", outcome.failure.tick, "", outcome.failure.kind, *[""] * len(teams)])
             else:
                 scores = map(outcome.scores.get, teams)
                 writer.writerow([outcome.seed, cell(outcome.winner), outcome.ticks, outcome.digest, "", *scores])

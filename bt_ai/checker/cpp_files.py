@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bt_ai import files
 from bt_ai.builtin import BUILTIN
-from bt_ai.checker.cpp_names import is_standard, name_fault, tree_id
+from bt_ai.checker.cpp_names import is_standard, name_problem, tree_id
 from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document
 from bt_ai.document.element import COMMENT, Element
@@ -28,7 +28,7 @@ def file_problems(library: Library, nodes: Nodes) -> Iterator[Problem]:
             yield from _include_problems(document, element)
         for tree in document.trees:
             name, place = tree.get("ID"), document.place(tree, "ID")
-            if fault := name_fault(name, registered):
+            if fault := name_problem(name, registered):
                 hint = f"rename it to {tree_id(name, registered)}"
                 yield Problem(f"BehaviorTree.CPP refuses the tree ID '{name}', which {fault}", place, hint)
             elif not name and len(document.root.children) > 1:
@@ -65,7 +65,7 @@ def _model_problems(document: Document) -> Iterator[Problem]:
             yield Problem("BehaviorTree.CPP needs an ID on this model", document.place(entry), 'add ID="name"')
         for port in (port for port in entry.children if port.tag in _PORT_TAGS):
             name, place = port.get("name"), document.place(port, "name")
-            if not name or name[0].isdigit() or name in ("name", "ID") or name_fault(name).startswith("has"):
+            if not name or name[0].isdigit() or name in ("name", "ID") or name_problem(name).startswith("has"):
                 hint = "start it with a letter, and use letters, digits and underscores"
                 yield Problem(f"BehaviorTree.CPP refuses the port name '{name}'", place, hint)
 

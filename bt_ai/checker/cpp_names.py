@@ -17,7 +17,7 @@ def is_standard(node: NodeType | None) -> bool:
     return node is not None and node.origin == "cpp"
 
 
-def name_fault(name: str, nodes: Container[str] = ()) -> str:
+def name_problem(name: str, nodes: Container[str] = ()) -> str:
     """Why BehaviorTree.CPP refuses a name, or nothing. A tree may not be named like one of the `nodes`."""
     if found := _FORBIDDEN.search(name):
         return "has a space" if found[0][0] == " " else f"has {found[0][0]!r}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bt_ai.builtin import BUILTIN
 from bt_ai.checker import cpp_scripts
-from bt_ai.checker.cpp_names import is_port_name, is_standard, name_fault, ports_left_out
+from bt_ai.checker.cpp_names import is_port_name, is_standard, name_problem, ports_left_out
 from bt_ai.checker.node_set_choice import is_shipped_code
 from bt_ai.document.dialect import CONDITIONS, EXPLICIT_TAGS, KEY, is_call, type_name
 from bt_ai.errors import Problem
@@ -50,7 +50,7 @@ def _problem(node: PlanNode, message: str, hint: str, attribute: str = "", only_
 
 def _type_problems(plan: Plan, node: PlanNode) -> Iterator[Problem]:
     tag, declared = type_name(node.element), node.type
-    if fault := name_fault(tag):
+    if fault := name_problem(tag):
         yield _problem(node, f"refuses the node '{tag}', whose name {fault}", "rename it")
     elif declared.origin and is_standard(BUILTIN.get(tag)):
         known = BUILTIN[tag].ports

@@ -64,7 +64,7 @@ class BatchRunner:
     def end(self, unfinished: Sequence["Outcome"], describe: Callable[["Outcome"], str] = lambda _: "") -> NoReturn:
         """Print what went wrong, and exit with the fitting status."""
         shown: set[str] = set()
-        for outcome, failure in ((outcome, outcome.fault) for outcome in unfinished if outcome.fault):
+        for outcome, failure in ((outcome, outcome.failure) for outcome in unfinished if outcome.failure):
             when = "" if failure.tick is None else f" at tick {failure.tick}"
             *trace, cause = failure.text.splitlines()
             echo(f"seed {outcome.seed}{describe(outcome)} {failure.kind}{when}: {cause}", file=sys.stderr)

@@ -115,13 +115,13 @@ class Comparison:
         self._differs = False
 
     def add(self, outcome: Outcome) -> None:
-        self.unfinished += [outcome] if outcome.fault else []
+        self.unfinished += [outcome] if outcome.failure else []
         played = self._unpaired.setdefault(outcome.seed, {})
         played[outcome.lineup] = outcome
         if len(played) < len(self.lineups.job.lineups):
             return
         del self._unpaired[outcome.seed]
-        if any(each.fault for each in played.values()):
+        if any(each.failure for each in played.values()):
             return
         seats = self.lineups.seats
         old = [_seat_result(played[seat.old], seat.team) for seat in seats]

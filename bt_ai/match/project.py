@@ -37,8 +37,8 @@ def imports_of(file: TomlFile, defaults: Imports | None = None) -> Imports:
     """The `world` and `nodes` of a file, and where it has none, those of `defaults`."""
     keys = file.convert({key: file.data[key] for key in ("world", "nodes") if key in file.data}, _Keys)
     folder, other = file.path.parent, defaults or Imports()
-    world = keys.world, folder, file.place(("world",))
-    nodes = tuple(folder / with_slashes(name) for name in keys.nodes), file.place(("nodes",))
+    world = keys.world, folder, file.location(("world",))
+    nodes = tuple(folder / with_slashes(name) for name in keys.nodes), file.location(("nodes",))
     return Imports(
         *(world if keys.world else (other.world, other.world_folder, other.world_location)),
         *(nodes if "nodes" in file.data else (other.nodes, other.nodes_location)),

@@ -150,7 +150,7 @@ class Scenario:
         taken: dict[str, int] = {}
         for index, unit in enumerate(self.setup.unit):
             if unit.name and (first := taken.setdefault(unit.name, index)) != index:
-                hint = f"the first is at line {self.file.place(('unit', first, 'name')).line}"
+                hint = f"the first is at line {self.file.location(('unit', first, 'name')).line}"
                 raise self.file.error(("unit", index, "name"), f"there are two units called '{unit.name}'", hint)
             for key in unit.blackboard.keys() & self.nodes.senses.keys():
                 raise self.file.error(("unit", index, "blackboard", key), f"'{key}' is a sense, and cannot be a key")

@@ -44,11 +44,11 @@ class TomlFile:
     def open(cls, path: Path) -> "TomlFile":
         return cls(files.decode(files.read_bytes(path), "utf-8-sig", str(path)), path)
 
-    def place(self, where: KeyPath) -> SourceLocation:
+    def location(self, where: KeyPath) -> SourceLocation:
         return SourceLocation(str(self.path), line_of(self.text, where))
 
     def error(self, where: KeyPath, message: str, hint: str = "") -> Error:
-        return Error(message, self.place(where), hint)
+        return Error(message, self.location(where), hint)
 
     def convert(self, data: Any, kind: type[T]) -> T:
         """The data as an instance of `kind`, or an `Error` at the line of the value that does not fit."""

@@ -121,7 +121,7 @@ class Assertion(ABC):
     def _fail(self, text: str) -> None:
         self.settled = True
         self.failure = Failure(
-            self._file.place((*self._where, self._verb)), text, self._failure_tick(), self.unit, self.node
+            self._file.location((*self._where, self._verb)), text, self._failure_tick(), self.unit, self.node
         )
 
     def _failure_tick(self) -> int:

@@ -68,8 +68,8 @@ class CanvasOverlay(QObject):
         self.coverage_highlights = highlights = {}
         if self._coverage.on_canvas and (covered := self._coverage.of_tree):
             shades, inside = (
-                covered.shades(self._coverage.view, theme.colors),
-                covered.flaws_inside(self._coverage.view),
+                covered.highlights(self._coverage.view, theme.colors),
+                covered.findings_inside(self._coverage.view),
             )
             for shown, index in self._coverage.from_canvas().items():
                 shade = shades.get(index)

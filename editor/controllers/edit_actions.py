@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from bt_ai.authoring import catalog, structure
 from bt_ai.authoring.structure import InsertionPoint
-from bt_ai.authoring.workspace import ReadOnly, is_shipped
+from bt_ai.authoring.workspace import ReadOnlyError, is_shipped
 from bt_ai.document.dialect import CONDITIONS
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.nodes.declaration import NodeType
@@ -38,20 +38,20 @@ class EditActions:
         self._workspace = self.trees.workspace
 
     def pick_node(self, side: int | None = None) -> None:
-        point = structure.spot_beside(self.trees.require_plan_nodes()[-1], side > 0) if side else self._default_point()
-        if objection := structure.objection(point):
+        point = structure.point_beside(self.trees.require_plan_nodes()[-1], side > 0) if side else self._default_point()
+        if objection := structure.insertion_error(point):
             self.messages.edit_refused.emit(point.document)
             raise Error(objection)
         choices = [
             Choice(o.name, o.group, partial(self.insert, o.xml, point), o.description, theme.sign(o.icon, o.kind))
-            for o in catalog.offers(self._workspace, self.trees.require_plan())
+            for o in catalog.entries(self._workspace, self.trees.require_plan())
         ]
-        where = f"Add inside {point.title}" if point.parent.tag != "BehaviorTree" else "Add the top node"
+        where = f"Add inside {point.parent_name}" if point.parent.tag != "BehaviorTree" else "Add the top node"
         self.picker.pick(where, choices)
 
     def _default_point(self, count: int = 1) -> InsertionPoint:
         last = next(reversed(self.trees.selected_plan_nodes), None)
-        return structure.natural_spot(self.trees.require_plan(), last, count)
+        return structure.default_insertion_point(self.trees.require_plan(), last, count)
 
     def insert(self, text: str, point: InsertionPoint | None = None) -> None:
         """Insert XML. A bare node is written in the file's dialect, and its first required port gets the focus."""
@@ -64,15 +64,15 @@ class EditActions:
 
     def _point_at(self, target: DropTarget) -> InsertionPoint:
         if target.node < 0:
-            return structure.spot_at_top(self.trees.require_plan())
+            return structure.point_at_top(self.trees.require_plan())
         node = self.trees.require_plan().nodes[target.node]
-        return structure.spot_beside(node, target.side > 0) if target.side else structure.spot_inside(node)
+        return structure.point_beside(node, target.side > 0) if target.side else structure.point_inside(node)
 
     def check_drop(self, target: DropTarget, text: str | None) -> str:
         """Why XML text, or with None the selection, cannot be dropped there. Empty if it can."""
         moving = structure.outermost(self.trees.require_plan_nodes()) if text is None else []
         count = len(moving) if text is None else structure.count_nodes(text)
-        return structure.objection(self._point_at(target), count, moving)
+        return structure.insertion_error(self._point_at(target), count, moving)
 
     def drop(self, target: DropTarget, text: str | None) -> None:
         point = self._point_at(target)
@@ -98,7 +98,7 @@ class EditActions:
 
     def duplicate(self) -> None:
         nodes = structure.outermost(self.trees.require_plan_nodes())
-        point = structure.spot_beside(nodes[-1], after=True)
+        point = structure.point_beside(nodes[-1], after=True)
         self.trees.after_edit(structure.paste(self._workspace, point, structure.copy(nodes)), point.calls)
 
     def delete(self) -> None:
@@ -122,13 +122,13 @@ class EditActions:
         earlier = _earlier_siblings(nodes[0])
         if parent is None or (inwards and not earlier):
             raise Error("there is no node before it to move into" if inwards else "it is the top node")
-        self._move(nodes, structure.spot_inside(earlier[-1]) if inwards else structure.spot_beside(parent, after=True))
+        self._move(nodes, structure.point_inside(earlier[-1]) if inwards else structure.point_beside(parent, after=True))
 
     def _pick_type(self, title: str, children: int, use: Callable[[NodeType], object]) -> None:
         types = [node for node in catalog.node_types(self.trees.require_plan()) if node.children[1] >= children]
         types.sort(key=lambda node: (node.style == "missing", bool(node.children[0]) != bool(children)))
         choices = [
-            Choice(n.tag, n.kind, partial(use, n), n.description, theme.sign(catalog.sign_of(n), n.kind)) for n in types
+            Choice(n.tag, n.kind, partial(use, n), n.description, theme.sign(catalog.icon_of(n), n.kind)) for n in types
         ]
         self.picker.pick(title, choices)
 
@@ -171,7 +171,7 @@ class EditActions:
     def pick_condition(self) -> None:
         node, add = self.trees.require_plan_nodes()[-1], self.condition_requested.emit
         if is_shipped(node.document):
-            raise ReadOnly(node.document)
+            raise ReadOnlyError(node.document)
         choices = [Choice(condition_words(name), name, partial(add, name)) for name in CONDITIONS]
         self.picker.pick(f"A pre- or post-condition for {node.name}", choices)
 

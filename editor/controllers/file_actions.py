@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bt_ai import files
 from bt_ai.authoring import save_as
-from bt_ai.authoring.workspace import ReadOnly, is_shipped
+from bt_ai.authoring.workspace import ReadOnlyError, is_shipped
 from bt_ai.debug.recording import is_recording
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
@@ -102,13 +102,13 @@ class FileActions:
     def save_all(self) -> bool:
         """Save every changed file, since an edit may reach into several, and return whether all were saved."""
         current, scenario = self.trees.document, self.scenario_editor.draft
-        fresh = [current] if current and (current in self._workspace.new or not Path(current.file).exists()) else []
+        fresh = [current] if current and (current in self._workspace.never_saved or not Path(current.file).exists()) else []
         saved = all(self._save(document) for document in dict.fromkeys([*self._workspace.unsaved, *fresh]))
         return saved and (self.save_scenario(ask=False) if scenario and scenario.modified else True)
 
     def _save(self, document: Document, elsewhere: bool = False) -> bool:
         path: Path | None = Path(document.file)
-        if elsewhere or document in self._workspace.new:
+        if elsewhere or document in self._workspace.never_saved:
             path = dialogs.file_to_save("Save the tree", Path(document.file), _TREE_FILES)
         if path is None or (path.resolve() == Path(document.file) and not self.watcher.may_write(path)):
             return False
@@ -151,7 +151,7 @@ class FileActions:
     def _offer_copy(self, document: Document) -> None:
         if is_shipped(document):
             copy = partial(self.make_own_copy, document)
-            self.messages.ask(f"{ReadOnly(document).message}.", {"Make my own copy": copy, "Not now": lambda: None})
+            self.messages.ask(f"{ReadOnlyError(document).message}.", {"Make my own copy": copy, "Not now": lambda: None})
 
     def make_own_copy(self, document: Document | None = None) -> None:
         """Save a copy of a tree file. If the user's tree on the canvas calls the original, it now calls the copy."""
@@ -160,7 +160,7 @@ class FileActions:
         caller = None if is_shipped(shown) or shown is document else shown
         suggestion = self.trees.folder / f"my-{Path(document.file).name}"
         if path := dialogs.file_to_save("Make my own copy", suggestion, _TREE_FILES):
-            copy = save_as.own_copy(self._workspace, document, path, caller)
+            copy = save_as.save_copy(self._workspace, document, path, caller)
             self.messages.withdraw()
             if not caller:
                 self.trees.show_tree(copy)

@@ -83,7 +83,7 @@ class RefactorActions:
         inner = [node for node in plan.nodes if tree.element in node.element.ancestors()]
         model = plan.library.subtree_models.get(tree.name)
         ports = model.ports if model else ()
-        keys = {*key_usage.names_in(inner), *ports} - {*plan.declared.senses, *plan.declared.constants}
+        keys = {*key_usage.keys_used(inner), *ports} - {*plan.declared.senses, *plan.declared.constants}
 
         def rename(old: str, new: str) -> None:
             renaming.rename_key(self.trees.workspace, tree, plan.declared, old, new)
@@ -109,7 +109,7 @@ class RefactorActions:
             self.trees.after_edit()
 
         help_text = "Separate ports with commas: speed: double = 0.5, out result. They go into the TreeNodesModel."
-        self.picker.prompt(f"Ports of {subject.name}", port_declarations.text_of(subject), declare, help_text)
+        self.picker.prompt(f"Ports of {subject.name}", port_declarations.declaration_text(subject), declare, help_text)
 
     def make_main(self) -> None:
         subtrees.make_main(self.trees.workspace, self.trees.require_plan().definition)

@@ -41,7 +41,7 @@ class BatchThread(threading.Thread):
         try:
             for outcome in play(LocalExecutor(self.coverage.job), map(MatchSpec, self.seeds), self.stop, self._count):
                 self.coverage.add(outcome)
-                self.failures += [outcome] if outcome.fault else []
+                self.failures += [outcome] if outcome.failure else []
         except Error as error:
             self.error = error
         finally:
@@ -106,7 +106,7 @@ class OpenCoverage:
                 self.show(tree_number=batch.coverage.job.lineups[0].get(debugger.agent if debugger else "", 0))
             if batch.error:
                 self.messages.show(batch.error)
-            elif first := batch.failures and batch.failures[0].fault:
+            elif first := batch.failures and batch.failures[0].failure:
                 seeds = ", ".join(str(outcome.seed) for outcome in batch.failures[:10])
                 count = len(batch.failures)
                 self.messages.ask(

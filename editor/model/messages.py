@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from psygnal import EmitLoopError, Signal
 
 from bt_ai import files
-from bt_ai.authoring.workspace import ReadOnly
+from bt_ai.authoring.workspace import ReadOnlyError
 from bt_ai.document.document import Document
 from bt_ai.errors import Error
 from bt_ai.tracebacks import users_traceback
@@ -54,7 +54,7 @@ class Messages:
         """Run a user's action, and show its `Error` in place of raising it."""
         try:
             return action()
-        except ReadOnly as error:
+        except ReadOnlyError as error:
             self.edit_refused.emit(error.document)
         except Error as error:
             self.show(error)

@@ -159,14 +159,14 @@ class OpenTrees:
     def close_tab(self, tab: Tab, discard: bool) -> None:
         """Close a tab. With `discard`, also drop its document and any unsaved edits."""
         if discard and tab.document:
-            self.workspace.forget(tab.document)
+            self.workspace.close(tab.document)
             self.file_problems.pop(tab.document, None)
         self.close([tab])
         self.edited.emit()
 
     def is_blank(self, tab: Tab) -> bool:
         """Whether the tab has a new tree that has not been edited."""
-        return tab.document is not None and tab.document in self.workspace.new and not tab.document.modified
+        return tab.document is not None and tab.document in self.workspace.never_saved and not tab.document.modified
 
     def after_edit(self, select: Iterable[Element] | None = None, calls: NodeKey = ()) -> None:
         """Call it after changing a document. It selects the given elements, within those subtree calls."""
@@ -206,7 +206,7 @@ class OpenTrees:
         if self.node_set in sets:
             plan = _plan_of(library, definition, yielding_to_models(library, sets[self.node_set]))
         if plan is None or (not tab.node_set and any(node.type.style in CODELESS_STYLES for node in plan.nodes)):
-            self.node_set = tab.fitting_set = catalog.fitting_set(library, sets)
+            self.node_set = tab.fitting_set = catalog.best_node_set_name(library, sets)
         nodes = yielding_to_models(library, sets[self.node_set])
         return plan if plan and plan.declared is nodes else _plan_of(library, definition, nodes)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from psygnal import Signal
 
 from bt_ai.authoring.drafts import Draft
-from bt_ai.authoring.scenario_draft import Area, Piece, ScenarioDraft
+from bt_ai.authoring.scenario_draft import Area, TableRef, ScenarioDraft
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.toml_file import TomlFile
 
@@ -32,7 +32,7 @@ class ScenarioEditor:
 
     def __post_init__(self) -> None:
         self.draft: ScenarioDraft | None = None
-        self.piece: Piece | None = None
+        self.piece: TableRef | None = None
         self.tool = "move"
         """Or the kind of piece to add."""
         self.active = False
@@ -64,16 +64,16 @@ class ScenarioEditor:
 
     def after_edit(self) -> None:
         assert self.draft is not None
-        self.piece = self.piece if self.piece in self.draft.extents() else None
+        self.piece = self.piece if self.piece in self.draft.bounds() else None
         self.changed.emit()
 
-    def piece_at(self, point: Point, reach: float) -> Piece | None:
+    def piece_at(self, point: Point, reach: float) -> TableRef | None:
         """The nearest piece that is no further from the point than `reach`."""
 
         def gap(area: Area) -> float:
             return max(area[0] - point[0], point[0] - area[2], area[1] - point[1], point[1] - area[3], 0)
 
-        gaps = {piece: gap(area) for piece, area in self.draft.extents().items()} if self.draft else {}
+        gaps = {piece: gap(area) for piece, area in self.draft.bounds().items()} if self.draft else {}
         return min((piece for piece in gaps if gaps[piece] <= reach), key=gaps.__getitem__, default=None)
 
     def use_tool(self, start: Point, end: Point, reach: float = math.inf) -> None:

@@ -50,7 +50,7 @@ class Palette(Panel):
 
     def refresh(self) -> None:
         typed = self.filter.text()
-        nodes = self._messages.attempt(lambda: catalog.offers(self._trees.workspace, self._trees.plan)) or []
+        nodes = self._messages.attempt(lambda: catalog.entries(self._trees.workspace, self._trees.plan)) or []
         if not self.has_changed(nodes, typed, self._trees.node_set, list(self._trees.node_sets)):
             return
         self.sets.clear()

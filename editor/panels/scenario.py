@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from bt_ai.authoring import references
-from bt_ai.authoring.scenario_draft import Piece, ScenarioDraft
+from bt_ai.authoring.scenario_draft import TableRef, ScenarioDraft
 
 from ..model import Focus, Messages, ScenarioEditor
 from ..widgets import basic, theme
@@ -46,7 +46,7 @@ class ScenarioPanel(QWidget):
         focused = next((key for key, entry in self.entries.items() if entry.hasFocus()), None)
         holder, attempt, scrolled = QWidget(), self._messages.attempt, self._area.verticalScrollBar().value()
         form, group = QFormLayout(holder), QButtonGroup(holder)
-        self.tools = {tool: basic.toggle("Move" if tool == "move" else f"+ {tool}") for tool in ("move", *draft.kinds)}
+        self.tools = {tool: basic.toggle("Move" if tool == "move" else f"+ {tool}") for tool in ("move", *draft.placeable_tables)}
         for tool, choice in self.tools.items():
             choice.setChecked(tool == self._editor.tool)
             choice.clicked.connect(partial(self._use, tool))
@@ -71,7 +71,7 @@ class ScenarioPanel(QWidget):
         if focused in self.entries:
             self.entries[focused].setFocus()
 
-    def _input(self, draft: ScenarioDraft, piece: Piece, key: str, written: str, effective: str) -> QWidget:
+    def _input(self, draft: ScenarioDraft, piece: TableRef, key: str, written: str, effective: str) -> QWidget:
         entry = self.entries[key] = QLineEdit(written, placeholderText=effective)
         write = partial(self._messages.attempt, partial(self._set, piece, key, entry))
         entry.editingFinished.connect(write)
@@ -93,12 +93,12 @@ class ScenarioPanel(QWidget):
     def _tree_files(self, draft: ScenarioDraft) -> list[str]:
         workspace, folder = self._editor.trees.workspace, draft.scenario.path.resolve().parent
         documents = {tree.document: None for tree in references.known_trees(workspace, draft.scenario.nodes)}
-        return [references.include_name(Path(each.file), folder) for each in documents if each not in workspace.new]
+        return [references.include_name(Path(each.file), folder) for each in documents if each not in workspace.never_saved]
 
     def _use(self, tool: str, _: bool = True) -> None:
         self._editor.tool = tool
 
-    def _set(self, piece: Piece, key: str, entry: QLineEdit) -> None:
+    def _set(self, piece: TableRef, key: str, entry: QLineEdit) -> None:
         if self._editor.draft and entry.isModified():
             entry.setModified(False)
             self._editor.draft.set(piece, key, entry.text())

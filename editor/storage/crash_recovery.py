@@ -25,7 +25,7 @@ class CrashRecovery:
     watcher: DiskWatcher
 
     def __post_init__(self) -> None:
-        self._drafts = drafts.Drafts(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
+        self._drafts = drafts.DraftStore(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
         self._lock = _lock(self._drafts.folder)
         self._closed = False
         self.trees.edited.connect(self.save_drafts)
@@ -40,7 +40,7 @@ class CrashRecovery:
     def save_drafts(self) -> bool:
         try:
             if not self._closed:
-                self._drafts.keep(self.unsaved())
+                self._drafts.sync(self.unsaved())
         except Error as error:
             self.messages.show(f"Unsaved edits would not survive a crash: {error}", error=True)
             return False
@@ -52,7 +52,7 @@ class CrashRecovery:
         waiting: list[str] = []
         for folder in sorted(self._drafts.folder.parent.iterdir()):
             if folder.is_dir() and folder != self._drafts.folder and (lock := _lock(folder)).isLocked():
-                for path, draft in drafts.left_in(folder):
+                for path, draft in drafts.read_drafts(folder):
                     try:
                         restored = self._restore(draft)
                     except Error as error:

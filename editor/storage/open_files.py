@@ -43,7 +43,7 @@ class OpenFiles:
             reload = partial(self._reload_draft, draft)
             found[draft.path] = OpenFile(draft, _decode_toml, reload, self.scenario_editor.after_edit)
         for path, document in workspace.documents.items():
-            if document not in workspace.new:
+            if document not in workspace.never_saved:
                 reload, refresh = partial(self._reload_tree, document), partial(self._refresh_tree, document)
                 found[path] = OpenFile(document, _decode_tree, reload, refresh)
         return {path: file for path, file in found.items() if not path.is_relative_to(files.shipped_folder())}

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QLineEdit, QWidget
 
-from bt_ai.authoring.workspace import ReadOnly
+from bt_ai.authoring.workspace import ReadOnlyError
 from bt_ai.errors import Error
 
 from ..model import Messages
@@ -79,7 +79,7 @@ class Picker(QFrame):
         def answer(typed: str) -> None:
             try:
                 then(typed.strip())
-            except ReadOnly:
+            except ReadOnlyError:
                 raise
             except Error as error:
                 self.prompt(title, typed, then, help_text)

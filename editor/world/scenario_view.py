@@ -26,7 +26,7 @@ class ScenarioView(WorldView):
     def _refresh(self) -> None:
         if draft := self._editor.draft:
             self.team_colors = team_colors(draft.world.members)
-            self._mark(draft.extents()[self._editor.piece] if self._editor.piece else None)
+            self._mark(draft.bounds()[self._editor.piece] if self._editor.piece else None)
             self.show_frame(draft.world.frame())
 
     def _mark(self, area: Area | None) -> None:
@@ -45,7 +45,7 @@ class ScenarioView(WorldView):
     def drag_began(self, point: QPointF, event: object) -> bool:
         editor, self._start = self._editor, (point.x(), point.y())
         piece = editor.piece_at(self._start, _REACH_PIXELS / self.zoom) if editor.tool == "move" else None
-        self._dragged = editor.draft.extents()[piece] if editor.draft and piece else None
+        self._dragged = editor.draft.bounds()[piece] if editor.draft and piece else None
         return editor.tool != "move" or piece is not None
 
     def dragged(self, point: QPointF) -> None:

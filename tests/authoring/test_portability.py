@@ -53,7 +53,7 @@ def edit(tree, rng, standard):
     """With `standard`, the user picks only nodes and values that BehaviorTree.CPP has."""
     workspace, plan = tree.workspace, tree.plan
     node, other = rng.choice(plan.nodes), rng.choice(plan.nodes)
-    point = rng.choice([structure.spot_inside(other), structure.spot_beside(other, rng.random() < 0.5)])
+    point = rng.choice([structure.point_inside(other), structure.point_beside(other, rng.random() < 0.5)])
     kinds = [each for each in BUILTIN.values() if not standard or (is_standard(each) and each.tag != "TryCatch")]
     kind = rng.choice([rng.choice(kinds), BUILTIN["ReactiveSequence"]])
     name, called = rng.choice(NAMES), rng.choice(list(plan.library.trees.values()))
@@ -95,14 +95,14 @@ def edit(tree, rng, standard):
 def test_any_run_of_edits_loads_in_behaviortree_cpp_unless_the_check_says_why_not(tree, seed, standard):
     cpp, rng, loaded = pytest.importorskip("behaviortreepy"), random.Random(seed), set()
     for _ in range(70):
-        steps = len(tree.workspace.done)
+        steps = len(tree.workspace.undo_stack)
         try:
             edit(tree, rng, standard)
         except bt_ai.Error:
             continue
         if problems := saved_problems(tree):
             assert not standard or saved_problems(tree, cpp=False), f"the editor itself caused {problems}"
-            while len(tree.workspace.done) > steps:
+            while len(tree.workspace.undo_stack) > steps:
                 tree.workspace.undo()
         else:
             cpp.BehaviorTreeFactory().create_tree_from_file(tree.document.file)
@@ -129,7 +129,7 @@ def test_a_new_tree_is_named_after_its_file_in_the_same_way(tree, tmp_path):
 
 
 def test_a_pasted_call_gets_a_name_of_its_own(tree):
-    structure.paste(tree.workspace, structure.spot_beside(tree["set"], False), structure.copy([tree["call"]]) * 2)
+    structure.paste(tree.workspace, structure.point_beside(tree["set"], False), structure.copy([tree["call"]]) * 2)
     assert [node.name for node in tree.plan.nodes if node.type.kind == "subtree"] == ["call 2", "call 3", "call"]
     with pytest.raises(bt_ai.Error, match="another SubTree"):
         structure.set_attribute(tree.workspace, tree["call 2"], "name", "call")

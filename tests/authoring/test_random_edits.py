@@ -17,10 +17,10 @@ TEXTS = ["", "{sum}", "a < b & 'c' \"d\"", "游戏\n", "\x00", "spare := 2", "tr
 def edit(tree, rng):
     workspace, plan = tree.workspace, tree.plan
     if not plan.nodes:
-        return structure.add(workspace, structure.spot_at_top(plan), "Sequence")
+        return structure.add(workspace, structure.point_at_top(plan), "Sequence")
     node, other = rng.choice(plan.nodes), rng.choice(plan.nodes)
     some = [node, *rng.sample(plan.nodes, rng.random() < 0.3)]
-    point = rng.choice([structure.spot_inside(other), structure.spot_beside(other, rng.random() < 0.5)])
+    point = rng.choice([structure.point_inside(other), structure.point_beside(other, rng.random() < 0.5)])
     kind, name = rng.choice(list(BUILTIN.values())), f"name{rng.randrange(20)}"
     called = rng.choice(list(plan.library.trees.values()))
     attribute = rng.choice(["name", "code", "_while", "sum", "_autoremap"])
@@ -67,7 +67,7 @@ def test_a_random_run_of_edits_stays_well_formed_and_can_all_be_undone(project, 
         for text in texts():
             ElementTree.fromstring(text)
         assert cache.outline_of(plan := tree.plan) == outline_of(plan)
-    last, steps = texts(), len(workspace.done)
+    last, steps = texts(), len(workspace.undo_stack)
     assert steps > 15
     while workspace.undo():
         pass

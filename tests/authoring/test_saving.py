@@ -12,7 +12,7 @@ def test_saving_elsewhere_keeps_the_includes_working(project, write, folder):
     tree = project(CALLER.format("part.xml", "part"))
     with pytest.raises(bt_ai.Error, match="cannot write"):
         save_as.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
-    assert (tree.document.text, tree.workspace.done, tree.workspace.undone) == (tree.original, [], [])
+    assert (tree.document.text, tree.workspace.undo_stack, tree.workspace.redo_stack) == (tree.original, [], [])
     (folder / "sub").mkdir()
     save_as.save_as(tree.workspace, tree.document, folder / "sub" / "main.xml")
     assert bt_ai.load(folder / "sub" / "main.xml").spawn(None).tick(0) is bt_ai.Status.SUCCESS
@@ -20,7 +20,7 @@ def test_saving_elsewhere_keeps_the_includes_working(project, write, folder):
 
 def test_the_caller_of_a_shipped_tree_is_redirected_to_the_users_copy(project, folder):
     tree = project(CALLER.format("tank/dodge", "dodge"))
-    copy = save_as.own_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
+    copy = save_as.save_copy(tree.workspace, tree.tree("dodge").document, folder / "duck.xml", tree.document)
     assert (tree.shape, tree.plan.nodes[1].document, copy.modified) == ("duck", copy, False)
     assert list(tree.plan.library.subtree_models["duck"].ports) == ["margin"]
 
@@ -28,9 +28,9 @@ def test_the_caller_of_a_shipped_tree_is_redirected_to_the_users_copy(project, f
 def test_a_draft_comes_back_as_an_edit_of_its_file(project, folder):
     tree = project('<Sleep msec="1"/>')
     structure.set_attribute(tree.workspace, tree["Sleep"], "msec", "2")
-    drafts.Drafts(folder).keep([drafts.Draft(tree.document.file, tree.document.text, tree.original)])
+    drafts.DraftStore(folder).sync([drafts.Draft(tree.document.file, tree.document.text, tree.original)])
     (folder / "torn.json").write_text('{"file": ')
-    ((_, draft),) = drafts.left_in(folder)
+    ((_, draft),) = drafts.read_drafts(folder)
     document = drafts.restore(later := Workspace(), draft)
     assert document.text == tree.document.text
     later.undo()

@@ -2,7 +2,7 @@ import pytest
 
 import bt_ai
 from bt_ai.authoring import structure
-from bt_ai.authoring.workspace import ReadOnly
+from bt_ai.authoring.workspace import ReadOnlyError
 from bt_ai.builtin import BUILTIN
 from tests.authoring.project import Project
 from tests.spies import Actor, spies
@@ -36,12 +36,12 @@ def tree(project):
     ],
 )
 def test_a_new_node_goes_to_the_nearest_place_with_room(tree, selected, expected):
-    structure.add(tree.workspace, structure.natural_spot(tree.plan, tree[selected]), "Sleep", {"name": "new"})
+    structure.add(tree.workspace, structure.default_insertion_point(tree.plan, tree[selected]), "Sleep", {"name": "new"})
     assert tree.shape == expected
 
 
 def test_moved_nodes_keep_their_order_and_their_comments(tree):
-    structure.move(tree.workspace, tree.all("not a b"), structure.spot_beside(tree["c"], after=True))
+    structure.move(tree.workspace, tree.all("not a b"), structure.point_beside(tree["c"], after=True))
     assert tree.shape == "top(or(c a not(b) d))"
     assert '        <!-- about a -->\n        <Do name="a" who="a"/> <!-- after a -->\n' in tree.document.text
 
@@ -57,8 +57,8 @@ def test_moved_nodes_keep_their_order_and_their_comments(tree):
 )
 def test_an_impossible_move_says_why_and_changes_nothing(tree, moving, into, reason):
     with pytest.raises(bt_ai.Error, match=reason):
-        structure.move(tree.workspace, [tree[moving]], structure.spot_inside(tree[into]))
-    assert (tree.document.text, tree.workspace.done) == (tree.original, [])
+        structure.move(tree.workspace, [tree[moving]], structure.point_inside(tree[into]))
+    assert (tree.document.text, tree.workspace.undo_stack) == (tree.original, [])
 
 
 def test_a_copy_is_plain_xml_without_its_indentation(tree):
@@ -69,15 +69,15 @@ def test_a_copy_is_plain_xml_without_its_indentation(tree):
 
 def test_pasting_a_whole_file_takes_the_nodes_of_its_main_tree(tree):
     text = '<root main_tree_to_execute="y"><BehaviorTree ID="x"><X/></BehaviorTree><BehaviorTree ID="y"><Y/>'
-    structure.paste(tree.workspace, structure.spot_inside(tree["or"]), text + "</BehaviorTree></root>")
+    structure.paste(tree.workspace, structure.point_inside(tree["or"]), text + "</BehaviorTree></root>")
     assert tree.shape == "top(a not(b) or(c d Y))"
 
 
 @pytest.mark.parametrize("text", ["", "some words", "<Sequence>", "<root/>", "<A b='\x01'/>"])
 def test_pasting_text_without_a_node_is_refused(tree, text):
     with pytest.raises(bt_ai.Error):
-        structure.paste(tree.workspace, structure.spot_inside(tree["or"]), text)
-    assert (tree.document.text, tree.workspace.done) == (tree.original, [])
+        structure.paste(tree.workspace, structure.point_inside(tree["or"]), text)
+    assert (tree.document.text, tree.workspace.undo_stack) == (tree.original, [])
 
 
 def test_unwrapping_reverses_a_wrap_byte_for_byte(tree):
@@ -111,6 +111,6 @@ def test_a_disabled_node_is_skipped_and_gets_its_own_condition_back(project):
 
 def test_a_shipped_tree_refuses_edits(folder):
     tree = Project(bt_ai.files.find_tree("tank/classic"))
-    with pytest.raises(ReadOnly):
+    with pytest.raises(ReadOnlyError):
         structure.remove(tree.workspace, [tree["three phases"]])
     assert tree.document.text == tree.original

@@ -56,7 +56,7 @@ def test_an_extracted_subtree_gets_its_ports_and_does_the_same(project):
     before = outcome(tree)
     subtrees.extract(tree.workspace, tree.plan, tree.all("double say"), "middle")
     assert tree.shape == "top(start middle end)"
-    assert port_declarations.text_of(port_declarations.for_tree(tree.plan, tree.tree("middle"))) == "inout n, who"
+    assert port_declarations.declaration_text(port_declarations.for_tree(tree.plan, tree.tree("middle"))) == "inout n, who"
     assert outcome(tree) == before
     tree.workspace.undo()
     assert tree.document.text == tree.original
@@ -101,7 +101,7 @@ def test_renaming_a_port_follows_it_into_scripts_callers_and_the_model(two_files
     renaming.rename_key(two_files.workspace, part, spies, "sum", "amount")
     assert part.document.text == PART.lstrip().replace('"sum"', '"amount"').replace("sum := sum", "amount := amount")
     assert two_files.document.text == two_files.original.replace("sum=", "amount=")
-    assert (outcome(two_files), len(two_files.workspace.done)) == (before, 1)
+    assert (outcome(two_files), len(two_files.workspace.undo_stack)) == (before, 1)
 
 
 def test_renaming_a_key_follows_it_through_autoremap(project, write):
@@ -123,7 +123,7 @@ def test_a_key_cannot_take_a_name_that_is_used_or_malformed(two_files, new, reas
 def test_calling_a_tree_of_another_file_includes_that_file(project, write):
     write("parts/part.xml", PART)
     tree = project(COUNTING)
-    structure.add(tree.workspace, structure.spot_inside(tree["top"]), "SubTree", {"ID": "part", "sum": "{n}"})
+    structure.add(tree.workspace, structure.point_inside(tree["top"]), "SubTree", {"ID": "part", "sum": "{n}"})
     assert '<include path="parts/part.xml"/>' in tree.document.text
 
 

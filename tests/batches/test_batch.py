@@ -70,7 +70,7 @@ def test_a_teams_name_is_no_formula_in_csv(race, cli):
 def test_stopping_keeps_the_matches_that_finished_behind_one_that_has_not(race):
     job, stop = Job.of(bt_ai.Match(bt_ai.Scenario.open(race(tree=troubled(hang=2))))), threading.Event()
     outcomes = play(LocalExecutor(job, 2), map(MatchSpec, range(1, 7)), stop, lambda done: done == 5 and stop.set())
-    assert [(outcome.seed, outcome.fault) for outcome in outcomes] == [(seed, None) for seed in (1, 3, 4, 5, 6)]
+    assert [(outcome.seed, outcome.failure) for outcome in outcomes] == [(seed, None) for seed in (1, 3, 4, 5, 6)]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="only there can Ctrl-C be sent to one group of processes")

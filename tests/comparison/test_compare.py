@@ -26,7 +26,7 @@ def compare(race, write):
         for spec in lineups.specs(range(seeds)):
             result = loaded_job.match(spec).run()
             outcome = Outcome(*spec, result.ticks, result.winner, result.scores, result.digest)
-            comparison.add(Outcome(*spec, fault=MatchFailure("raised", "<oops>")) if spec == spoil else outcome)
+            comparison.add(Outcome(*spec, failure=MatchFailure("raised", "<oops>")) if spec == spoil else outcome)
         return comparison, comparison.result(f"0-{seeds - 1}")
 
     return compare

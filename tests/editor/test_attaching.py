@@ -26,7 +26,7 @@ def window(game, studio, qtbot):
 def test_the_game_s_own_file_is_highlighted_and_an_edit_reaches_the_game_unsaved(window, game, qtbot, folder):
     document = window.model.trees.document
     assert document.path.samefile("cat.xml") and "Do" in window.model.trees.plan.declared.types
-    assert len(window.model.trees.tabs) == 1 and not window.model.trees.workspace.new
+    assert len(window.model.trees.tabs) == 1 and not window.model.trees.workspace.never_saved
     assert not [problem for problem in window.model.trees.problems if problem.severity == "error"]
     nap = next(element for element in document.root.walk() if element.get("name") == "nap")
     with window.model.trees.workspace.edit("Change", document):

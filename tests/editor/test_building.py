@@ -154,6 +154,6 @@ def test_a_random_run_of_keys_and_drags_can_all_be_undone(edit_tree):
         if user.parts.picker.isVisible():
             user.answer(asking[key].format(number))
             user.press("Esc")
-    assert len(workspace.done) > 20
-    user.press(*["Ctrl+Z"] * len(workspace.done))
+    assert len(workspace.undo_stack) > 20
+    user.press(*["Ctrl+Z"] * len(workspace.undo_stack))
     assert (user.document.text, user.shape) == (original, "top(a not(b) or(c d))")

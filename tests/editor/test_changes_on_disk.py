@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bt_ai.authoring.drafts import Draft, Drafts
+from bt_ai.authoring.drafts import Draft, DraftStore
 from bt_ai.editor.widgets import dialogs
 from bt_ai.home import home_folder
 
@@ -31,7 +31,7 @@ def drag_a_unit(user):
 
 def leave_draft(window, name, text, base):
     (folder := home_folder("drafts") / window).mkdir()
-    Drafts(folder).keep([Draft(str(Path(name).resolve()), text, base)])
+    DraftStore(folder).sync([Draft(str(Path(name).resolve()), text, base)])
 
 
 def kept_texts():
