@@ -57,7 +57,7 @@ def watching() -> Iterator[Row]:
     yield ratio("py_trees with SnapshotVisitor, to ours watched", "visited", "watched")
 
 
-def thinking(name: str) -> list[float]:
+def ticking(name: str) -> list[float]:
     """The seconds that all units think in a whole match, unwatched and watched. The two take turns, tick by tick."""
     matches = [bt_ai.Match(bt_ai.Scenario.open(name)) for _ in range(2)]
     for brain in matches[1].brains.values():
@@ -66,9 +66,9 @@ def thinking(name: str) -> list[float]:
     while not matches[0].over:
         for which, match in enumerate(matches):
             began = time.process_time()
-            match.think()
+            match.tick_brains()
             spent[which] += time.process_time() - began
-            match.advance()
+            match.step_world()
     if matches[0].digest() != matches[1].digest():
         raise RuntimeError(f"watching changed the digest of {name}")
     return spent
@@ -77,8 +77,8 @@ def thinking(name: str) -> list[float]:
 def watching_matches() -> Iterator[Row]:
     """With the shipped leaves, which work out their reasons and drawings only while they are watched."""
     for name, rounds in ((BATTLE, 2), ("rts-chain", 9)):
-        plain, watched = map(min, zip(*(thinking(name) for _ in range(rounds)), strict=True))
-        yield Row(f"{name}: thinking watched, to unwatched", watched / plain, at_most=3, note="equal digests")
+        plain, watched = map(min, zip(*(ticking(name) for _ in range(rounds)), strict=True))
+        yield Row(f"{name}: ticking watched, to unwatched", watched / plain, at_most=3, note="equal digests")
 
 
 def record(path: Path, ticks: int | None) -> float:
@@ -100,7 +100,7 @@ def recordings(folder: Path) -> Iterator[Row]:
     with bt_ai.Debugger.open(folder / f"{LONG}.btrec") as debugger:
         for tick in range(0, LONG, 16):
             for agent in debugger.recording.header.followed:
-                debugger.recording.thought(agent, tick), debugger.recording.moment(tick)
+                debugger.recording.agent_tick(agent, tick), debugger.recording.world_tick(tick)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     note = f"the cache's cap is {CACHE_BYTES // 2**20} MiB"
@@ -159,7 +159,7 @@ def reading(folder: Path, ticks: int) -> float:
         for tick in far_apart(ticks):
             began = time.process_time()
             debugger.seek(tick)
-            _ = debugger.moment, debugger.require_look().checked().blackboard()
+            _ = debugger.world_tick, debugger.require_view().checked().blackboard()
             times.append(time.process_time() - began)
     return statistics.median(times)
 

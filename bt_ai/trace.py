@@ -36,10 +36,10 @@ class TraceEventKind(IntEnum):
 # Engines log plain numbers, which is what keeps watching cheap: `node * STRIDE + kind` for the kinds up to HALTED, and
 # `(kind, key, value)` for the rest, which belong to the innermost open node.
 STRIDE: Final = 8
-START, RESUME, SUCCEEDED, FAILED, STILL_RUNNING, STOOD_ASIDE, HALTING, HALTED = range(STRIDE)
+START, RESUME, SUCCEEDED, FAILED, STILL_RUNNING, WAS_SKIPPED, HALTING, HALTED = range(STRIDE)
 READ, WRITE, UNSET, REASON, DRAWING, GUARD, FORCED = range(STRIDE, len(TraceEventKind))
 _KINDS = tuple(TraceEventKind)
-RESULTS = _KINDS[SUCCEEDED : STOOD_ASIDE + 1]
+RESULTS = _KINDS[SUCCEEDED : WAS_SKIPPED + 1]
 ENTRIES = (TraceEventKind.START, TraceEventKind.RESUME)
 NO_NODE: Final = -1
 
@@ -52,7 +52,7 @@ NodeEvent = tuple[int, TraceEventKind]
 class TraceEvent(NamedTuple):
     """One event of a trace. `node` indexes the tree's outline, or is NO_NODE for what came from outside the tree."""
 
-    happening: TraceEventKind
+    kind: TraceEventKind
     node: int
     key: str = ""
     value: Any = None
@@ -70,7 +70,7 @@ class Trace:
         self.log = log
 
     @cached_property
-    def steps(self) -> list[TraceEvent]:
+    def events(self) -> list[TraceEvent]:
         """The events as a list."""
         events, open_nodes = [], [NO_NODE]
         for entry in self.log:
@@ -86,17 +86,17 @@ class Trace:
         return events
 
     def __iter__(self) -> Iterator[TraceEvent]:
-        return iter(self.steps)
+        return iter(self.events)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Trace) and self.steps == other.steps
+        return isinstance(other, Trace) and self.events == other.events
 
     def __repr__(self) -> str:
-        return f"Trace({self.steps})"
+        return f"Trace({self.events})"
 
     def statuses(self, upto: int | None = None) -> dict[int, TraceEventKind]:
         """The last status of each visited node: a result, HALTED, or START or RESUME if it is still open."""
-        return {event.node: event.happening for event in self.steps[:upto] if event.happening <= HALTED}
+        return {event.node: event.kind for event in self.events[:upto] if event.kind <= HALTED}
 
     def has(self, node: int, kind: int) -> bool:
         """Whether the node has an event of that kind, which is one up to HALTED."""
@@ -143,7 +143,7 @@ def _find_executed(log: Log) -> dict[int, int]:
                 entered[-1] = None
         elif (kind := entry % STRIDE) in (START, RESUME, HALTING):
             entered.append((entry, position))
-        elif entered and (opening := entered.pop()) and kind != STOOD_ASIDE:
+        elif entered and (opening := entered.pop()) and kind != WAS_SKIPPED:
             found.setdefault(*opening)
             found.setdefault(entry, position)
     for opening in filter(None, entered):  # cut short by an exception

@@ -69,7 +69,13 @@ def entry(name: str, value: Any) -> tuple[str, str, list[tuple[str, str]]]:
     for method in node.body:
         if isinstance(method, ast.FunctionDef) and method.name == "__init__" and name not in ("Tree", "Brain"):
             heading = name + signature(method)
-    return heading, description(ast.get_docstring(node)), list(members(node.body))
+    inherited = [row for base in value.__bases__ if _is_internal(base) for row in entry(base.__name__, base)[2]]
+    return heading, description(ast.get_docstring(node)), [*members(node.body), *inherited]
+
+
+def _is_internal(base: type) -> bool:
+    """Whether a base class is bt-ai's own but has no entry, so that its members are listed with its subclass."""
+    return base.__module__.startswith("bt_ai.") and base.__name__ not in bt_ai.__all__
 
 
 def entries() -> Iterator[tuple[str, list[tuple[str, str, list[tuple[str, str]]]]]]:

@@ -81,7 +81,7 @@ def test_the_meadow_is_a_whole_world_in_under_150_lines(cli):
     assert cli("test", meadow).status == 0
     with bt_ai.Debugger.start(meadow / "hunt.toml") as debugger:
         debugger.add_breakpoint(bt_ai.Breakpoint("event", "caught"))
-        assert "catches" in debugger.play().text and debugger.moment.frame.shapes
+        assert "catches" in debugger.play().text and debugger.world_tick.frame.shapes
 
 
 def test_a_new_project_checks_plays_and_passes_its_test(cli, folder, monkeypatch):

@@ -36,7 +36,7 @@ class Client:
         try:
             self._connect()
         except GameNotFound:
-            if name and port is None and (names := sorted({address.name for address in discovery.announced()})):
+            if name and port is None and (names := sorted({address.name for address in discovery.listening_games()})):
                 raise GameNotFound(f"no game called '{name}' is listening", choices(name, names, "the games")) from None
             raise
         self._thread = threading.Thread(target=self._run, name="bt-ai client", daemon=True)

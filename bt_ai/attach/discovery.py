@@ -51,7 +51,7 @@ def stored_addresses() -> list[GameAddress]:
     return [address for _, address in sorted(found, key=lambda entry: -entry[0])]
 
 
-def announced() -> list[GameAddress]:
+def listening_games() -> list[GameAddress]:
     """The games that are listening, the newest first."""
     return [address for address in stored_addresses() if _is_listening(address)]
 

@@ -22,9 +22,10 @@ from bt_ai.attach.source_sync import SourceSync
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import Breakpoint
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.recording import Recording, TimelineEvent
+from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import NOTICE, Force, Header, NodeKey, Reload, SetValue, WorldTick
 from bt_ai.debug.target import Capabilities, DebugTarget, TargetUpdate
+from bt_ai.debug.timeline import TimelineEvent
 from bt_ai.errors import Error
 from bt_ai.match.world import Event
 from bt_ai.nodes.registry import Nodes
@@ -88,7 +89,7 @@ class RemoteTarget(DebugTarget):
     def backlog(self) -> int:
         return self._client.last_tick - self.recording.header.last_tick
 
-    def take_news(self) -> TargetUpdate:
+    def take_update(self) -> TargetUpdate:
         self._process_messages()
         self._send_requests()
         update, self._update = self._update, TargetUpdate()
@@ -97,7 +98,7 @@ class RemoteTarget(DebugTarget):
     def follow(self, agent: str) -> None:
         self._followed = agent
         self._send_requests()
-        if not self._playing and not self.backlog() and agent not in self.looks:
+        if not self._playing and not self.backlog() and agent not in self.views:
             self._update.text = f"{agent} is watched from its next tick. Step or play to see it."
 
     def set_pace(self, playing: bool, breakpoints: Sequence[Breakpoint], senses: Collection[str]) -> None:
@@ -134,7 +135,7 @@ class RemoteTarget(DebugTarget):
         return False
 
     def tree_number(self, agent: str, tick: int) -> int:
-        record = self.recording.thought(agent, tick)
+        record = self.recording.agent_tick(agent, tick)
         return record.tree if record else self._trees.get(agent, -1)
 
     def close(self) -> None:
@@ -220,9 +221,9 @@ class RemoteTarget(DebugTarget):
         if tick.seconds > 0:
             seconds = tick.seconds if number == 1 else 0.9 / header.rate + 0.1 * tick.seconds
             header.rate = min(max(1 / seconds, _RATE_LIMITS[0]), _RATE_LIMITS[1])
-        self.events, self.looks = tick.events, {}
+        self.events, self.views = tick.events, {}
         for name, record in tick.agents.items():
-            self.looks[name] = AgentView(recording, name, number, record)
+            self.views[name] = AgentView(recording, name, number, record)
             recording.add_agent_tick(name, number, record)
             if self._trees.get(name) != record.tree:
                 self._record_tree_change(name, record.tree, number)
@@ -234,10 +235,10 @@ class RemoteTarget(DebugTarget):
         frame = self._decode_frame(tick)
         for event in self.events:
             for name in event.units or (self._followed,):
-                recording.add_mark(TimelineEvent(number, name, event.kind, event.text))
+                recording.add_timeline_event(TimelineEvent(number, name, event.kind, event.text))
             if event.kind == NOTICE:
                 self._update.text = f"{event.text[:1].upper()}{event.text[1:]}."
-        recording.add_moment(number, WorldTick(frame, {}, list(self.events)))
+        recording.add_world_tick(number, WorldTick(frame, {}, list(self.events)))
 
     def _record_tree_change(self, name: str, tree: int, tick: int) -> None:
         self._trees[name] = tree

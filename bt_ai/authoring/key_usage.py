@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from bt_ai.document.dialect import CONDITIONS, is_call
-from bt_ai.document.disabling import SET_ASIDE
+from bt_ai.document.disabling import SAVED_CONDITIONS
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
 from bt_ai.plan.binding import key_in, with_defaults
@@ -13,7 +13,7 @@ from bt_ai.plan.plan import PlanNode
 from bt_ai.script.parser import WORD
 
 _SCRIPT_WORD = re.compile(rf"""'[^']*'|"[^"]*"|0[xX]\w+|[0-9][0-9.]*(?:[eE][+-]?[0-9]+)?|(@?{WORD.pattern})""")
-SCRIPT_ATTRIBUTES = (*CONDITIONS, *SET_ASIDE.values())
+SCRIPT_ATTRIBUTES = (*CONDITIONS, *SAVED_CONDITIONS.values())
 
 
 def require_key_name(name: str) -> str:

@@ -8,7 +8,7 @@ from bt_ai.authoring.references import add_missing_includes
 from bt_ai.authoring.workspace import ReadOnlyError, Workspace, is_shipped
 from bt_ai.document import formatting
 from bt_ai.document.dialect import CONDITIONS, EXPLICIT_TAGS, is_call, spell
-from bt_ai.document.disabling import SET_ASIDE, is_disabled, wrapped_condition
+from bt_ai.document.disabling import SAVED_CONDITIONS, is_disabled, wrapped_condition
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.document.reader import read_elements
@@ -64,7 +64,9 @@ def default_insertion_point(plan: Plan, node: PlanNode | None, count: int = 1) -
         points.append(point_beside(above, after=True))
         above = above.parent  # type: ignore[assignment]
     is_leaf = node.type.kind == "unknown" and not node.children and node.parent is not None
-    return next((point for point in points[is_leaf:] if len(point.parent.children) + count <= point.max_children), points[1])
+    return next(
+        (point for point in points[is_leaf:] if len(point.parent.children) + count <= point.max_children), points[1]
+    )
 
 
 def insertion_error(point: InsertionPoint, count: int = 1, moving: Sequence[PlanNode] = ()) -> str:
@@ -235,7 +237,7 @@ def set_attribute(workspace: Workspace, node: PlanNode | TreeDefinition, name: s
     if name == "name" and is_call(element) and value in cpp_compatibility.other_call_names(element):
         raise Error(f"another SubTree in this tree is named '{value}'", hint="BehaviorTree.CPP needs them to differ")
     with workspace.edit("Set the note" if name == "_description" else f"Set {name}", document):
-        if was_disabled := name in SET_ASIDE and is_disabled(element.attributes):
+        if was_disabled := name in SAVED_CONDITIONS and is_disabled(element.attributes):
             _enable(document, element)
         if not (was_disabled and name == "_skipIf" and value is None):
             document.set(element, name, value)
@@ -256,7 +258,7 @@ def set_disabled(workspace: Workspace, nodes: Iterable[PlanNode], disabled: bool
 
 
 def _disable(document: Document, element: Element) -> None:
-    for name, aside in SET_ASIDE.items():
+    for name, aside in SAVED_CONDITIONS.items():
         if name in element.attributes:
             document.set(element, aside, None)
             document.rename_attribute(element, name, aside)
@@ -265,7 +267,7 @@ def _disable(document: Document, element: Element) -> None:
 
 def _enable(document: Document, element: Element) -> None:
     document.set(element, "_skipIf", wrapped_condition(element.get("_skipIf")) or None)
-    for name, aside in SET_ASIDE.items():
+    for name, aside in SAVED_CONDITIONS.items():
         if aside in element.attributes and name not in element.attributes:
             document.rename_attribute(element, aside, name)
 

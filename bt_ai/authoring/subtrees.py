@@ -41,7 +41,7 @@ def remove_tree(workspace: Workspace, tree: TreeDefinition) -> None:
     document = tree.document
     if calls := references.callers(workspace, tree):
         caller, call = calls[0]
-        raise Error(f"'{tree.name}' is still called", caller.place(call), "delete or inline its calls first")
+        raise Error(f"'{tree.name}' is still called", caller.location(call), "delete or inline its calls first")
     if len(document.trees) == 1:
         raise Error(f"'{tree.name}' is the only tree in its file")
     with workspace.edit(f"Delete the tree {tree.name}", document):
@@ -85,7 +85,7 @@ def extract(workspace: Workspace, plan: Plan, nodes: Iterable[PlanNode], name: s
     for node, port, address in unsets:
         if not address.top:
             key = node.element.get(port)
-            raise Error(f"{node.name} could not remove '{key}' from inside another subtree", node.place)
+            raise Error(f"{node.name} could not remove '{key}' from inside another subtree", node.location)
     if len(ports) < len(keys) or any(key_usage.autoremaps(node.element) or _is_indirect(node) for node in inner):
         ports["_autoremap"] = "true"
     with workspace.edit(f"Extract {name}", document):
@@ -129,9 +129,11 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
         raise Error("a subtree inside it shares this subtree's blackboard", hint="inline that one first")
     for node in inner:
         if _is_indirect(node) and (scope.given or not scope.autoremap):
-            raise Error(f"the file does not show which keys {node.name} uses, so they cannot be renamed", node.place)
+            raise Error(f"the file does not show which keys {node.name} uses, so they cannot be renamed", node.location)
         if Constant(REQUIRED) in node.bindings.values():
-            raise Error(f"{node.name} has no effect in the subtree, but would have one here", node.place, "delete it")
+            raise Error(
+                f"{node.name} has no effect in the subtree, but would have one here", node.location, "delete it"
+            )
     taken = set(key_usage.keys_used(node for node in plan.nodes if node.calls == call.calls))
     taken |= {address.key.rpartition("/")[2] for address in plan.initial} | plan.declared.senses.keys()
     written = {source for node in plan.nodes for _, _, source, writes in node.accesses() if writes}

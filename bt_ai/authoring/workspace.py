@@ -40,6 +40,8 @@ class Workspace:
         """The open project: a folder or a `.btproj` file."""
         self.undo_stack: list[Edit] = []
         self.redo_stack: list[Edit] = []
+        self._used_ids: set[int] = set()
+        """Shared by the documents, so that two files with equal trees have different node IDs."""
         self._moved: dict[Path, Document] = {}
         """New documents by the paths that they had before they were saved, which a running match may still use."""
         self._unreadable: dict[Path, tuple[int, int] | None] = {}
@@ -56,6 +58,7 @@ class Workspace:
             return self._moved[real]
         if real not in self.documents and (real := files.find_tree(path).resolve()) not in self.documents:
             self.documents[real] = Document.open(real)
+            self.documents[real].make_ids_unique(self._used_ids)
         return self.documents[real]
 
     def create(self, text: str | None = None, path: Path | None = None) -> Document:
@@ -66,6 +69,7 @@ class Workspace:
             name for name in names if not (name.exists() or name in self.documents or name in self._moved)
         )
         document = self.documents[path] = Document(text or Document.new(tree_id(path.stem)).text, path)
+        document.make_ids_unique(self._used_ids)
         document.saved_text = document.text if text is None else ""
         self.never_saved.add(document)
         return document
@@ -168,6 +172,7 @@ class Workspace:
         if other is not document and other.modified:
             raise Error(f"{target.name} is open, and has edits that are not saved")
         document.save(target)
+        document.make_ids_unique(self._used_ids)
         if other is not document:
             self.close(other)
         self.documents = {known: each for known, each in self.documents.items() if each is not document}

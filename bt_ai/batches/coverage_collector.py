@@ -130,7 +130,7 @@ class CoverageCollector(MatchObserver):
 
     def before_brains(self) -> None:
         match = self._match
-        if match.thinking is not self._brains:
+        if match.living_brains is not self._brains:
             self._update_brains()
         turn, phase = divmod(match.tick + match.seed, _TIMED_EVERY)
         if not phase:
@@ -156,7 +156,7 @@ class CoverageCollector(MatchObserver):
     def _update_brains(self) -> None:
         """Update the list of living brains, after a unit has died or come back."""
         before = dict(zip(self._brains, self._logs, strict=True))
-        self._brains = self._match.thinking
+        self._brains = self._match.living_brains
         for brain in before.keys() - self._brains:
             self._by_brain[brain].end_route(self._match.tick)
         self._units = [self._by_brain[brain] for brain in self._brains]

@@ -79,7 +79,12 @@ class BatchSummary:
 
 def failure_summary(outcome: Outcome) -> dict[str, Any]:
     assert outcome.failure is not None
-    return {"seed": outcome.seed, "kind": outcome.failure.kind, "tick": outcome.failure.tick, "text": outcome.failure.text}
+    return {
+        "seed": outcome.seed,
+        "kind": outcome.failure.kind,
+        "tick": outcome.failure.tick,
+        "text": outcome.failure.text,
+    }
 
 
 @contextmanager

@@ -27,7 +27,7 @@ def file_problems(library: Library, nodes: Nodes) -> Iterator[Problem]:
         for element in filter(is_include, document.root.children):
             yield from _include_problems(document, element)
         for tree in document.trees:
-            name, place = tree.get("ID"), document.place(tree, "ID")
+            name, place = tree.get("ID"), document.location(tree, "ID")
             if fault := name_problem(name, registered):
                 hint = f"rename it to {tree_id(name, registered)}"
                 yield Problem(f"BehaviorTree.CPP refuses the tree ID '{name}', which {fault}", place, hint)
@@ -36,7 +36,7 @@ def file_problems(library: Library, nodes: Nodes) -> Iterator[Problem]:
     root, included = library.document.root, any(map(is_include, library.document.root.children))
     if included and len(library.document.trees) == 1 < len(library.trees) and not root.get("main_tree_to_execute"):
         message = "BehaviorTree.CPP 4.8 cannot tell the main tree from the included ones"
-        yield Problem(message, library.document.place(root), "set main_tree_to_execute on <root>", "warning")
+        yield Problem(message, library.document.location(root), "set main_tree_to_execute on <root>", "warning")
 
 
 def _text_problems(document: Document) -> Iterator[Problem]:
@@ -59,19 +59,19 @@ def _text_problems(document: Document) -> Iterator[Problem]:
 def _model_problems(document: Document) -> Iterator[Problem]:
     sections = [child for child in document.root.children if child.tag == "TreeNodesModel"]
     for section in sections[1:]:
-        yield Problem("BehaviorTree.CPP takes one TreeNodesModel in a file", document.place(section), "join them")
+        yield Problem("BehaviorTree.CPP takes one TreeNodesModel in a file", document.location(section), "join them")
     for entry in (entry for section in sections for entry in section.children if entry.tag == "SubTree"):
         if "ID" not in entry.attributes:
-            yield Problem("BehaviorTree.CPP needs an ID on this model", document.place(entry), 'add ID="name"')
+            yield Problem("BehaviorTree.CPP needs an ID on this model", document.location(entry), 'add ID="name"')
         for port in (port for port in entry.children if port.tag in _PORT_TAGS):
-            name, place = port.get("name"), document.place(port, "name")
+            name, place = port.get("name"), document.location(port, "name")
             if not name or name[0].isdigit() or name in ("name", "ID") or name_problem(name).startswith("has"):
                 hint = "start it with a letter, and use letters, digits and underscores"
                 yield Problem(f"BehaviorTree.CPP refuses the port name '{name}'", place, hint)
 
 
 def _include_problems(document: Document, element: Element) -> Iterator[Problem]:
-    name, place = element.get("path"), document.place(element)
+    name, place = element.get("path"), document.location(element)
     beside = (document.path.parent if document.path else Path()) / files.with_slashes(name)
     if element.tag != "include" or not name:
         yield Problem("BehaviorTree.CPP does not read this kind of include", place, 'write <include path="file.xml"/>')

@@ -42,7 +42,7 @@ def plan_problems(plan: Plan) -> Iterator[Problem]:
 
 
 def _problem(node: PlanNode, message: str, hint: str, attribute: str = "", only_4_8: bool = False) -> Problem:
-    place = node.document.place(node.element, attribute)
+    place = node.document.location(node.element, attribute)
     if only_4_8:
         return Problem(f"BehaviorTree.CPP 4.8 {message}", place, hint, "warning")
     return Problem(f"BehaviorTree.CPP {message}", place, hint)
@@ -71,13 +71,13 @@ def _call_problems(plan: Plan, node: PlanNode) -> Iterator[Problem]:
         yield _problem(node, f"has no node {element.tag}", "write SubTree")
     if (name := element.get("ID")) in plan.library.borrowed and node.document is plan.library.document:
         message = f"BehaviorTree.CPP finds '{name}' only if the program registers its file too"
-        yield Problem(message, node.place, f"or include {plan.library.trees[name].document.file}", "warning")
+        yield Problem(message, node.location, f"or include {plan.library.trees[name].document.file}", "warning")
     for port in ports_left_out(element, plan.library.subtree_models.get(element.get("ID"))):
         hint = f'add {port.name}="{{{port.name}}}", or give the port a default that is not empty'
         yield _problem(node, f"needs the port '{port.name}' in each call of '{element.get('ID')}'", hint)
     for name in element.attributes:
         if name.startswith("__") or not (is_port_name(name) or name in ("ID", "name") or name[0] == "_"):
-            place = node.document.place(element, name)
+            place = node.document.location(element, name)
             hint = "write _autoremap" if name[0] == "_" else "its ports start with an ASCII letter, and have no . or :"
             yield Problem(f"BehaviorTree.CPP ignores '{name}'", place, hint, "warning")
 

@@ -33,7 +33,7 @@ def branch_warnings(plan: Plan) -> Iterator[Problem]:
 
 def _dead_branches(node: PlanNode, ever: Sequence[Results]) -> Iterator[Problem]:
     def dead(branch: PlanNode, why: str, hint: str) -> Problem:
-        return Problem(f"{branch.name} can never run: {why}", branch.place, hint, "warning")
+        return Problem(f"{branch.name} can never run: {why}", branch.location, hint, "warning")
 
     def never(child: PlanNode, status: Status) -> str:
         return f"{child.name} at line {child.element.line} never {_VERBS[status]}"
@@ -62,7 +62,7 @@ def _restarts(
         if halted and proceed in ever[child.index] and not at_once[child.index] & {proceed, SKIPPED}:
             message = f"{child.name} takes several ticks and starts again each time, so it keeps halting {halted.name}"
             remedy = "Sequence" if proceed is SUCCESS else "Fallback"
-            yield Problem(message, child.place, f"put the two under a {remedy}, which has memory", "warning")
+            yield Problem(message, child.location, f"put the two under a {remedy}, which has memory", "warning")
         if RUNNING in ever[child.index]:
             halted = child
 

@@ -105,7 +105,7 @@ class _Reporter:
     def problems(self, reads: list[_Read]) -> Iterator[Problem]:
         for read in reads:
             node, attribute = _origin(read)
-            place = node.document.place(node.element, attribute)
+            place = node.document.location(node.element, attribute)
             path, name = _split(read.address)
             unknown, unwritten = f"unknown name '{name}'", f"'{name}' is read, but never written"
             indirect = isinstance(read.node.bindings.get(read.attribute), Indirect)

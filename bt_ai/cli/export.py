@@ -56,7 +56,7 @@ def export(
         return
     if is_recording(Path(source)) or Path(source).suffix.lower() == ".btrec" or unit is not None or tick is not None:
         with open_recording(Path(source), unit, tick, nodes) as debugger:
-            save(picture_of(debugger.require_look(), scheme, direction), output)
+            save(picture_of(debugger.require_view(), scheme, direction), output)
         return
     alternatives = plugins.node_sets(plugins.nodes_in(nodes or ()))
 

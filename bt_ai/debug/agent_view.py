@@ -26,10 +26,10 @@ class RecordSource(Protocol):
 
     def tree(self, number: int) -> StoredTree: ...
 
-    def thought(self, agent: str, tick: int) -> AgentTick | None:
+    def agent_tick(self, agent: str, tick: int) -> AgentTick | None:
         return None
 
-    def moment(self, tick: int) -> WorldTick | None:
+    def world_tick(self, tick: int) -> WorldTick | None:
         return None
 
 
@@ -47,7 +47,7 @@ class AgentView:
         record: AgentTick,
         entries: dict[str, BlackboardEntry] | None = None,
     ) -> None:
-        self.recording, self.agent, self.tick, self.thought = recording, agent, tick, record
+        self.recording, self.agent, self.tick, self.record = recording, agent, tick, record
         self._entries = entries
         self._stored_trace = Trace(record.log)
         self.stored_tree = recording.tree(record.tree)
@@ -56,7 +56,7 @@ class AgentView:
     @classmethod
     def at(cls, recording: RecordSource, agent: str, tick: int) -> "AgentView | None":
         """Read a view from a recording. None if the agent did not tick then, or was not recorded."""
-        record = recording.thought(agent, tick)
+        record = recording.agent_tick(agent, tick)
         return None if record is None else cls(recording, agent, tick, record)
 
     @cached_property
@@ -64,7 +64,7 @@ class AgentView:
         """The tick's trace."""
         try:
             trace = self._stored_trace.with_values(restore)
-            if all(-1 <= event.node < len(self.outline.nodes) for event in trace.steps):
+            if all(-1 <= event.node < len(self.outline.nodes) for event in trace.events):
                 return trace
         except (LookupError, TypeError):
             pass
@@ -101,9 +101,9 @@ class AgentView:
     def stored_entries(self) -> dict[str, BlackboardEntry]:
         """The blackboard after the tick, in its stored form and with the name table."""
         if self._entries is None:
-            records = [self.thought]
+            records = [self.record]
             while not records[-1].whole and len(records) <= CHUNK_TICKS:
-                earlier = self.recording.thought(self.agent, self.tick - len(records))
+                earlier = self.recording.agent_tick(self.agent, self.tick - len(records))
                 records.append(earlier or AgentTick(0, [], {}, whole=True))
             self._entries = {}
             for record in reversed(records):
@@ -122,34 +122,34 @@ class AgentView:
         """Each key's value and last writer. A subtree's keys have its path in front, as in `inner/key`."""
         if upto is None:
             return self._final_blackboard
-        writes = [(at, event) for at, event in enumerate(self.trace) if event.happening in (WRITE, UNSET)]
+        writes = [(at, event) for at, event in enumerate(self.trace) if event.kind in (WRITE, UNSET)]
         before = earlier.blackboard() if writes and (earlier := self.earlier()) else {}
         entries = dict(self._final_blackboard)
         apply_changes(entries, {event.key: before.get(event.key) for _, event in writes})
         for at, event in writes:
             if at < upto:
-                written = BlackboardEntry(event.value, self.tick, self.thought.tree, event.node)
-                apply_changes(entries, {event.key: written if event.happening == WRITE else None})
+                written = BlackboardEntry(event.value, self.tick, self.record.tree, event.node)
+                apply_changes(entries, {event.key: written if event.kind == WRITE else None})
         return entries
 
     def senses(self, upto: int | None = None) -> dict[str, Any]:
         """The values of the senses that the tick read, and of those that were read for watches."""
-        reads = {event.key: event.value for event in self.trace.steps[:upto] if event.happening == READ}
-        keys = self.blackboard().keys() | self.thought.changed
-        senses: dict[str, Any] = restore(self.thought.senses)
+        reads = {event.key: event.value for event in self.trace.events[:upto] if event.kind == READ}
+        keys = self.blackboard().keys() | self.record.changed
+        senses: dict[str, Any] = restore(self.record.senses)
         return senses | {name: value for name, value in reads.items() if name not in keys}
 
     def ports(self, node: int, upto: int | None = None) -> dict[str, Any]:
         """The values that a node read and wrote in this tick, by key."""
-        return {e.key: e.value for e in self.trace.steps[:upto] if e.node == node and e.happening in (READ, WRITE)}
+        return {e.key: e.value for e in self.trace.events[:upto] if e.node == node and e.kind in (READ, WRITE)}
 
     def drawings(self, upto: int | None = None) -> list[Shape]:
         """The shapes that the nodes drew in this tick."""
-        return [shape for at, shapes in self.thought.drawings if upto is None or at <= upto for shape in shapes]
+        return [shape for at, shapes in self.record.drawings if upto is None or at <= upto for shape in shapes]
 
     def visit_order(self, upto: int | None = None) -> dict[int, int]:
         """The rank of each visited node, from 1, by its index."""
-        visited = dict.fromkeys(event.node for event in self.trace.steps[:upto] if event.happening in ENTRIES)
+        visited = dict.fromkeys(event.node for event in self.trace.events[:upto] if event.kind in ENTRIES)
         return {node: number for number, node in enumerate(visited, 1)}
 
     def decides_as(self, other: "AgentView") -> bool:

@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     """An explanation. `str` gives its plain text, with a line for each paragraph."""
 
     paragraphs: list[Words]
-    fresh: frozenset[int] = frozenset()
+    changed: frozenset[int] = frozenset()
     """The indexes of the paragraphs whose results differ from those of the previous tick."""
 
     def __str__(self) -> str:

@@ -62,7 +62,7 @@ class BrainRecorder:
         It gets the whole blackboard if it starts a chunk, or if its reader will lack the record of the previous tick:
         because that was not kept, or because the caller says so with `after_gap`.
         """
-        record, tick = view.thought, view.tick
+        record, tick = view.record, view.tick
         if after_gap or not tick % CHUNK_TICKS or self._kept.get(view.agent) not in (tick - 1, tick):
             record.changes, record.whole = dict(view.stored_entries()), True
         self._kept[view.agent] = tick
@@ -82,8 +82,8 @@ class BrainRecorder:
     ) -> dict[str, BlackboardEntry]:
         """Put the blackboard's changes into the record, and return the updated copy of the blackboard."""
         is_first, blackboard = agent not in self._blackboards, self._blackboards.get(agent, {})
-        events = Trace(record.log).steps if has_kind(record.log, WRITE) else ()
-        writers = {event.key: event.node for event in events if event.happening in (WRITE, UNSET)}
+        events = Trace(record.log).events if has_kind(record.log, WRITE) else ()
+        writers = {event.key: event.node for event in events if event.kind in (WRITE, UNSET)}
         values = _capture_all(values)
         for key, value in values.items():
             old = blackboard.get(key)

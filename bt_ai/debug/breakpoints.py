@@ -92,11 +92,11 @@ class Breakpoint:
     def _matches(self, view: AgentView) -> Iterator[tuple[int | None, int | None, str]]:
         """The node, trace position and description of each match in a tick, before the condition is applied."""
         if self.kind == "key":
-            for key in view.thought.changed:
+            for key in view.record.changed:
                 if self.target in (key, key.rpartition("/")[2]):
                     entry = view.blackboard().get(key)
-                    writes = [at for at, e in enumerate(view.trace) if e.happening == WRITE and e.key == key]
-                    node = view.trace.steps[writes[-1]].node if writes else -1
+                    writes = [at for at, e in enumerate(view.trace) if e.kind == WRITE and e.key == key]
+                    node = view.trace.events[writes[-1]].node if writes else -1
                     text = f"{key} becomes {show(entry.value)}" if entry else f"{key} is removed"
                     yield (node, writes[-1], text) if node >= 0 else (None, None, text)
         elif self.kind in NODE_KINDS:
@@ -127,7 +127,7 @@ def find_hits(
     breakpoints: Iterable[Breakpoint], tick: int, views: dict[str, AgentView], events: Sequence[Event]
 ) -> list[Hit]:
     """The hits of one tick. It updates the breakpoints' counts."""
-    hits = [_error_hit(view) for view in views.values() if view.thought.error]
+    hits = [_error_hit(view) for view in views.values() if view.record.error]
     hits += [Hit(tick, "", event.text, stops=False) for event in events if event.kind == REFUSED]
     for point in breakpoints:
         if point.enabled:
@@ -140,7 +140,7 @@ def find_hits(
 def _error_hit(view: AgentView) -> Hit:
     """The hit for an exception. The node that raised it is the innermost of those that never ended."""
     unfinished = [index for index, status in view.trace.statuses().items() if status in ENTRIES]
-    return Hit(view.tick, view.agent, view.thought.error, node=view.outline.nodes[max(unfinished, default=0)].key)
+    return Hit(view.tick, view.agent, view.record.error, node=view.outline.nodes[max(unfinished, default=0)].key)
 
 
 def _all_matches(

@@ -10,7 +10,7 @@ from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import StoredTree, WorldTick
 from bt_ai.debug.target import DebugTarget, Job
 from bt_ai.debug.watches import watch
-from bt_ai.debug.why import why_named, why_silent
+from bt_ai.debug.why import why_named, why_no_record
 from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error
 
@@ -43,9 +43,9 @@ class Cursor:
         return AgentView.at(self.recording, self.agent, self.tick)
 
     @property
-    def moment(self) -> WorldTick | None:
+    def world_tick(self) -> WorldTick | None:
         """The world's frame, scores and events in the current tick."""
-        return self.recording.moment(self.tick)
+        return self.recording.world_tick(self.tick)
 
     @property
     def upto(self) -> int | None:
@@ -66,12 +66,12 @@ class Cursor:
         self.agent, self.position = agent, None
         self.course.follow(agent)
 
-    def require_look(self) -> AgentView:
+    def require_view(self) -> AgentView:
         """`look`, after simulating again if that is needed to get it. Where there is none, an `Error` says why."""
         self._recover()
         if view := self.look:
             return view
-        reason = why_silent(self.recording, self.agent, self.tick)
+        reason = why_no_record(self.recording, self.agent, self.tick)
         raise Error(f"there is nothing to show at tick {self.tick}: {reason}")
 
     def why(self, node: str) -> str:
@@ -82,7 +82,7 @@ class Cursor:
             limit = "" if self.course.capabilities.reasons else "\nThis program does not report its nodes' reasons."
             return why_named(view, node) + limit
         self._tree(self.agent).outline.require(node)
-        return f"{node} did not run: {why_silent(self.recording, self.agent, self.tick)}"
+        return f"{node} did not run: {why_no_record(self.recording, self.agent, self.tick)}"
 
     def evaluate(self, text: str) -> Any:
         """The value of a script, for the selected agent at the current position."""
@@ -90,7 +90,7 @@ class Cursor:
         require_capability(self.course.capabilities.values, "report values")
         self._recover()
         self.course.read_senses(self.tick, watch(text).names)
-        return watch(text).value(self.require_look(), upto=self.upto)
+        return watch(text).value(self.require_view(), upto=self.upto)
 
     def _tree(self, agent: str) -> StoredTree:
         if (number := self.course.tree_number(agent, self.tick)) < 0:

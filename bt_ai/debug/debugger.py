@@ -17,7 +17,7 @@ from bt_ai.debug.simulated_target import SimulatedTarget
 from bt_ai.debug.stepping import Move, next_stop
 from bt_ai.debug.target import DebugTarget, Job
 from bt_ai.debug.watches import watch
-from bt_ai.document.document import Document
+from bt_ai.document.document_cache import DocumentCache
 from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.match import Match
@@ -53,7 +53,7 @@ class Debugger(Cursor):
         """Start a scenario, or a match that has not begun, and pause once the brains have made tick 0."""
         if not isinstance(source, Match):
             scenario = source if isinstance(source, Scenario) else Scenario.open(source)
-            source = Match(scenario, opener=opener or Document.open)
+            source = Match(scenario, opener=opener or DocumentCache())
         return cls(SimulatedTarget.start(source, opener))
 
     @classmethod
@@ -123,7 +123,7 @@ class Debugger(Cursor):
         else:
             if not self.course.extend(points, self._senses()):
                 return None
-            views, events = self.course.looks, self.course.events
+            views, events = self.course.views, self.course.events
         self.tick, self.position = self.tick + 1, None
         return self._stop_at(find_hits(points, self.tick, views, events))
 
@@ -151,7 +151,7 @@ class Debugger(Cursor):
         self.stop = stop
         return stop
 
-    def judge_start(self) -> Hit | None:
+    def check_first_tick(self) -> Hit | None:
         """Try the breakpoints on the first tick, if that is the current one, since no step leads to it."""
         if self.tick != self.recording.header.first_tick or self._first_tick_checked or self.position is not None:
             return None
@@ -163,13 +163,13 @@ class Debugger(Cursor):
         everyone = any(point.agent is None for point in points)
         names = self.recording.header.followed if everyone else {self.agent, *(point.agent or "" for point in points)}
         views = {name: view for name in names if (view := AgentView.at(self.recording, name, tick))}
-        return views, world_tick.events if (world_tick := self.recording.moment(tick)) else ()
+        return views, world_tick.events if (world_tick := self.recording.world_tick(tick)) else ()
 
     def play(self, ticks: int | None = None) -> Hit | None:
         """Step until a breakpoint stops, the match ends, or that many ticks have passed."""
         require(ticks, (Real, type(None)), "ticks", "a number")
         end = None if ticks is None else self.tick + ticks
-        if hit := self.judge_start():
+        if hit := self.check_first_tick():
             return hit
         while not self.at_end and (end is None or self.tick < end):
             if hit := self.step():

@@ -48,10 +48,10 @@ class Explainer:
             paragraphs.append([subject, *self._why_not_visited(node), "."])
             names_a_tick = any(isinstance(word, AnswerLink) and word.tick for word in paragraphs[0])
             if not names_a_tick and (last := self._last_seen(node)):
-                then = last.answer(node).paragraphs[-2 if last._view.thought.error else -1]
+                then = last.answer(node).paragraphs[-2 if last._view.record.error else -1]
                 paragraphs.append(["It was last visited at ", last._tick_link(), ", when it", *then[1:]])
-        if self._view.thought.error:
-            paragraphs.append([self._view.thought.error])
+        if self._view.record.error:
+            paragraphs.append([self._view.record.error])
         return Answer(paragraphs)
 
     def overview(self) -> Answer:
@@ -63,14 +63,14 @@ class Explainer:
             visit = waiting.pop()
             node = self._nodes[visit.node]
             if self._is_headline(visit):
-                if before and before.thought.tree == self._view.thought.tree:
+                if before and before.record.tree == self._view.record.tree:
                     results = self._results_under(visit.node)
-                    if results.find(before.thought.log) != results.find(self._view.thought.log):
+                    if results.find(before.record.log) != results.find(self._view.record.log):
                         changed.add(len(paragraphs))
                 paragraphs.append([AnswerLink(node.title, node.key), *self._outcome(visit), "."])
             else:
                 waiting += reversed(visit.ticked)
-        return Answer(paragraphs, frozenset(changed)) if paragraphs and not self._view.thought.error else self.answer(0)
+        return Answer(paragraphs, frozenset(changed)) if paragraphs and not self._view.record.error else self.answer(0)
 
     def _is_headline(self, visit: NodeVisit) -> bool:
         """Whether the overview gives this visit a paragraph, in place of paragraphs for its children."""
@@ -202,8 +202,8 @@ class Explainer:
     def _last_different(self, node: int) -> "Explainer | None":
         """The last earlier tick in which the node was ticked, and it or one below it had another result."""
         results = self._results_under(node)
-        now = results.find(self._view.thought.log)
-        other = next((view for view in self._past() if (then := results.find(view.thought.log)) and then != now), None)
+        now = results.find(self._view.record.log)
+        other = next((view for view in self._past() if (then := results.find(view.record.log)) and then != now), None)
         return Explainer(other, 0) if other else None
 
     def _last_start(self, node: int) -> AgentView | None:
@@ -219,7 +219,7 @@ class Explainer:
     def _past(self) -> Iterator[AgentView]:
         for back in range(1, self._look_back + 1):
             view = self._view.earlier(back)
-            if view is None or view.thought.tree != self._view.thought.tree:
+            if view is None or view.record.tree != self._view.record.tree:
                 return
             yield view
 

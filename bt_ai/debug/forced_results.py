@@ -40,8 +40,8 @@ class ForcedResults:
         while not used and last < tick:
             last += 1
             view = AgentView.at(self.recording, agent, last)
-            if view and has_kind(view.thought.log, TraceEventKind.FORCED):
-                forced = (event.node for event in view.trace if event.happening is TraceEventKind.FORCED)
+            if view and has_kind(view.record.log, TraceEventKind.FORCED):
+                forced = (event.node for event in view.trace if event.kind is TraceEventKind.FORCED)
                 used = any(view.outline.nodes[index].key == node for index in forced)
         self._searched[agent, node, since] = last, used
         return used and last <= tick

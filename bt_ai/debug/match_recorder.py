@@ -34,7 +34,7 @@ class MatchRecorder(MatchObserver):
         self.match, self.recording, self.trees = match, recording, trees
         self.followed: set[str] = set()
         """The agents whose ticks are stored."""
-        self.looks: dict[str, AgentView] = {}
+        self.views: dict[str, AgentView] = {}
         """The current tick of each watched agent, whether it is stored or not."""
         self.events: Sequence[Event] = ()
         self.senses: Collection[str] = ()
@@ -99,7 +99,7 @@ class MatchRecorder(MatchObserver):
 
     def before_tick(self) -> None:
         match = self.match
-        self.events, self.looks = match.events, {}
+        self.events, self.views = match.events, {}
         for intervention in () if match.over else self.recording.header.interventions:
             if intervention.tick == match.tick:
                 self._apply(intervention)
@@ -124,16 +124,16 @@ class MatchRecorder(MatchObserver):
 
     def _record_tick(self, world_tick: WorldTick | None) -> None:
         match = self.match
-        for brain in match.thinking if self._watched and not match.over else ():
+        for brain in match.living_brains if self._watched and not match.over else ():
             if brain.name in self._watched:
                 self._record_brain(brain)
         for event in self.events if self.followed else ():
             for name in self.followed.intersection(event.units):
-                self.recording.add_mark(TimelineEvent(match.tick, name, event.kind, event.text))
+                self.recording.add_timeline_event(TimelineEvent(match.tick, name, event.kind, event.text))
         self._note_deaths()
         if world_tick:
             world_tick.fingerprint = self.fingerprint()
-            self.recording.add_moment(match.tick, world_tick)
+            self.recording.add_world_tick(match.tick, world_tick)
             if match.over:
                 winner = match.winner()
                 self.recording.header.outcome = f"{winner} wins" if winner else "No winner"
@@ -148,8 +148,8 @@ class MatchRecorder(MatchObserver):
     def add_senses(self, senses: Collection[str]) -> None:
         """Add senses to this tick's records. The world has not stepped, so they are what the agents would have got."""
         with self.match.observing():
-            for name, view in self.looks.items():
-                view.thought.senses |= read_senses(self.match.brains[name], senses)
+            for name, view in self.views.items():
+                view.record.senses |= read_senses(self.match.brains[name], senses)
                 if name in self.followed:
                     self._store(name)
 
@@ -161,25 +161,25 @@ class MatchRecorder(MatchObserver):
     def _record_brain(self, brain: Brain) -> None:
         name, match = brain.name, self.match
         tree, error = self._tree_numbers[name], match.errors.get(name)
-        self.looks[name] = self.brain_recorder.record(name, brain, match.tick, tree, self.senses, error)
+        self.views[name] = self.brain_recorder.record(name, brain, match.tick, tree, self.senses, error)
         if name in self.followed:
             self._store(name)
 
-    def report(self, agent: str) -> None:
-        """Add to `looks` the error of an agent that was not watched."""
+    def record_error(self, agent: str) -> None:
+        """Add to `views` the error of an agent that was not watched."""
         self._watch(agent)
         self._record_brain(self.match.brains[agent])
 
-    def keep(self, agent: str) -> None:
+    def follow_now(self, agent: str) -> None:
         """Follow an agent that was only watched, starting with the current tick."""
-        if agent not in self.followed and agent in self.looks:
+        if agent not in self.followed and agent in self.views:
             with self.match.observing():
                 self._store(agent)
         self.follow([agent])
 
     def _store(self, agent: str) -> None:
-        view = self.looks[agent]
-        view.thought.overlay = list(self.match.world.overlay(self._member_indexes[agent]))
+        view = self.views[agent]
+        view.record.overlay = list(self.match.world.overlay(self._member_indexes[agent]))
         self.recording.add_agent_tick(agent, view.tick, self.brain_recorder.keep(view))
 
     def _apply(self, change: Intervention) -> None:

@@ -29,7 +29,7 @@ class NodeVisit:
 
     def events_of(self, kind: TraceEventKind) -> list[TraceEvent]:
         """The reads, writes, reasons or other events of that kind that belong to this node itself."""
-        return [event for event in self.events if event.happening is kind]
+        return [event for event in self.events if event.kind is kind]
 
     def walk(self) -> Iterator["NodeVisit"]:
         waiting = [self]
@@ -43,10 +43,10 @@ def visits_of(trace: Trace) -> NodeVisit:
     """A visit to NO_NODE, whose children are the root's visit and any halts from outside the tree."""
     top = current = NodeVisit(NO_NODE, TraceEventKind.START)
     for event in trace:
-        if event.happening in ENTRIES or event.happening is TraceEventKind.HALTING:
-            current.children.append(current := NodeVisit(event.node, event.happening, current))
-        elif event.happening <= TraceEventKind.HALTED:
-            current.result, current = event.happening, current.parent or top
+        if event.kind in ENTRIES or event.kind is TraceEventKind.HALTING:
+            current.children.append(current := NodeVisit(event.node, event.kind, current))
+        elif event.kind <= TraceEventKind.HALTED:
+            current.result, current = event.kind, current.parent or top
         else:
             current.events.append(event)
     return top

@@ -19,9 +19,7 @@ from bt_ai.debug.database import is_recording as is_recording
 from bt_ai.debug.records import FORMAT_VERSION, AgentTick, Header, NodeKey, Reload, StoredTree, WorldTick
 from bt_ai.debug.serialization import encode, pack, unpack
 from bt_ai.debug.stored_paths import StoredPaths, without_folders
-from bt_ai.debug.timeline import Lanes, SpanStore
-from bt_ai.debug.timeline import TimelineEvent as TimelineEvent
-from bt_ai.debug.timeline import TimelineSpan as TimelineSpan
+from bt_ai.debug.timeline import Lanes, SpanStore, TimelineEvent, TimelineSpan
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.match.project import PROJECT_FILE, project_folder
 
@@ -160,11 +158,11 @@ class Recording:
                 self._trees[number] = tree
         return self._trees[number]
 
-    def moment(self, tick: int) -> WorldTick | None:
+    def world_tick(self, tick: int) -> WorldTick | None:
         """The world's record of a tick, if there is one."""
         return self._read(_WORLD_STREAM, tick, WorldTick)
 
-    def thought(self, agent: str, tick: int) -> AgentTick | None:
+    def agent_tick(self, agent: str, tick: int) -> AgentTick | None:
         """An agent's record of a tick, if there is one."""
         return self._read(f"agent {agent}", tick, AgentTick)
 
@@ -172,7 +170,7 @@ class Recording:
         """The agent's timeline spans that reach into those ticks, and perhaps a few before them."""
         return self._spans.between(agent, first, last)
 
-    def marks(self, first: int, last: int) -> list[TimelineEvent]:
+    def timeline_events(self, first: int, last: int) -> list[TimelineEvent]:
         """The timeline's events from `first` to `last`."""
         with self._database.reporting_damage():
             rows = self._database.execute("SELECT * FROM marks WHERE tick BETWEEN ? AND ?", first, last)
@@ -201,11 +199,11 @@ class Recording:
             self.header.followed.append(agent)
         self.revision += 1
 
-    def add_mark(self, mark: TimelineEvent) -> None:
+    def add_timeline_event(self, mark: TimelineEvent) -> None:
         """Add an event to the timeline."""
         self._database.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", *mark)
 
-    def add_moment(self, tick: int, world_tick: WorldTick) -> None:
+    def add_world_tick(self, tick: int, world_tick: WorldTick) -> None:
         """Store the world's record of a tick, which completes that tick."""
         self._chunks.put(_WORLD_STREAM, tick, encode(world_tick))
         self.header.last_tick = max(tick, self.header.last_tick)

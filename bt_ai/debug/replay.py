@@ -40,7 +40,7 @@ def simulate_again(
         recorder.follow(follow)
         recorder.records_world = False
         for tick in islice(match.play(recorder), upto + 1):
-            world_tick = recording.moment(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
+            world_tick = recording.world_tick(tick) if tick % CHUNK_TICKS == 0 or tick == upto else None
             differs = world_tick is not None and world_tick.fingerprint != recorder.fingerprint()
             if differs or (match.over and tick < upto):
                 by = tick if differs else tick + 1

@@ -58,7 +58,7 @@ class SimulatedTarget(DebugTarget):
 
     def follow(self, agent: str) -> None:
         if self.recorder:
-            self.recorder.keep(agent)
+            self.recorder.follow_now(agent)
 
     def read_senses(self, tick: int, senses: Collection[str]) -> None:
         if self.recorder and senses and tick == self.recorder.match.tick:
@@ -92,9 +92,9 @@ class SimulatedTarget(DebugTarget):
             recorder.watch_all(everyone)
         self._watches_all, recorder.senses = everyone, senses
         recorder.step()
-        for name in recorder.match.errors.keys() - recorder.looks.keys():
-            recorder.report(name)
-        self.looks, self.events = recorder.looks, recorder.events
+        for name in recorder.match.errors.keys() - recorder.views.keys():
+            recorder.record_error(name)
+        self.views, self.events = recorder.views, recorder.events
         if self.ghost and self.first_difference is None and self._differs(self.ghost, header.last_tick):
             self.first_difference = header.last_tick
         return True
@@ -112,10 +112,10 @@ class SimulatedTarget(DebugTarget):
         self.pending, self.branch_wanted = [], False
 
     def _differs(self, ghost: Recording, tick: int) -> bool:
-        old, new = ghost.moment(tick), self.recording.moment(tick)
+        old, new = ghost.world_tick(tick), self.recording.world_tick(tick)
         if old is None or new is None:
             return False
-        decisions = ((AgentView.at(ghost, name, tick), view) for name, view in self.looks.items())
+        decisions = ((AgentView.at(ghost, name, tick), view) for name, view in self.views.items())
         return old.fingerprint != new.fingerprint or any(was and not was.decides_as(now) for was, now in decisions)
 
     def needs_preparing(self, tick: int) -> bool:
@@ -141,7 +141,7 @@ class SimulatedTarget(DebugTarget):
         if len(header.agents) <= ALL_FOLLOWED_UP_TO or not header.scenario:
             return False
         ticked = header.dead_since(agent, tick) is None and not (header.outcome and tick == header.last_tick)
-        return ticked and self.tree_number(agent, tick) >= 0 and not self.recording.thought(agent, tick)
+        return ticked and self.tree_number(agent, tick) >= 0 and not self.recording.agent_tick(agent, tick)
 
     def recover(self, agent: str) -> Job:
         scenario = self.scenario

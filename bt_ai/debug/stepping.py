@@ -11,14 +11,14 @@ _SCRIPT_EVENTS = (TraceEventKind.READ, TraceEventKind.WRITE)
 
 def stops(view: AgentView) -> dict[int, int]:
     """The positions at which stepping pauses, with their depths: where a parent starts, and where any node ends."""
-    found, depth, events = {}, 0, view.trace.steps
+    found, depth, events = {}, 0, view.trace.events
     for position, event in enumerate(view.trace):
-        if event.happening in ENTRIES or event.happening is TraceEventKind.HALTING:
-            is_parent = event.happening in ENTRIES and view.outline.nodes[event.node].children
+        if event.kind in ENTRIES or event.kind is TraceEventKind.HALTING:
+            is_parent = event.kind in ENTRIES and view.outline.nodes[event.node].children
             if is_parent and not _is_guarded(events, position):
                 found[position] = depth
             depth += 1
-        elif event.happening in RESULTS or event.happening is TraceEventKind.HALTED:
+        elif event.kind in RESULTS or event.kind is TraceEventKind.HALTED:
             depth -= 1
             found[position] = depth
     return found
@@ -26,7 +26,7 @@ def stops(view: AgentView) -> dict[int, int]:
 
 def _is_guarded(events: list[TraceEvent], entry: int) -> bool:
     """Whether a precondition gave the result of the node that is entered at that position."""
-    later = (events[position].happening for position in range(entry + 1, len(events)))
+    later = (events[position].kind for position in range(entry + 1, len(events)))
     return next((each for each in later if each not in _SCRIPT_EVENTS), None) is TraceEventKind.GUARD
 
 

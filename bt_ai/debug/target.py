@@ -60,7 +60,7 @@ class DebugTarget(Protocol):
     recording: Recording
     pending: list[Intervention]
     """Changes that wait for the next step."""
-    looks: dict[str, AgentView]
+    views: dict[str, AgentView]
     """The watched agents in the tick that `extend` last added."""
     events: Sequence[Event] = ()
     """The events of that tick."""
@@ -74,7 +74,7 @@ class DebugTarget(Protocol):
     _forced_results: ForcedResults
 
     def __init__(self, recording: Recording) -> None:
-        self.recording, self.pending, self.looks = recording, [], {}
+        self.recording, self.pending, self.views = recording, [], {}
         self._forced_results = ForcedResults(recording)
 
     @property
@@ -179,6 +179,6 @@ class DebugTarget(Protocol):
         """Let the program run, or pause it."""
         return
 
-    def take_news(self) -> TargetUpdate:
+    def take_update(self) -> TargetUpdate:
         """What has changed in the program since the last call."""
         return TargetUpdate()

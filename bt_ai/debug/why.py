@@ -18,13 +18,13 @@ def overview(view: AgentView) -> Answer:
     return Explainer(view, 0, brief=True).overview()
 
 
-def why_silent(recording: Recording, agent: str, tick: int) -> Answer:
+def why_no_record(recording: Recording, agent: str, tick: int) -> Answer:
     """Why the recording has no record of that agent in that tick."""
     header = recording.header
     words: Words = [f"{agent} did not tick, or was not being recorded."]
     if (death := header.dead_since(agent, tick)) is not None:
         words = [f"{agent} is dead, since ", tick_link(death)]
-        world_tick = recording.moment(death)
+        world_tick = recording.world_tick(death)
         causes = [event.text for event in world_tick.events if agent in event.units[:1]] if world_tick else []
         words += [f": {'; '.join(causes[-MAX_CAUSES:])}." if causes else "."]
         words += [" It last ticked at ", tick_link(death - 1), "."] if death else []
@@ -36,12 +36,12 @@ def why_silent(recording: Recording, agent: str, tick: int) -> Answer:
     return Answer([words])
 
 
-def happenings(view: AgentView) -> Answer:
+def nearby_events(view: AgentView) -> Answer:
     """The world's events that concern the agent, from the steps just before and just after this tick."""
     paragraphs: list[Words] = []
     before: Words = ["After ", tick_link(view.tick - 1), ": "]
     for tick, opening in ((view.tick, before), (view.tick + 1, ["After this tick: "])):
-        world_tick = view.recording.moment(tick)
+        world_tick = view.recording.world_tick(tick)
         if world_tick and (texts := [event.text for event in world_tick.events if view.agent in event.units]):
             paragraphs.append([*opening, "; ".join(texts[:MAX_CAUSES]), "."])
     return Answer(paragraphs)

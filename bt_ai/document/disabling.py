@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-SET_ASIDE = {name: f"_disabled{name}" for name in ("_failureIf", "_successIf", "_skipIf")}
+SAVED_CONDITIONS = {name: f"_disabled{name}" for name in ("_failureIf", "_successIf", "_skipIf")}
 """The attributes in which a disabled node keeps its own preconditions. BehaviorTree.CPP and bt-ai ignore them."""
 _WRAPPED = "true || ("
 """Version 0.1.0 disabled a node by putting this prefix before its own `_skipIf`."""

@@ -135,7 +135,7 @@ class Document:
         """Whether there are unsaved edits."""
         return self.text != self.saved_text
 
-    def place(self, element: Element, attribute: str = "") -> SourceLocation:
+    def location(self, element: Element, attribute: str = "") -> SourceLocation:
         """The location of an element, or of one of its attributes."""
         if attribute not in element.attributes:
             return SourceLocation(self.file, element.line, element.column)
@@ -235,7 +235,7 @@ class Document:
     def rename_attribute(self, element: Element, old: str, new: str) -> None:
         """Rename an attribute, keeping its value and position."""
         if new in element.attributes:
-            raise Error(f"<{element.tag}> already has '{new}'", self.place(element, new))
+            raise Error(f"<{element.tag}> already has '{new}'", self.location(element, new))
         with self.edit(f"Rename {old}"):
             self._save_state(element)
             element.attribute_text = formatting.with_attribute_renamed(element, old, self._require_encodable(new))
@@ -287,14 +287,14 @@ class Document:
     def move(self, element: Element, parent: Element, index: int | None = None) -> None:
         """Move an element with its comments, so that it becomes child number `index` of `parent`."""
         if element is parent or element in parent.ancestors():
-            raise Error("a node cannot move into itself", self.place(element))
+            raise Error("a node cannot move into itself", self.location(element))
         with self.edit(f"Move {element.tag}"):
             self.remove(element)
             self._attach(element, parent, index)
 
     def _attach(self, element: Element, parent: Element, index: int | None) -> None:
         if sum(1 for _ in parent.ancestors()) + element.height() > MAX_NESTING + OUTER_LEVELS:
-            raise Error(f"nodes would be nested beyond the limit of {MAX_NESTING} levels", self.place(parent))
+            raise Error(f"nodes would be nested beyond the limit of {MAX_NESTING} levels", self.location(parent))
         self._save_state(parent, *element.walk())
         newline, indent = formatting.newline_of(self.text), formatting.child_indent(parent, self.root)
         old_indent = formatting.indent_of(element)

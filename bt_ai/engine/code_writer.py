@@ -89,7 +89,7 @@ class CodeWriter:
 
     def annotated(self) -> list[str]:
         """The source for people to read: each line says which node it belongs to. It is never compiled."""
-        return [f"{text}  # {node.place} {node.name!r}\n" if node else f"{text}\n" for text, node in self.lines]
+        return [f"{text}  # {node.location} {node.name!r}\n" if node else f"{text}\n" for text, node in self.lines]
 
     def run(self, title: str) -> dict[str, Any]:
         """Compile the lines, and let tracebacks find the annotated ones."""

@@ -10,7 +10,7 @@ from bt_ai.engine.expressions import Expressions
 from bt_ai.engine.slots import Slots
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.script.parser import Script
-from bt_ai.trace import FAILED, GUARD, RESUME, START, STILL_RUNNING, STOOD_ASIDE, STRIDE, SUCCEEDED
+from bt_ai.trace import FAILED, GUARD, RESUME, START, STILL_RUNNING, STRIDE, SUCCEEDED, WAS_SKIPPED
 
 _FORCED_BY = {"_failureIf": "FAILURE", "_successIf": "SUCCESS", "_skipIf": "SKIPPED", "_while": "SKIPPED"}
 
@@ -104,7 +104,7 @@ class Compiler:
             code = node.index * STRIDE
             ended = f"{code + SUCCEEDED} if status is SUCCESS else {code + FAILED} if status is FAILURE"
             self._line(
-                f"log.append({code + STILL_RUNNING} if status is RUNNING else {ended} else {code + STOOD_ASIDE})"
+                f"log.append({code + STILL_RUNNING} if status is RUNNING else {ended} else {code + WAS_SKIPPED})"
             )
 
     def _preconditions(self, node: PlanNode, names: list[str]) -> None:

@@ -7,9 +7,9 @@ from py_trees.behaviour import Behaviour
 
 from bt_ai.captured_values import key_text
 from bt_ai.status import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
-from bt_ai.trace import FAILED, HALTED, HALTING, RESUME, START, STILL_RUNNING, STOOD_ASIDE, STRIDE, SUCCEEDED
+from bt_ai.trace import FAILED, HALTED, HALTING, RESUME, START, STILL_RUNNING, STRIDE, SUCCEEDED, WAS_SKIPPED
 
-RESULT_CODES = {SUCCESS: SUCCEEDED, FAILURE: FAILED, RUNNING: STILL_RUNNING, SKIPPED: STOOD_ASIDE}
+RESULT_CODES = {SUCCESS: SUCCEEDED, FAILURE: FAILED, RUNNING: STILL_RUNNING, SKIPPED: WAS_SKIPPED}
 
 
 class TraceOwner(Protocol):
@@ -59,7 +59,7 @@ def wrap(
         if explain:
             explain(behaviour)
         status = behaviour.status
-        owner._log.append(code + (RESULT_CODES[status] if type(status) is Status else STOOD_ASIDE))
+        owner._log.append(code + (RESULT_CODES[status] if type(status) is Status else WAS_SKIPPED))
 
     def stop(new_status: Status = Status.INVALID) -> None:
         halted = new_status is Status.INVALID and behaviour.status is RUNNING

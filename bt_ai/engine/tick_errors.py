@@ -28,7 +28,7 @@ def raise_tick_error(brain: "Brain", error: BaseException, node: PlanNode | None
     if type(error) is KeyError and frames and "__code_writer__" in frames[-1].f_globals:
         error = MissingKey(error.args[0])
     where = f"{brain.name}, tick {max(brain.ticks - 1, 0)}" + (f", {_title(node)}" if node else "")
-    place = node.place if node else SourceLocation(brain.tree.plan.definition.document.file)
+    place = node.location if node else SourceLocation(brain.tree.plan.definition.document.file)
     if isinstance(error, Error):
         hint = _missing_key_hint(brain, error.key) if isinstance(error, MissingKey) else error.hint
         raise TickError(f"{where}: {error.message}", place, hint) from None

@@ -63,7 +63,9 @@ class Tree:
         if engine not in ENGINES:
             raise Error(f"unknown engine '{engine}'", hint=choices(engine, ENGINES, "the engines"))
         without_code = {
-            Problem(f"{node.type.tag} is described in a TreeNodesModel, but has no code", node.place, "declare it"): 0
+            Problem(
+                f"{node.type.tag} is described in a TreeNodesModel, but has no code", node.location, "declare it"
+            ): 0
             for node in plan.nodes
             if node.type.style == "declared"
         }
@@ -185,6 +187,7 @@ class Tree:
         return "".join(self.plain.writer.annotated())
 
     def program(self, probed: bool, forced: frozenset[int], reads: bool = True) -> Program:
+        """For the engine: the compiled code, with or without probes and checks for forced results."""
         if (variant := (probed, forced, probed and reads)) not in self._programs:
             self._programs[variant] = Program(self.plan, self.slots, self.base, *variant)
         return self._programs[variant]

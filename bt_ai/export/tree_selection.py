@@ -13,5 +13,5 @@ def outlines_of(library: Library, nodes: Nodes, tree: str | None = None, expand:
     if tree or library.document.root.get("main_tree_to_execute") in library.trees:
         selected = [library.main(tree)]
     elif not (selected := library.own_trees()):
-        raise Error("the file holds no tree to draw", library.document.place(library.document.root))
+        raise Error("the file holds no tree to draw", library.document.location(library.document.root))
     return [outline_of(build_plan(library, each, nodes, expand and len(selected) == 1)) for each in selected]

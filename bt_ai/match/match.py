@@ -156,7 +156,7 @@ class Match:
     def play_tick(self, observers: Sequence[MatchObserver]) -> None:
         """Step the world, unless this is the first tick, and then tick the brains, unless the match is over."""
         if self._tick_played:
-            self.advance()
+            self.step_world()
         self._tick_played, self.errors = True, {}
         if self.over:
             for observer in observers:
@@ -170,15 +170,15 @@ class Match:
             self._apply_given()
         for observer in observers:
             observer.before_brains()
-        self.think(keep_errors)
+        self.tick_brains(keep_errors)
         for observer in observers:
             observer.after_brains()
 
     def step(self) -> Sequence[Event]:
         """Tick the brain of every living unit, step the world, and return the world's events."""
         with self.sandbox:
-            self.think()
-            return self.advance()
+            self.tick_brains()
+            return self.step_world()
 
     def _apply_given(self) -> None:
         """Make the changes that `[[given]]` has for this tick."""
@@ -195,13 +195,13 @@ class Match:
         """The error for a `[[given]]` change that could not be made in this tick."""
         return self.scenario.file.error(("given",), f"at tick {self.tick}, {error.message}", error.hint)
 
-    def think(self, keep_errors: bool = False) -> None:
+    def tick_brains(self, keep_errors: bool = False) -> None:
         """Tick the brains: the first half of `step`. With `keep_errors`, exceptions of nodes go into `errors`."""
         with self.sandbox:
             if self.given:
                 self._apply_given()
             began, dt = time.perf_counter(), self._dt
-            for brain in self.thinking:
+            for brain in self.living_brains:
                 try:
                     brain.tick(dt)
                 except TickError as error:
@@ -210,7 +210,7 @@ class Match:
                     self.errors[brain.name] = error
             self.seconds += time.perf_counter() - began
 
-    def advance(self) -> Sequence[Event]:
+    def step_world(self) -> Sequence[Event]:
         """Step the world: the second half of `step`."""
         with self.sandbox:
             began, world = time.perf_counter(), self.world
@@ -229,7 +229,7 @@ class Match:
             if was and not now and brain:
                 brain.halt()
         self.alive = alive
-        self.thinking: list[Brain] = [brain for brain in compress(self._member_brains, alive) if brain]
+        self.living_brains: list[Brain] = [brain for brain in compress(self._member_brains, alive) if brain]
         self._decided = len(set(compress(self._teams, alive))) < self._teams_needed
 
     def states(self) -> list[tuple[Any, ...]]:

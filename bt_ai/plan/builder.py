@@ -52,7 +52,7 @@ class _Builder:
         if (count := len(tree.element.children)) != 1:
             message = f"the tree '{tree.name}' must have one top node, but has {count or 'none'}"
             hint = "put them under a Sequence or a Fallback" if count else "add a node"
-            self._problems[Problem(message, tree.document.place(tree.element), hint)] = None
+            self._problems[Problem(message, tree.document.location(tree.element), hint)] = None
         self._open.append(tree.name)
         for element in tree.element.children:
             self._node(element, tree.document, scope, calls, parent)
@@ -65,7 +65,7 @@ class _Builder:
             node_type, attributes = self._lookup.find(element, self._lookup.dialect(document))
         except Error as error:
             node_type, attributes = placeholder(element), element.attributes
-            self._problems[Problem(error.message, document.place(element), error.hint)] = None
+            self._problems[Problem(error.message, document.location(element), error.hint)] = None
         node = PlanNode(len(self.plan.nodes), node_type, element, document, scope, calls, parent)
         self.plan.nodes.append(node)
         if parent:
@@ -193,7 +193,7 @@ class _Builder:
         self._problems[problem] = None
 
     def _error(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
-        self._report(Problem(message, node.document.place(node.element, attribute), hint))
+        self._report(Problem(message, node.document.location(node.element, attribute), hint))
 
     def _warn(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
-        self._report(Problem(message, node.document.place(node.element, attribute), hint, "warning"))
+        self._report(Problem(message, node.document.location(node.element, attribute), hint, "warning"))

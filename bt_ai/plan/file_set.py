@@ -163,7 +163,7 @@ class FileSet:
             caller = waiting.pop()
             beside = {} if caller.document in own else self._read_alone(caller.document).trees
             for call in calls_in(caller.element):
-                name, place = call.get("ID"), caller.document.place(call, "ID")
+                name, place = call.get("ID"), caller.document.location(call, "ID")
                 known, meant = library.trees.get(name), beside.get(name)
                 if known and meant and known.element is not meant.element:
                     library.note_duplicate(meant)

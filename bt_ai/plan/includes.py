@@ -20,7 +20,7 @@ _MOST_FOLDERS = 20_000
 
 def included_file(document: Document, element: Element, finder: Finder, projects: Iterable[Path] = ()) -> Path:
     """The included file. A ROS package is looked for in `projects`, near the document and on `AMENT_PREFIX_PATH`."""
-    place, folder = document.place(element), document.path.parent if document.path else Path()
+    place, folder = document.location(element), document.path.parent if document.path else Path()
     name = element.get("path") or element.get("src") or element.get("file")
     if not name:
         raise Error(f"<{element.tag}> names no file", place, 'add path="other.xml"')

@@ -70,7 +70,7 @@ class Library:
         root = self.document.root
         if name := name or root.get("main_tree_to_execute"):
             return self.named(name, self.document)
-        candidates, place = self.own_trees(), self.document.place(root)
+        candidates, place = self.own_trees(), self.document.location(root)
         if not self.document.trees:  # a project file: the files that it lists may say
             named = {document.root.get("main_tree_to_execute") for document in self.documents}
             candidates = [tree for tree in candidates if tree.name in named] or candidates
@@ -83,7 +83,7 @@ class Library:
 
     def named(self, name: str, asker: Document) -> TreeDefinition:
         if name not in self.trees:
-            place = asker.place(asker.root, "main_tree_to_execute")
+            place = asker.location(asker.root, "main_tree_to_execute")
             raise Error(f"there is no tree '{name}'", place, choices(name, self.trees, "the trees"))
         return self.trees[name]
 
@@ -110,8 +110,8 @@ class Library:
         self.documents = list(dict.fromkeys([*self.documents, *documents]))
 
     def note_duplicate(self, tree: TreeDefinition) -> None:
-        first, place = self.trees[tree.name], tree.document.place(tree.element)
-        hint = f"the first is at {first.document.place(first.element)}"
+        first, place = self.trees[tree.name], tree.document.location(tree.element)
+        hint = f"the first is at {first.document.location(first.element)}"
         self.problems.append(Problem(f"there are two trees with the ID '{tree.name}'", place, hint))
 
     def _read(self, document: Document, chain: list[Path]) -> None:
@@ -136,7 +136,7 @@ class Library:
 
     def _warn_of_ignored(self, document: Document, element: Element) -> None:
         if hint := self._speller.suggest(element.tag, ["BehaviorTree", "TreeNodesModel", "include"]):
-            self.problems.append(Problem(f"<{element.tag}> is ignored", document.place(element), hint, "warning"))
+            self.problems.append(Problem(f"<{element.tag}> is ignored", document.location(element), hint, "warning"))
 
     def _warn_of_ignored_tail(self, document: Document) -> None:
         tail = COMMENT.sub(lambda comment: " " * len(comment[0]), document.tail)
@@ -146,7 +146,7 @@ class Library:
             self.problems.append(Problem(message, SourceLocation(document.file, line), hint, "warning"))
 
     def _include(self, document: Document, element: Element, chain: list[Path]) -> None:
-        place = document.place(element)
+        place = document.location(element)
         path = included_file(document, element, self._finder, self._projects)
         if (real := path.resolve()) in chain:
             cycle = " -> ".join(link.name for link in [*chain[chain.index(real) :], real])
@@ -159,7 +159,7 @@ class Library:
 
     def _define(self, document: Document, element: Element, trees_in_file: int) -> None:
         if not element.get("ID") and trees_in_file > 1:
-            self.problems.append(Problem("this tree has no ID", document.place(element), 'add ID="name"'))
+            self.problems.append(Problem("this tree has no ID", document.location(element), 'add ID="name"'))
         tree = TreeDefinition(tree_name(document, element), element, document)
         if self.trees.setdefault(tree.name, tree) is not tree:
             self.note_duplicate(tree)

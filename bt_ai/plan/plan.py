@@ -32,8 +32,8 @@ class PlanNode:
     can_skip: bool = False
 
     @property
-    def place(self) -> SourceLocation:
-        return self.document.place(self.element)
+    def location(self) -> SourceLocation:
+        return self.document.location(self.element)
 
     @property
     def name(self) -> str:

@@ -25,11 +25,11 @@ def require_within_limits(library: Library, main: TreeDefinition) -> None:
                 below, levels = below + extents[tree.name][0], max(levels, extents[tree.name][1])
             if depth + levels > MAX_NESTING:
                 message = f"with its subtrees, the tree is nested beyond the limit of {MAX_NESTING} levels"
-                raise Error(message, document.place(element))
+                raise Error(message, document.location(element))
             size, height = size + below + 1, max(height, levels + 1)
             if size > MAX_NODES:
                 message = f"with its subtrees expanded, the tree is over the limit of {MAX_NODES:,} nodes"
-                raise Error(message, document.place(element))
+                raise Error(message, document.location(element))
         return size, height
 
     extents[main.name] = (0, 0)

@@ -36,7 +36,7 @@ class ScopeBuilder:
             try:
                 self._plan.initial[scope.own(name)] = subtree_literal(port.default, port.type, syntax_of(dialect))
             except Error as error:
-                self._report(Problem(f"the default of {name}: {error.message}", tree.document.place(tree.element)))
+                self._report(Problem(f"the default of {name}: {error.message}", tree.document.location(tree.element)))
         return scope
 
     def call(self, node: PlanNode, tree: TreeDefinition) -> Scope:
@@ -67,7 +67,7 @@ class ScopeBuilder:
     def _give_argument(self, node: PlanNode, scope: Scope, port: Port, text: str, declared: bool) -> None:
         dialect = self._dialect(node.document)
         if not declared and (meant := lacks_underscore(port.name)):
-            place = node.document.place(node.element, port.name)
+            place = node.document.location(node.element, port.name)
             self._report(
                 Problem(f"{port.name} is only a key of the subtree", place, f"did you mean {meant}?", "warning")
             )
@@ -117,7 +117,7 @@ class ScopeBuilder:
         return None
 
     def _error(self, node: PlanNode, message: str, hint: str = "", attribute: str = "") -> None:
-        self._report(Problem(message, node.document.place(node.element, attribute), hint))
+        self._report(Problem(message, node.document.location(node.element, attribute), hint))
 
 
 def _arguments(attributes: dict[str, str]) -> dict[str, str]:

@@ -136,7 +136,7 @@ class _NodeAssertion(Assertion):
         self.node = self._nodes[0].index
 
     def _occurrences(self) -> int:
-        if view := self._recorder.looks.get(self.unit):
+        if view := self._recorder.views.get(self.unit):
             self._last_view = view
             for node, result in self._results if view.tick >= self.first else ():
                 if view.ran(node, result) if self._verb.endswith("runs") else view.has(node, result):

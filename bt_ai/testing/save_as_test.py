@@ -111,11 +111,11 @@ def _expectations(debugger: Debugger, selected: Sequence[NodeKey], columns: Sequ
     if header.dead_since(debugger.agent, debugger.tick) is not None:
         yield where | {"always": "!state_alive"}
     elif header.outcome and debugger.tick == header.last_tick:
-        assert debugger.moment is not None
+        assert debugger.world_tick is not None
         team = next(agent.team for agent in header.agents if agent.name == debugger.agent)
-        yield where | {"always": f"state_alive && state_score == {debugger.moment.scores.get(team, 0)}"}
+        yield where | {"always": f"state_alive && state_score == {debugger.world_tick.scores.get(team, 0)}"}
     else:
-        view = debugger.require_look()
+        view = debugger.require_view()
         keys = [*sorted(view.decision()), *selected] or [view.outline.nodes[0].key]
         nodes = {node.index: node for key in keys for node in view.outline.at(key)}
         assertions = dict.fromkeys(_assertion_for(view, name_of(view.outline, node)) for node in nodes.values())

@@ -12,7 +12,7 @@ from bt_ai.batches.worker import Watchdog
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.match_recorder import MatchRecorder
 from bt_ai.debug.recording import Recording, is_recording
-from bt_ai.debug.why import overview, why, why_silent
+from bt_ai.debug.why import overview, why, why_no_record
 from bt_ai.document.document import Document
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.match.match import Match
@@ -77,9 +77,9 @@ def _play(recorder: MatchRecorder, watchdog: Watchdog | None) -> list[Failure]:
     match, assertions, errors = recorder.match, assertions_of(recorder), list[Failure]()
     for tick in match.play(*filter(None, [watchdog, recorder])):
         for name, error in match.errors.items():
-            if name not in recorder.looks:
-                recorder.report(name)
-            recorder.keep(name)
+            if name not in recorder.views:
+                recorder.record_error(name)
+            recorder.follow_now(name)
             errors.append(Failure(SourceLocation(str(match.scenario.path)), explain_exception(error), tick, name))
         if errors:
             break
@@ -103,12 +103,12 @@ def _view_of(recording: Recording, failure: Failure) -> AgentView | None:
 
 def _explain(recording: Recording, failure: Failure) -> list[str]:
     lines = [f"{failure.location}: at tick {failure.tick}: {failure.text}"]
-    if (view := _view_of(recording, failure)) and not view.thought.error:
+    if (view := _view_of(recording, failure)) and not view.record.error:
         answer = overview(view) if failure.node is None else why(view, failure.node)
         lines.append(f"  Why, for {view.agent} at tick {view.tick}:")
         lines += [f"    {line}" for line in str(answer).splitlines()]
     elif failure.unit and not view:
-        lines.append(f"  {why_silent(recording, failure.unit, failure.tick)}")
+        lines.append(f"  {why_no_record(recording, failure.unit, failure.tick)}")
     return lines
 
 

@@ -95,7 +95,7 @@ def relayed_call() -> None:
 
 
 def planted_bug(folder: Path) -> None:
-    """The steps of finding-a-fault.md."""
+    """The steps of finding-a-bug.md."""
     shutil.copytree(files.shipped_folder() / "tank", folder / "tank")
     scenario = files.find_scenario("tanks-6x1").read_text(encoding="utf-8")
     (folder / "battle.toml").write_text(scenario.replace("tank/classic", "tank/classic.xml"), encoding="utf-8")

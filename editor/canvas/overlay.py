@@ -91,7 +91,7 @@ class CanvasOverlay(QObject):
                 order = view.visit_order(debugger.upto).items()
                 decorations.order = {self._mapping[i]: number for i, number in order if i in self._mapping}
                 if debugger.position is not None:
-                    decorations.current = self._mapping.get(view.trace.steps[debugger.position].node)
+                    decorations.current = self._mapping.get(view.trace.events[debugger.position].node)
         now = time.monotonic()
         self._fading = {i: fade for i, fade in self._fading.items() if playing and now - fade[1] < FADE_SECONDS}
         for index, (status, began) in self._fading.items():

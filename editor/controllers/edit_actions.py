@@ -122,7 +122,9 @@ class EditActions:
         earlier = _earlier_siblings(nodes[0])
         if parent is None or (inwards and not earlier):
             raise Error("there is no node before it to move into" if inwards else "it is the top node")
-        self._move(nodes, structure.point_inside(earlier[-1]) if inwards else structure.point_beside(parent, after=True))
+        self._move(
+            nodes, structure.point_inside(earlier[-1]) if inwards else structure.point_beside(parent, after=True)
+        )
 
     def _pick_type(self, title: str, children: int, use: Callable[[NodeType], object]) -> None:
         types = [node for node in catalog.node_types(self.trees.require_plan()) if node.children[1] >= children]

@@ -102,7 +102,9 @@ class FileActions:
     def save_all(self) -> bool:
         """Save every changed file, since an edit may reach into several, and return whether all were saved."""
         current, scenario = self.trees.document, self.scenario_editor.draft
-        fresh = [current] if current and (current in self._workspace.never_saved or not Path(current.file).exists()) else []
+        fresh = (
+            [current] if current and (current in self._workspace.never_saved or not Path(current.file).exists()) else []
+        )
         saved = all(self._save(document) for document in dict.fromkeys([*self._workspace.unsaved, *fresh]))
         return saved and (self.save_scenario(ask=False) if scenario and scenario.modified else True)
 
@@ -151,7 +153,9 @@ class FileActions:
     def _offer_copy(self, document: Document) -> None:
         if is_shipped(document):
             copy = partial(self.make_own_copy, document)
-            self.messages.ask(f"{ReadOnlyError(document).message}.", {"Make my own copy": copy, "Not now": lambda: None})
+            self.messages.ask(
+                f"{ReadOnlyError(document).message}.", {"Make my own copy": copy, "Not now": lambda: None}
+            )
 
     def make_own_copy(self, document: Document | None = None) -> None:
         """Save a copy of a tree file. If the user's tree on the canvas calls the original, it now calls the copy."""

@@ -27,7 +27,7 @@ class RefactorActions:
 
     def _search_result(self, document: Document, element: Element) -> Choice:
         text = " ".join([element.tag, *(f'{name}="{value}"' for name, value in element.attributes.items())])
-        visit = partial(self.trees.show_location, document.place(element))
+        visit = partial(self.trees.show_location, document.location(element))
         text, where = " ".join(text.split())[:300], f"{Path(document.file).name}:{element.line}"
         return Choice(text, where, visit, f"{where}\n{text}")
 

@@ -34,7 +34,7 @@ class RunActions:
         self.picker.pick("Run this tree in" if with_tree else "Play a scenario", choices)
 
     def pick_game(self) -> None:
-        if not (names := dict.fromkeys(game.name for game in discovery.announced())):
+        if not (names := dict.fromkeys(game.name for game in discovery.listening_games())):
             raise discovery.GameNotFound()
         self.picker.pick("Attach the debugger to", [Choice(name, "", partial(self._connect, name)) for name in names])
 

@@ -93,7 +93,7 @@ class Playback:
         self.agent_view = self.world_tick = None
         try:
             if debugger := self.debugger:
-                self.world_tick = debugger.moment
+                self.world_tick = debugger.world_tick
                 self.agent_view = view.checked() if (view := debugger.look) else None
         except Error as error:  # a damaged part of a recording
             self.playing = False
@@ -113,7 +113,7 @@ class Playback:
         self.playing, self._ticks_due, self._last_frame = on, 0.0, time.monotonic()
         debugger.set_pace(on)
         self.frame_requested.emit(_FRAME_MILLISECONDS)
-        if on and (hit := debugger.judge_start()):
+        if on and (hit := debugger.check_first_tick()):
             self._after_step(hit)
         self.refresh()
 
@@ -192,7 +192,7 @@ class Playback:
                 self._play_slice(self.debugger)
             elif self.debugger and self.debugger.course.backlog():
                 self._catch_up(self.debugger)
-            if self.debugger and (update := self.debugger.course.take_news()) != TargetUpdate():
+            if self.debugger and (update := self.debugger.course.take_update()) != TargetUpdate():
                 self.target_updated.emit(update)
         except Error as error:
             self.cancel()
@@ -239,7 +239,7 @@ class Playback:
             self.ticked.emit()
             self.playing = self.playing and not debugger.at_end
         if debugger.tick != before or not self.playing:
-            self.world_tick = debugger.moment
+            self.world_tick = debugger.world_tick
             self.moved.emit()
 
     def _catch_up(self, debugger: Debugger) -> None:
@@ -254,7 +254,7 @@ class Playback:
         """Shortly after the selected agent's death, select a living one of the leading team."""
         header, tick, dead = debugger.recording.header, debugger.tick, debugger.agent
         death = header.dead_since(dead, tick)
-        if death is None or tick < death + header.rate * _SECONDS_AFTER_DEATH or not (world := debugger.moment):
+        if death is None or tick < death + header.rate * _SECONDS_AFTER_DEATH or not (world := debugger.world_tick):
             return
         living = [a for a in header.agents if a.first_tree >= 0 and header.dead_since(a.name, tick) is None]
         if survivor := max(living, key=lambda agent: world.scores.get(agent.team, 0), default=None):

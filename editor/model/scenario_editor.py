@@ -7,7 +7,7 @@ from pathlib import Path
 from psygnal import Signal
 
 from bt_ai.authoring.drafts import Draft
-from bt_ai.authoring.scenario_draft import Area, TableRef, ScenarioDraft
+from bt_ai.authoring.scenario_draft import Area, ScenarioDraft, TableRef
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.toml_file import TomlFile
 

@@ -64,7 +64,9 @@ class Inspector(Panel):
 
     def _focus_field(self, field: Field) -> None:
         field.setFocus()
-        field.propose(self._for_subject(port_values.suggested_value, field.port) if self._subject and not field.text else "")
+        field.propose(
+            self._for_subject(port_values.suggested_value, field.port) if self._subject and not field.text else ""
+        )
         self._area.ensureWidgetVisible(field)
 
     def _focus_next_port(self, after: str) -> None:
@@ -81,7 +83,9 @@ class Inspector(Panel):
             self._extra = []
         ports, about = {}, ""
         if plan and nodes:
-            ports = port_values.ports_of(plan, nodes[-1]) | {name: port_values.undeclared_port(name) for name in self._extra}
+            ports = port_values.ports_of(plan, nodes[-1]) | {
+                name: port_values.undeclared_port(name) for name in self._extra
+            }
         elif plan:
             about = f"{plan.definition.name} {_declared_ports(plan)}"
         shown = (element, nodes and (nodes[-1].type.tag, nodes[-1].type.style), ports, about, theme.colors)

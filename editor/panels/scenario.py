@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from bt_ai.authoring import references
-from bt_ai.authoring.scenario_draft import TableRef, ScenarioDraft
+from bt_ai.authoring.scenario_draft import ScenarioDraft, TableRef
 
 from ..model import Focus, Messages, ScenarioEditor
 from ..widgets import basic, theme
@@ -46,7 +46,9 @@ class ScenarioPanel(QWidget):
         focused = next((key for key, entry in self.entries.items() if entry.hasFocus()), None)
         holder, attempt, scrolled = QWidget(), self._messages.attempt, self._area.verticalScrollBar().value()
         form, group = QFormLayout(holder), QButtonGroup(holder)
-        self.tools = {tool: basic.toggle("Move" if tool == "move" else f"+ {tool}") for tool in ("move", *draft.placeable_tables)}
+        self.tools = {
+            tool: basic.toggle("Move" if tool == "move" else f"+ {tool}") for tool in ("move", *draft.placeable_tables)
+        }
         for tool, choice in self.tools.items():
             choice.setChecked(tool == self._editor.tool)
             choice.clicked.connect(partial(self._use, tool))
@@ -93,7 +95,9 @@ class ScenarioPanel(QWidget):
     def _tree_files(self, draft: ScenarioDraft) -> list[str]:
         workspace, folder = self._editor.trees.workspace, draft.scenario.path.resolve().parent
         documents = {tree.document: None for tree in references.known_trees(workspace, draft.scenario.nodes)}
-        return [references.include_name(Path(each.file), folder) for each in documents if each not in workspace.never_saved]
+        return [
+            references.include_name(Path(each.file), folder) for each in documents if each not in workspace.never_saved
+        ]
 
     def _use(self, tool: str, _: bool = True) -> None:
         self._editor.tool = tool

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from bt_ai.debug.recording import TimelineEvent
+from bt_ai.debug.timeline import TimelineEvent
 from bt_ai.errors import Error
 
 from ..model import Messages, Playback

@@ -7,8 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPixmap
 
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.observer import Lanes
-from bt_ai.debug.recording import TimelineEvent, TimelineSpan
+from bt_ai.debug.timeline import Lanes, TimelineEvent, TimelineSpan
 from bt_ai.match.world import TEAM_COLORS
 
 from ..widgets import theme
@@ -42,7 +41,7 @@ class TimelineChart:
         branch = max(axis.first, debugger.course.branched_at + 1)
         old = ghost.spans(debugger.agent, branch, axis.last) if ghost else []
         self.ghost_spans = [span._replace(first=max(span.first, branch)) for span in old if span.last >= branch]
-        self.events = recording.marks(axis.first, axis.last) + _interventions(debugger)
+        self.events = recording.timeline_events(axis.first, axis.last) + _interventions(debugger)
         room = height - RULER - EVENTS - 2
         self.lanes, self.hidden = self._fitting_lanes(max(room // _LOWEST_LANE, 1))
         self._lane_height = min(room / max(len(self.lanes), 1), _TALLEST_LANE)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.answer import Answer, AnswerLink
 from bt_ai.debug.debugger import Debugger
-from bt_ai.debug.why import LOOK_BACK_TICKS, happenings, overview, why, why_silent
+from bt_ai.debug.why import LOOK_BACK_TICKS, nearby_events, overview, why, why_no_record
 from bt_ai.errors import Error
 
 from ..model import OpenTrees, Playback, RunningTree
@@ -50,7 +50,7 @@ class WhyPanel(Panel):
         else:
             try:
                 body = self._answer(view, look_back) if view else self._explain_absence(debugger)
-                body += self._paragraphs(happenings(view)) if view and not self._playback.playing else ""
+                body += self._paragraphs(nearby_events(view)) if view and not self._playback.playing else ""
             except Error as error:  # a damaged part of a recording
                 body = _faint(str(error))
             body = f"{_faint(f'{debugger.agent}, tick {debugger.tick}')}{body}"
@@ -70,11 +70,11 @@ class WhyPanel(Panel):
     def _explain_absence(self, debugger: Debugger) -> str:
         if debugger.course.can_recover(debugger.agent, debugger.tick):
             return f"<p>It was not being watched then. {_anchor('recover', 'Simulate again')} to see all its past.</p>"
-        return self._paragraphs(why_silent(debugger.recording, debugger.agent, debugger.tick))
+        return self._paragraphs(why_no_record(debugger.recording, debugger.agent, debugger.tick))
 
     def _paragraphs(self, answer: Answer) -> str:
         """An answer as HTML. While playing, "New:" is left out, since it would only flicker."""
-        fresh = () if self._playback.playing else answer.fresh
+        fresh = () if self._playback.playing else answer.changed
         new = f'<b style="color: {theme.colors.warning}">New:</b> '
         return "".join(
             f"<p>{new if number in fresh else ''}{''.join(map(self._markup, words))}</p>"

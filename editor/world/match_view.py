@@ -26,13 +26,17 @@ class MatchView(WorldView):
 
     def _refresh(self) -> None:
         debugger, view, world = self._playback.debugger, self._playback.agent_view, self._playback.world_tick
-        self.overlay = [*view.thought.overlay, *view.drawings(debugger.upto)] if debugger and view else ()
+        self.overlay = [*view.record.overlay, *view.drawings(debugger.upto)] if debugger and view else ()
         self.scores, self.ghost = world.scores if world else {}, None
         self.notice = "" if debugger else "Press Run to try the tree in a scenario."
         if debugger:
             target, header = debugger.course, debugger.recording.header
             self.selected_unit = self._indexes.get(debugger.agent)
-            if target.ghost and debugger.tick > target.branched_at and (earlier := target.ghost.moment(debugger.tick)):
+            if (
+                target.ghost
+                and debugger.tick > target.branched_at
+                and (earlier := target.ghost.world_tick(debugger.tick))
+            ):
                 self.ghost = earlier.frame
             if world and not world.frame:
                 self.notice = "This game supplies no picture."

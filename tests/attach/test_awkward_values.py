@@ -139,7 +139,7 @@ def test_watched_unwatched_attached_and_py_trees_runs_agree(folder, seed):
         look = debugger.look
         assert str(overview(look)) and all(show(entry.value) is not None for entry in look.blackboard().values())
         assert debugger.evaluate("threat >= HIGH") is False
-        assert not debugger.moment.events
+        assert not debugger.world_tick.events
         if debugger.tick == 1:
             debugger.add_watch("oddity")
             debugger.add_breakpoint(Breakpoint("key", "out", agent="odd", condition="threat >= HIGH"))
@@ -213,7 +213,7 @@ def fail(*_):
 def test_a_failing_frame_or_position_is_a_notice_and_the_game_goes_on(folder, frame, position, words):
     brain, notices = build(do("a", "R")).spawn(Actor(), "odd"), []
     results = play_attached(
-        brain.tick, 2, lambda debugger: notices.extend(debugger.moment.events), frame=frame, position=position
+        brain.tick, 2, lambda debugger: notices.extend(debugger.world_tick.events), frame=frame, position=position
     )
     brain.close()
     assert results == [Status.RUNNING] * 2

@@ -71,11 +71,11 @@ def test_a_studio_finds_a_restarted_game_and_keeps_its_past_but_not_its_forces(s
     debugger.force("nap", Status.FAILURE)
     step(debugger, 2)
     game.kill()
-    until(lambda: "has gone" in debugger.course.take_news().text)
+    until(lambda: "has gone" in debugger.course.take_update().text)
     with pytest.raises(bt_ai.Error, match="cats is not running"):
         debugger.step()
     start()
-    until(lambda: "Attached" in debugger.course.take_news().text)
+    until(lambda: "Attached" in debugger.course.take_update().text)
     step(debugger, 2)
     assert "napping" in debugger.why("nap") and not debugger.course.forced("tom", debugger.tick)
     debugger.seek(3)
@@ -89,7 +89,7 @@ def test_a_slow_studio_misses_ticks_and_the_game_goes_on(game, debugger):
     game.ask("cats['tom'].blackboard.update(hungry=True)")
     until(lambda: debugger.course.backlog() == MAX_TICKS_AHEAD)
     step(debugger, MAX_TICKS_AHEAD + 1)
-    assert "fell behind" in debugger.course.take_news().text
+    assert "fell behind" in debugger.course.take_update().text
     assert debugger.look.blackboard()["hungry"].value is True
 
 
@@ -155,10 +155,10 @@ def test_games_are_selected_by_name(start):
 def test_it_listens_on_loopback_alone_keeps_its_secret_private_and_leaves_nothing(folder):
     with bt_ai.listen(name="first") as first, bt_ai.listen(name="second") as second:
         assert second._server.getsockname()[0] == "127.0.0.1" and first._server.fileno() == -1
-        (address,) = discovery.announced()
+        (address,) = discovery.listening_games()
         assert address == discovery.GameAddress("second", second.port)
         assert os.name == "nt" or address.file.with_name("secret").stat().st_mode & 0o077 == 0
-    assert not discovery.announced()
+    assert not discovery.listening_games()
 
 
 def test_a_port_in_use_and_a_wrong_argument_are_explained(folder):
@@ -199,4 +199,4 @@ def test_a_game_that_was_killed_is_not_listed(start):
     with pytest.raises(bt_ai.Error, match=r"no game called 'mice' is listening; the games are cats$"):
         bt_ai.connect("mice")
     start("owls").kill()
-    assert [address.name for address in discovery.announced()] == ["cats"]
+    assert [address.name for address in discovery.listening_games()] == ["cats"]

@@ -18,10 +18,10 @@ def test_only_the_selected_agent_is_streamed_with_its_reasons_values_and_picture
     assert "hungry = false" in debugger.why("eat")
     assert debugger.look.blackboard()["hungry"].value is False
     assert debugger.recording.header.rate == pytest.approx(50)
-    assert [place[0] for place in UNIT.iter_unpack(debugger.moment.frame.units)] == [10, 20, 0]
+    assert [place[0] for place in UNIT.iter_unpack(debugger.world_tick.frame.units)] == [10, 20, 0]
     debugger.choose("kit")
     step(debugger, 3)
-    assert list(debugger.course.looks) == ["kit"]
+    assert list(debugger.course.views) == ["kit"]
     debugger.set_pace(True)
     game.until("[cats['tom'].watched, cats['tom'].hook, cats['kit'].watched] == [False, None, True]")
 
@@ -69,7 +69,9 @@ def test_a_game_s_events_are_marked_and_can_stop_it(game, debugger):
     debugger.set_pace(True)
     game.ask("listener.event('bark', 'a dog barks', cats['tom'])")
     assert run_to_hit(debugger).text == "a dog barks"
-    assert [(mark.agent, mark.kind) for mark in debugger.recording.marks(0, debugger.tick)] == [("tom", "bark")]
+    assert [(mark.agent, mark.kind) for mark in debugger.recording.timeline_events(0, debugger.tick)] == [
+        ("tom", "bark")
+    ]
 
 
 def test_an_error_in_a_leaf_stops_at_its_node_and_still_reaches_the_game(game, debugger):
@@ -133,9 +135,9 @@ def test_a_recording_of_it_opens_without_the_game(game, debugger):
 def test_agents_come_and_go_and_their_slots_are_reused(game, debugger):
     for number in range(3):
         game.ask(f"[cats.pop(name).close() for name in list(cats)[1:]] and spawn('stray {number}')")
-        until(lambda number=number: debugger.course.take_news() and f"stray {number}" in names(debugger))
+        until(lambda number=number: debugger.course.take_update() and f"stray {number}" in names(debugger))
     game.ask("cats.update(twin=tree.spawn(Cat(0), 'tom', blackboard={'hungry': True}))")
-    until(lambda: debugger.course.take_news() and "tom 2" in names(debugger))
+    until(lambda: debugger.course.take_update() and "tom 2" in names(debugger))
     assert names(debugger) == ["tom", "stray 2", "robot", "tom 2"]
 
 
@@ -161,4 +163,4 @@ def test_a_plain_py_trees_tree_shows_its_blackboard_and_feedback(game, debugger)
 def test_an_error_in_the_frame_is_reported_and_the_game_goes_on(game, debugger, mistake, words):
     game.ask(mistake)
     step(debugger)
-    assert words in debugger.course.take_news().text and debugger.moment.frame is None and debugger.look
+    assert words in debugger.course.take_update().text and debugger.world_tick.frame is None and debugger.look

@@ -49,7 +49,7 @@ def test_a_breakpoint_and_a_force_follow_a_node_that_is_renamed(start, game, deb
     else:
         game.kill()
         game = start()
-        until(lambda: "Attached" in debugger.course.take_news().text)
+        until(lambda: "Attached" in debugger.course.take_update().text)
     until(lambda: step(debugger) or debugger.look.outline.named("dine"))
     assert key_of(debugger, "dine") == key
     debugger.set_pace(True)
@@ -63,7 +63,7 @@ def test_a_breakpoint_and_a_force_follow_a_node_that_is_renamed(start, game, deb
 def test_a_force_applies_to_a_node_that_is_edited_before_the_next_step(game, debugger, write):
     step(debugger)
     debugger.force(key := key_of(debugger, "nap"), Status.FAILURE)
-    debugger.course.take_news()
+    debugger.course.take_update()
     write("cat.xml", CAT.replace('name="nap"', 'name="doze"'))
     assert debugger.reload()
     step(debugger)

@@ -18,7 +18,9 @@ def gunner(project):
 def ask(tree, question, node, port, *text):
     plan = tree.plan
     found = next(each for each in plan.nodes if each.name == node)
-    return question(plan, found, port_values.ports_of(plan, found).get(port) or port_values.undeclared_port(port), *text)
+    return question(
+        plan, found, port_values.ports_of(plan, found).get(port) or port_values.undeclared_port(port), *text
+    )
 
 
 def test_a_port_is_offered_the_keys_and_senses_of_its_type(gunner):

@@ -36,7 +36,9 @@ def tree(project):
     ],
 )
 def test_a_new_node_goes_to_the_nearest_place_with_room(tree, selected, expected):
-    structure.add(tree.workspace, structure.default_insertion_point(tree.plan, tree[selected]), "Sleep", {"name": "new"})
+    structure.add(
+        tree.workspace, structure.default_insertion_point(tree.plan, tree[selected]), "Sleep", {"name": "new"}
+    )
     assert tree.shape == expected
 
 

@@ -56,7 +56,9 @@ def test_an_extracted_subtree_gets_its_ports_and_does_the_same(project):
     before = outcome(tree)
     subtrees.extract(tree.workspace, tree.plan, tree.all("double say"), "middle")
     assert tree.shape == "top(start middle end)"
-    assert port_declarations.declaration_text(port_declarations.for_tree(tree.plan, tree.tree("middle"))) == "inout n, who"
+    assert (
+        port_declarations.declaration_text(port_declarations.for_tree(tree.plan, tree.tree("middle"))) == "inout n, who"
+    )
     assert outcome(tree) == before
     tree.workspace.undo()
     assert tree.document.text == tree.original

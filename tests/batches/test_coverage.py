@@ -41,11 +41,11 @@ def test_the_counts_are_those_of_full_traces_and_the_match_is_unchanged(name, ti
     meanings = {TraceEventKind.START: "reached", TraceEventKind.RESUME: "reached"}
     meanings |= {TraceEventKind.SUCCESS: "succeeded", TraceEventKind.FAILURE: "failed"}
     while not match.over:
-        match.think()
-        for brain in match.thinking:
+        match.tick_brains()
+        for brain in match.living_brains:
             tree = coverage.find_tree(unit=brain.name)
-            counts.update({(tree, s.node, meanings[s.happening]) for s in brain.trace if s.happening in meanings})
-        match.advance()
+            counts.update({(tree, s.node, meanings[s.kind]) for s in brain.trace if s.kind in meanings})
+        match.step_world()
     assert digest == match.digest()
     assert counts == Counter(
         {

@@ -122,7 +122,7 @@ def test_the_command_writes_one_page_and_recordings_of_the_seed_that_changed_mos
     scores = []
     for version in ("old", "new"):
         with bt_ai.Debugger.open(f"kept/seed-{result['most_changed'][0]}-{version}.btrec") as debugger:
-            scores.append(debugger.recording.moment(10).scores[debugger.agent])
+            scores.append(debugger.recording.world_tick(10).scores[debugger.agent])
     assert scores[1] == 2 * scores[0]
 
 

@@ -34,7 +34,7 @@ def test_every_kept_tick_has_its_whole_blackboard_in_the_saved_file(folder, kept
             view = recorder.record("cat", brain, tick, tree)
             if tick in kept:
                 recording.add_agent_tick("cat", tick, recorder.keep(view))
-            recording.add_moment(tick, WorldTick(None))
+            recording.add_world_tick(tick, WorldTick(None))
     with bt_ai.Debugger.open("own.btrec") as debugger:
         for tick in kept:
             debugger.seek(tick)

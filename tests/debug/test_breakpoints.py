@@ -23,7 +23,7 @@ def test_each_kind_stops_at_its_tick_and_trace_event(debug, kind, target, text):
     debugger = debug()
     hit = stop(debugger, kind, target)
     assert str(hit) == text
-    node = debugger.look.outline.nodes[debugger.look.trace.steps[debugger.position].node]
+    node = debugger.look.outline.nodes[debugger.look.trace.events[debugger.position].node]
     assert (debugger.tick, node.key) == (hit.tick, hit.node)
 
 
@@ -72,7 +72,7 @@ def test_a_disabled_breakpoint_does_nothing(debug):
 def test_a_world_event_stops_and_selects_the_agent_that_it_concerns(debug, name, event, words):
     debugger = debug(name)
     hit = stop(debugger, "event", event)
-    (happened,) = [each for each in debugger.moment.events if each.text == hit.text]
+    (happened,) = [each for each in debugger.world_tick.events if each.text == hit.text]
     assert words in hit.text
     assert debugger.agent == happened.units[0]
 

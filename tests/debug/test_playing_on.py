@@ -5,7 +5,7 @@ from bt_ai import Breakpoint, Status
 
 
 def fingerprints(recording):
-    return [recording.moment(tick).fingerprint for tick in range(recording.header.last_tick + 1)]
+    return [recording.world_tick(tick).fingerprint for tick in range(recording.header.last_tick + 1)]
 
 
 def edit(folder, old, new):
@@ -46,7 +46,7 @@ def test_a_value_changed_in_the_past_marks_the_first_tick_that_differs(debug):
     debugger.set_value("bold", False)
     debugger.play()
     assert (debugger.course.first_difference, debugger.tick) == (6, 40)
-    assert debugger.course.ghost.moment(30).frame != debugger.recording.moment(30).frame
+    assert debugger.course.ghost.world_tick(30).frame != debugger.recording.world_tick(30).frame
     assert {span.lane for span in debugger.recording.spans("a", 0, 40)} == {"wait"}
 
 
@@ -107,10 +107,10 @@ def test_in_a_crowd_only_the_selected_agent_is_watched_and_another_is_recorded_b
     debugger.seek(5)
     debugger.choose("raider-7")
     assert debugger.look is None
-    assert debugger.require_look().tick == 5
+    assert debugger.require_view().tick == 5
     debugger.play()
     assert debugger.course.recorder.match.digest() == bt_ai.Match(bt_ai.Scenario.open(crowd)).run().digest
-    assert all(debugger.recording.thought("raider-7", tick) for tick in range(40))
+    assert all(debugger.recording.agent_tick("raider-7", tick) for tick in range(40))
 
 
 def test_simulating_again_reports_progress_and_can_be_abandoned(debug):

@@ -163,10 +163,10 @@ def test_a_damaged_or_newer_file_gets_a_clear_message(cli, folder, damage, words
 def test_random_damage_gives_an_error_or_the_right_answer(folder):
     def read(path):
         with bt_ai.Debugger.open(path) as debugger:
-            debugger.recording.spans("d", 0, 99), debugger.recording.marks(0, 99)
+            debugger.recording.spans("d", 0, 99), debugger.recording.timeline_events(0, 99)
             debugger.seek(70)
             debugger.choose("d")
-            return debugger.why("AnswerCall"), debugger.moment
+            return debugger.why("AnswerCall"), debugger.world_tick
 
     data, rng, answers = FIXTURE.read_bytes(), random.Random(1), []
     for _ in range(60):
@@ -187,11 +187,13 @@ def test_another_kind_of_file_is_not_replaced_by_a_recording(cli, scenario):
 def test_a_recording_of_format_1_still_opens(debug):
     debugger = debug(FIXTURE)
     header = debugger.recording.header
-    (refusal,) = [mark for mark in debugger.recording.marks(0, 99) if (mark.agent, mark.kind) == ("d", "refusal")]
+    (refusal,) = [
+        mark for mark in debugger.recording.timeline_events(0, 99) if (mark.agent, mark.kind) == ("d", "refusal")
+    ]
     debugger.choose("d")
     debugger.seek(refusal.tick - 1)
     assert "call_distance = 9, call_range = 7" in debugger.why("AnswerCall")
-    assert debugger.moment.frame.size == (26, 16)
+    assert debugger.world_tick.frame.size == (26, 16)
     assert {span.lane for span in debugger.recording.spans("b", 0, 99)} >= {"relay-help", "hold-position"}
     assert [header.scenario_path, debugger.look.outline.nodes[0].file] == ["rts-chain.toml", "rts/relay-guard.xml"]
 

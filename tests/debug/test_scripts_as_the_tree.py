@@ -74,7 +74,7 @@ def test_random_scripts_hold_in_the_debugger_exactly_where_they_hold_in_the_tree
     debugger.play(40)
     debugger.save("run.btrec")
     brain = debugger.course.recorder.match.brains["a"]
-    views = [debugger.course.looks["a"], debugger.look, debug("run.btrec").look]
+    views = [debugger.course.views["a"], debugger.look, debug("run.btrec").look]
     seen = set()
     for script in random_scripts(400):
         document = bt_ai.Document.parse(file_text(f'<ScriptCondition code="{escape(script)}"/>'))

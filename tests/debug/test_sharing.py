@@ -34,13 +34,13 @@ def play_on(path, tick=2):
         debugger.seek(tick)
         debugger.play_on()
         debugger.play()
-        return debugger.tick, debugger.moment.scores["ann"]
+        return debugger.tick, debugger.world_tick.scores["ann"]
 
 
 def play_example(path):
     with Coverage.open(Path(path)).debugger(Example(1, 0, "ann"), lambda _: True) as debugger:
         debugger.play()
-        return debugger.tick, debugger.moment.scores["ann"]
+        return debugger.tick, debugger.world_tick.scores["ann"]
 
 
 @pytest.mark.parametrize("place", ["alice/game", "alice", "."])
@@ -122,7 +122,7 @@ def test_a_disk_that_fills_up_is_reported_and_leaves_no_damaged_file(folder, roo
     assert [path.name for path in folder.iterdir()] == ["run.btrec"] * (room > 1000)
     for path in folder.iterdir():
         with bt_ai.Debugger.open(path) as debugger:
-            assert all(map(debugger.recording.moment, range(debugger.recording.header.last_tick + 1)))
+            assert all(map(debugger.recording.world_tick, range(debugger.recording.header.last_tick + 1)))
 
 
 def test_an_error_that_names_a_file_of_the_project_is_recorded_without_its_folder(write, cli, folder):

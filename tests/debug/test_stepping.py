@@ -5,8 +5,8 @@ import bt_ai
 
 def where(debugger):
     view = debugger.look
-    event = view.trace.steps[debugger.position]
-    return debugger.tick, view.outline.nodes[event.node].title, event.happening.name
+    event = view.trace.events[debugger.position]
+    return debugger.tick, view.outline.nodes[event.node].title, event.kind.name
 
 
 def walk(debugger, move, count, backwards=False):

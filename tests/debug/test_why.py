@@ -5,7 +5,7 @@ import pytest
 import bt_ai
 from bt_ai import Breakpoint, shapes
 from bt_ai.debug.answer import AnswerLink
-from bt_ai.debug.why import happenings, overview, why
+from bt_ai.debug.why import nearby_events, overview, why
 
 
 def answer(debugger, tick, node):
@@ -77,8 +77,8 @@ def test_an_event_is_attributed_to_the_tick_that_led_to_it(debug):
     debugger = debug("rts-chain")
     debugger.add_breakpoint(Breakpoint("event", "refusal"))
     debugger.play()
-    assert str(happenings(debugger.look)).startswith("After tick 53: d hears c")
-    assert str(happenings(debugger.look.earlier())).startswith("After this tick: d hears c")
+    assert str(nearby_events(debugger.look)).startswith("After tick 53: d hears c")
+    assert str(nearby_events(debugger.look.earlier())).startswith("After this tick: d hears c")
 
 
 def test_a_call_without_an_alarm_says_why_it_fails(debug, write):
@@ -149,9 +149,9 @@ def test_the_overview_tells_what_is_new_in_a_tick(debug):
     debugger = debug()
     debugger.play(6)
     answer = overview(debugger.look)
-    assert [answer.paragraphs[number][0].text for number in answer.fresh] == ["charge"]
+    assert [answer.paragraphs[number][0].text for number in answer.changed] == ["charge"]
     debugger.step()
-    assert not overview(debugger.look).fresh
+    assert not overview(debugger.look).changed
 
 
 def test_a_guard_says_whether_an_enemy_is_within_its_reaction_radius(debug):

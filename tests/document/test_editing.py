@@ -46,7 +46,7 @@ def test_changing_one_value_changes_nothing_else(document):
 
 
 def test_an_attribute_has_its_own_line_and_column(document):
-    places = [document.place(find(document, "Mystery"), name) for name in ("z", "a", "absent")]
+    places = [document.location(find(document, "Mystery"), name) for name in ("z", "a", "absent")]
     assert [(place.line, place.column) for place in places] == [(5, 22), (6, 22), (5, 13)]
 
 

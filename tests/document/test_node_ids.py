@@ -6,6 +6,8 @@ import pytest
 
 import bt_ai
 from bt_ai import Document
+from bt_ai.authoring.save_as import save_copy
+from bt_ai.authoring.workspace import Workspace
 from bt_ai.document.document_cache import DocumentCache
 
 TEXT = """<root BTCPP_format="4" main_tree_to_execute="main">
@@ -84,6 +86,21 @@ def test_files_that_are_open_together_share_no_id(write):
     for document in (first, second):
         document.add(document.trees[0].children[0], "New")
     assert not set(ids(first)) & set(ids(second))
+
+
+def test_the_files_of_a_workspace_share_no_id(write, folder):
+    workspace = Workspace()
+    documents = [workspace.open(write(name, TEXT)) for name in ("a.xml", "b.xml")]
+    documents += [workspace.create(TEXT), save_copy(workspace, documents[0], folder / "c.xml")]
+    assert len({each for document in documents for each in ids(document)}) == 4 * len(ids(documents[0]))
+
+
+def test_a_debugger_tells_the_nodes_of_a_file_from_those_of_its_copy(write):
+    units = "".join(f'[[unit]]\nname = "{name}"\nteam = "{name}"\ntree = "{name}.xml"\n' for name in "ab")
+    write("a.xml", TEXT), write("b.xml", TEXT)
+    with bt_ai.Debugger.start(write("copies.toml", f'world = "tanks"\n{units}')) as debugger:
+        first, second = ({node.key for node in debugger.recording.tree(tree).outline.nodes} for tree in (0, 1))
+    assert not first & second
 
 
 def test_a_key_finds_one_node_where_two_files_have_equal_trees_without_ids(write):

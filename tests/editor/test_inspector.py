@@ -16,7 +16,7 @@ def test_each_port_has_a_fitting_widget_with_its_default_and_help(edit_tree):
     user = edit_tree(GUNNER)
     user.select("Fire")
     shell = user.field("shell")
-    assert (shell.chooser.currentText(), "holds fire" in shell.message.text()) == ("regular", True)
+    assert (shell.chooser.currentText(), "does not fire" in shell.message.text()) == ("regular", True)
     user.press("Return", "Down")
     assert user.node("Fire").ports == {"shell": shell.chooser.itemText(1)}
     user.click(shell.as_key)

@@ -18,7 +18,7 @@ def user(studio, qtbot):
 def score_at_the_end(user):
     user.settle()
     assert user.debugger.at_end
-    return user.debugger.moment.scores["ann"]
+    return user.debugger.world_tick.scores["ann"]
 
 
 @pytest.mark.parametrize("how", ["at the top", "in a leaf"])

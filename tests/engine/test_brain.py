@@ -190,7 +190,7 @@ def test_a_trace_lists_entries_reads_writes_and_halts_in_order(engine):
     brain.watch()
     brain.blackboard["go"] = False
     run(brain)
-    assert [(step.happening.name, *step[1:]) for step in brain.trace] == [
+    assert [(step.kind.name, *step[1:]) for step in brain.trace] == [
         ("RESUME", 0, "", None),
         ("START", 1, "", None),
         ("READ", 1, "go", False),

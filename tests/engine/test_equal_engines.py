@@ -67,7 +67,7 @@ def play(tree, watch_from, events):
         if event := events.get(tick):
             event(brain)
         story.append((run(brain), brain.agent.story, brain.values()))
-        traces[tick] = brain.trace.steps
+        traces[tick] = brain.trace.events
     brain.close()
     return [*story, brain.agent.story, brain.values()], traces
 

@@ -74,4 +74,4 @@ def test_numpy_numbers_give_the_result_that_plain_numbers_give(write, cli, kind,
     assert "np." not in path.with_name("s.csv").read_text()
     assert json.loads(cli("batch", path, "--seeds", "1", "--json").out)["wins"] == {"ann": 0, "unit-1": 1}
     with bt_ai.Debugger.open("r.btrec") as debugger:
-        assert debugger.recording.moment(10).scores == plain.scores
+        assert debugger.recording.world_tick(10).scores == plain.scores

@@ -157,7 +157,7 @@ def test_a_comparison_records_the_match_that_it_played(write, cli):
     path = write_walk(write, STATEFUL["random"], "<Stride/>")
     cli("compare", "walker.xml", write("new.xml", "<Walk/>"), "--scenario", path, "--seeds", 1, "--recordings", "kept")
     with bt_ai.Debugger.open("kept/seed-1-old.btrec") as debugger:
-        assert debugger.recording.moment(10).scores == bt_ai.Match(bt_ai.Scenario.open(path)).run().scores
+        assert debugger.recording.world_tick(10).scores == bt_ai.Match(bt_ai.Scenario.open(path)).run().scores
 
 
 def test_a_file_that_failed_to_import_is_read_again_once_it_is_fixed(write):

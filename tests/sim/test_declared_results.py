@@ -28,7 +28,7 @@ def test_shipped_leaves_give_only_the_results_that_they_declare(scenario):
         brain.watch()
     while not match.over:
         match.step()
-        for brain in match.thinking:
+        for brain in match.living_brains:
             for node, result in brain.trace.statuses().items():
                 declared = (planned := brain.tree.plan.nodes[node]).type
                 if declared.results and result in RESULTS and not planned.scripts:

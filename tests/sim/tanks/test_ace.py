@@ -218,5 +218,5 @@ def test_a_watched_ace_says_what_its_course_costs(unarmed):
     launch(enemy, 1000, 400, 180)
     match.brains["a"].watch()
     match.step()
-    reasons = [step.reason for step in match.brains["a"].trace if step.happening is TraceEventKind.REASON]
+    reasons = [step.reason for step in match.brains["a"].trace if step.kind is TraceEventKind.REASON]
     assert any(reason.startswith("it costs") and "for hits" in reason for reason in reasons)

@@ -84,7 +84,7 @@ def test_a_watched_dodge_gives_its_reason(start_match):
     launch(enemy, 600, 400, 180)
     match.brains["a"].watch()
     match.step()
-    reasons = [step.reason for step in match.brains["a"].trace if step.happening is TraceEventKind.REASON]
+    reasons = [step.reason for step in match.brains["a"].trace if step.kind is TraceEventKind.REASON]
     assert any(re.fullmatch(r"full ahead is hit in \d+ ticks, full astern is hit in \d+ ticks", r) for r in reasons)
 
 

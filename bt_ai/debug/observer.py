@@ -1,1 +1,0 @@
-from bt_ai.debug.timeline import Lanes as Lanes
