@@ -28,7 +28,7 @@ debugger.close()
 """
 
 
-def _adopted(branches: int, moods: list[int]) -> Row:
+def _compiled(branches: int, moods: list[int]) -> Row:
     def run(tick: Callable[[], object], agent: guarded.Agent) -> Callable[[], None]:
         def work() -> None:
             for agent.mood in moods:
@@ -79,7 +79,7 @@ def _listening() -> Iterator[Row]:
 
 def measure() -> Iterator[Row]:
     for branches in (11, 86):
-        yield _adopted(branches, [branches // 2] * 20)
-        yield _adopted(branches, [mood for mood in range(0, branches, branches // 5) for _ in range(4)])
+        yield _compiled(branches, [branches // 2] * 20)
+        yield _compiled(branches, [mood for mood in range(0, branches, branches // 5) for _ in range(4)])
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, BT_AI_HOME=home):
         yield from _listening()

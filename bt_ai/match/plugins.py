@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bt_ai.errors import NOWHERE, Error, SourceLocation, choices
+from bt_ai.errors import FULL_INSTALL_HINT, NOWHERE, Error, SourceLocation, choices
 from bt_ai.files import with_slashes
 from bt_ai.match.project import project_folder, project_imports
 from bt_ai.match.project_modules import ProjectModules
@@ -33,6 +33,8 @@ def find_world(
     if not colon:
         for entry in entry_points(group="bt_ai.worlds", name=name):
             return entry.load()
+        if name in ("tanks", "rts"):
+            raise Error(f"the world '{name}' is not installed", location, FULL_INSTALL_HINT)
         hint = choices(name, installed_worlds(), 'for your own write "game.py:World"; the installed worlds')
         raise Error(f"unknown world '{name}'", location, hint)
     module = import_file(folder / with_slashes(file), location, modules, folder)
