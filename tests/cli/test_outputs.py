@@ -3,7 +3,7 @@
 import random
 import shutil
 from pathlib import Path
-from typing import get_args
+from typing import get_args, get_type_hints
 
 import pytest
 import typer
@@ -61,8 +61,9 @@ WRITERS = [
 def output_options():
     """Each option that takes one path. Those that name inputs, such as --nodes, take several."""
     for name, command in typer.main.get_command(app).commands.items():
+        annotations = get_type_hints(command.callback.__wrapped__)
         for parameter in command.params:
-            annotation = parameter.type_descriptor.annotation
+            annotation = annotations[parameter.name]
             takes_a_path = Path in (annotation, *get_args(annotation)) and not parameter.multiple
             if takes_a_path and parameter.opts[0].startswith("-"):
                 yield name, parameter.opts[0]
