@@ -58,7 +58,7 @@ def watching() -> Iterator[Row]:
 
 
 def ticking(name: str) -> list[float]:
-    """The seconds that all units think in a whole match, unwatched and watched. The two take turns, tick by tick."""
+    """The seconds that all brains tick in a whole match, unwatched and watched. The two take turns, tick by tick."""
     matches = [bt_ai.Match(bt_ai.Scenario.open(name)) for _ in range(2)]
     for brain in matches[1].brains.values():
         brain.watch()

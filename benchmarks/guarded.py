@@ -68,12 +68,12 @@ def ours(branches: int, generators: bool = False) -> bt_ai.Tree:
 def by_hand(branches: int) -> Leaf:
     """The `if`s that a programmer would write. They keep no clock, and halt nothing."""
     names: dict[str, Any] = {}
-    lines = ["def tick_brains(agent):"]
+    lines = ["def decide(agent):"]
     for number, pair in enumerate(leaves(branches, True, False, Status.RUNNING)):
         names[f"guard_{number}"], names[f"act_{number}"] = pair
         lines.append(f"    if guard_{number}(agent): return act_{number}(agent)")
     exec("\n".join(lines), names)
-    return names["think"]
+    return names["decide"]
 
 
 class _Calls(py_trees.behaviour.Behaviour):

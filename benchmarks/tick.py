@@ -19,7 +19,7 @@ def contenders(branches: int, moods: Sequence[int], agent: guarded.Agent) -> dic
     tree = guarded.ours(branches)
     watched = tree.spawn(agent)
     watched.watch()
-    think = guarded.by_hand(branches)
+    decide = guarded.by_hand(branches)
     bonsai_tick, callback = guarded.bonsai(branches, agent)
     make_root = guarded.py_trees_maker(branches)
     visited = py_trees.trees.BehaviourTree(make_root(agent))
@@ -34,7 +34,7 @@ def contenders(branches: int, moods: Sequence[int], agent: guarded.Agent) -> dic
 
     def by_hand() -> None:
         for agent.mood in moods:
-            think(agent)
+            decide(agent)
 
     def bonsai() -> None:
         for agent.mood in moods:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
-from bt_ai.literals import plain
+from bt_ai.literal_text import plain
 
 
 class Blackboard(MutableMapping[str, Any]):

@@ -17,7 +17,7 @@ from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, Wrap
 from typing import Any
 
 from bt_ai.class_caches import class_cache
-from bt_ai.literals import WrittenLiteral
+from bt_ai.literal_text import WrittenLiteral
 
 PLAIN = frozenset({bool, int, float, str, type(None)})
 MORE = "..."

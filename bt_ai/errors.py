@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
 
-FULL_INSTALL_HINT = "bt-ai-runtime does not include it: in its place install bt-ai, with pip install . in a clone"
+FULL_INSTALL_HINT = "bt-ai-runtime does not include it: install bt-ai instead (`pip install .` in a clone)"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 

@@ -144,3 +144,14 @@ def _find(name: PathLike, folder: Path, place: SourceLocation | None, what: str,
     nearby = [(beside / path.name).as_posix() for path in found_there if path.is_file()]
     hint = suggest(portable, [*shipped, *nearby], f"give a file, or a shipped name: {', '.join(shipped)}")
     raise Error(f"there is no {what} '{written}'", place or SourceLocation(), hint)
+
+
+def files_below(folder: PathLike) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder with the names of its files, without hidden folders, `node_modules` and virtual environments."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not (name.startswith(".") or name == "node_modules" or os.path.lexists(Path(parent, name, "pyvenv.cfg")))
+        )
+        yield Path(parent), sorted(names)

@@ -1,4 +1,4 @@
-"""The results of a tick, as plain names: reading one is several times quicker than `Status.SUCCESS`."""
+"""`SUCCESS`, `FAILURE` and the other statuses as module constants, which are faster to read than enum members."""
 
 from typing import Final
 

@@ -5,6 +5,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,12 @@ import bt_ai
 from bt_ai import shapes
 
 PAGE = Path(__file__).with_name("api.md")
+INTRODUCTION = """# Python API
+
+The names that `import bt_ai` gives. `docs/api_page.py` generates this page.
+
+A *job* is a generator that does a little of the work each time it is advanced. A colour is the text `#rrggbb` or
+`#rrggbbaa`, and an empty one is not painted."""
 SECTIONS = {
     "Loading and ticking": "load Tree Brain Blackboard Status SKIPPED Document check Problem Error TickError",
     "Writing nodes": "Nodes Context Child In Out InOut Expression AtLeast",
@@ -20,6 +27,10 @@ SECTIONS = {
     "Worlds and matches": "World Setup Unit Rules Table Member Event SetupError Scenario Match",
 }
 SHAPES = "Frame Circle Box Line Text Dots Segments Group"
+INTERNAL = (
+    "make_ids_unique match_ids given_error unit_named tick_brains check_first_tick become intercept build_world_in"
+)
+"""Members that other parts of bt-ai call, and that users' programs should not."""
 FROM_PY_TREES = {
     "Status": "py_trees' own `Status`: `SUCCESS`, `FAILURE`, `RUNNING` and `INVALID`.",
     "SKIPPED": "The result of a node that was skipped. It is `Status.INVALID`.",
@@ -29,7 +40,8 @@ FROM_PY_TREES = {
 def description(docstring: str | None) -> str:
     """A docstring as running text, without its examples."""
     text = re.split(r"\n\s*>>>", inspect.cleandoc(docstring or ""))[0]
-    return " ".join(text.split())
+    text, _, arguments = text.partition("Args:\n")
+    return " ".join((text + re.sub(r"(?m)^    (\w+):", r"`\1`:", arguments)).split())
 
 
 def signature(node: ast.FunctionDef) -> str:
@@ -64,13 +76,16 @@ def entry(name: str, value: Any) -> tuple[str, str, list[tuple[str, str]]]:
     if isinstance(node, ast.FunctionDef):
         return name + signature(node), description(ast.get_docstring(node)), []
     assert isinstance(node, ast.ClassDef)
-    fields = getattr(value, "__struct_fields__", None) or getattr(value, "_fields", None)
-    heading = f"{name}({', '.join(fields)})" if fields else name
+    heading = name
+    if is_dataclass(value) or hasattr(value, "__struct_fields__") or hasattr(value, "_fields"):
+        parameters = inspect.signature(value).parameters.values()
+        heading += f"({', '.join(str(each.replace(annotation=each.empty)) for each in parameters)})"
     for method in node.body:
         if isinstance(method, ast.FunctionDef) and method.name == "__init__" and name not in ("Tree", "Brain"):
             heading = name + signature(method)
     inherited = [row for base in value.__bases__ if _is_internal(base) for row in entry(base.__name__, base)[2]]
-    return heading, description(ast.get_docstring(node)), [*members(node.body), *inherited]
+    rows = [row for row in members(node.body) if row[0].partition("(")[0] not in INTERNAL.split()]
+    return heading, description(ast.get_docstring(node)), [*rows, *inherited]
 
 
 def _is_internal(base: type) -> bool:
@@ -85,7 +100,7 @@ def entries() -> Iterator[tuple[str, list[tuple[str, str, list[tuple[str, str]]]
 
 
 def page() -> str:
-    lines = ["# Python API", "", "The names that `import bt_ai` gives. `docs/api_page.py` generates this page."]
+    lines = [INTRODUCTION]
     for title, found in entries():
         lines += ["", f"## {title}"]
         for heading, text, rows in found:

@@ -74,12 +74,12 @@ def test_unsaved_work_is_kept_and_can_be_saved_where_a_dialog_says(in_ascii):
     in_ascii("""
         from pathlib import Path
         from PySide6.QtWidgets import QApplication, QFileDialog
-        from bt_ai.authoring import drafts
+        from bt_ai.authoring import autosave
         from bt_ai.editor.widgets import dialogs
 
         file = Path("cat.xml").resolve()
-        drafts.DraftStore(Path()).sync([draft := drafts.Draft(str(file), "кот")])
-        assert [left for _, left in drafts.read_drafts(Path())] == [draft]
+        autosave.DraftStore(Path()).sync([draft := autosave.Draft(str(file), "кот")])
+        assert [left for _, left in autosave.read_drafts(Path())] == [draft]
         application, QFileDialog.exec = QApplication(["bt-ai"]), lambda _: True
         assert dialogs.file_to_save("", file, "*.xml") == file
         assert dialogs.file_to_save("", file.with_name("who?.png"), "*.png") == file.with_name("who-.png")

@@ -8,7 +8,7 @@ from msgspec import Raw
 from bt_ai.captured_values import error_text
 from bt_ai.debug.serialization import encode
 from bt_ai.engine.hooks import WatchableBrain
-from bt_ai.engine.random_state import random_state_restored
+from bt_ai.engine.random_guard import random_state_restored
 from bt_ai.shapes import NOWHERE, UNIT, Frame
 
 NO_FRAME = Raw(encode(None))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import msgspec
 from msgspec import msgpack, structs
 
-from bt_ai.attach.agent_slots import AgentSlots
+from bt_ai.attach.agent_indexes import AgentIndexes
 from bt_ai.attach.client import Client, Disconnected
 from bt_ai.attach.messages import (
     AgentList,
@@ -50,7 +50,7 @@ class RemoteTarget(DebugTarget):
 
     def __init__(self, client: Client) -> None:
         super().__init__(Recording.create(Header(client.name, 60, [], last_tick=0)))
-        self._client, self._sources, self._slots = client, SourceSync(), AgentSlots(self.recording.header)
+        self._client, self._sources, self._agent_indexes = client, SourceSync(), AgentIndexes(self.recording.header)
         self._followed, self._update = "", TargetUpdate()
         self._trees: dict[str, int] = {}
         self._forces: dict[tuple[str, NodeKey], Force] = {}
@@ -192,10 +192,10 @@ class RemoteTarget(DebugTarget):
                     self._on_connect()
                 case Disconnected():
                     self._on_disconnect(
-                        message.reason or f"{client.name} has gone. The studio finds it when it starts again."
+                        message.reason or f"'{client.name}' has gone. The studio finds it when it starts again."
                     )
                 case AgentList():
-                    self._slots.update(message.names, {self._followed})
+                    self._agent_indexes.update(message.names, {self._followed})
                     self._followed = self._followed or next(iter(message.names), "")
                     self._update.agents = True
                 case NewTree():
@@ -203,7 +203,7 @@ class RemoteTarget(DebugTarget):
 
     def _on_connect(self) -> None:
         self._subscription, self._flow, seen = None, None, self.recording.header.last_tick
-        self._update.text = f"Attached to {self._client.name}." + ("" if self._playing else " It waits for Play.")
+        self._update.text = f"Attached to '{self._client.name}'." + ("" if self._playing else " It waits for Play.")
         if not self._playing:
             self._send_flow_control(FlowControl(seen, seen))
 
@@ -243,7 +243,7 @@ class RemoteTarget(DebugTarget):
     def _record_tree_change(self, name: str, tree: int, tick: int) -> None:
         self._trees[name] = tree
         self._update.tree = self._update.tree or name == self._followed
-        if (agent := self._slots.agent(name)).first_tree < 0:
+        if (agent := self._agent_indexes.agent(name)).first_tree < 0:
             agent.first_tree = tree
         else:
             self.recording.header.interventions.append(Reload(agent.first_tree, tree, tick=tick))
@@ -254,4 +254,4 @@ class RemoteTarget(DebugTarget):
         except (msgspec.MsgspecError, RecursionError) as error:
             self.events = [*self.events, Event(NOTICE, (), f"the game's frame is not a Frame of shapes: {error}")]
             return None
-        return frame and Frame(frame.size, frame.shapes, self._slots.arrange(frame.units))
+        return frame and Frame(frame.size, frame.shapes, self._agent_indexes.arrange(frame.units))

@@ -28,7 +28,7 @@ from bt_ai.debug.brain_recorder import BrainRecorder
 from bt_ai.debug.breakpoints import Breakpoint, find_hits
 from bt_ai.debug.records import NOTICE, REFUSED, SourceFile
 from bt_ai.engine.hooks import WatchableBrain
-from bt_ai.engine.random_state import random_state_restored
+from bt_ai.engine.random_guard import random_state_restored
 from bt_ai.errors import Error
 from bt_ai.match.world import Event
 

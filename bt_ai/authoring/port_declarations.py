@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bt_ai.authoring import cpp_compatibility, key_usage, references
+from bt_ai.authoring import cpp_adjustments, key_usage, references
 from bt_ai.authoring.workspace import Workspace, is_shipped
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
@@ -79,7 +79,7 @@ def declare(workspace: Workspace, owner: PortOwner, text: str) -> None:
     calls = [call for call in references.callers(workspace, tree) if not is_shipped(call[0])] if tree else []
     with workspace.edit(f"Declare {owner.name}", document, *(caller for caller, _ in calls)):
         if tree and not tree.element.get("ID"):
-            cpp_compatibility.name_main_tree(document)
+            cpp_adjustments.name_main_tree(document)
         entry = references.ensure_model_entry(document, owner.kind, (tree and tree.element.get("ID")) or owner.name)
         ports = _ports(entry)
         for name in ports.keys() - wanted.keys():
@@ -94,7 +94,7 @@ def declare(workspace: Workspace, owner: PortOwner, text: str) -> None:
             document.set(port, "default", default[1:-1] if quoted else default)
         model = next((m for m in read_models(document) if (m.kind, m.tag) == ("subtree", owner.name)), None)
         for caller, call in calls:
-            cpp_compatibility.fill_required_ports(caller, call, model)
+            cpp_adjustments.fill_required_ports(caller, call, model)
 
 
 def _parse(text: str) -> dict[str, re.Match[str]]:

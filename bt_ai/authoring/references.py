@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bt_ai import files
-from bt_ai.authoring import cpp_compatibility
+from bt_ai.authoring import cpp_adjustments
 from bt_ai.authoring.workspace import Workspace, is_shipped
 from bt_ai.checker.node_set_choice import foreign_tags
 from bt_ai.document.dialect import Dialect, is_call, is_include
@@ -47,7 +47,7 @@ def include(workspace: Workspace, document: Document, other: Document) -> None:
     name = include_name(Path(other.file), Path(document.file).parent)
     index = sum(map(is_include, document.root.children))
     tag, attribute = ("Include", "src") if document.dialect is Dialect.PY_TREES else ("include", "path")
-    cpp_compatibility.name_main_tree(document, Library(other, workspace.open).trees)
+    cpp_adjustments.name_main_tree(document, Library(other, workspace.open).trees)
     document.add(document.root, tag, {attribute: name}, index)
 
 
@@ -103,7 +103,7 @@ def ensure_model_entry(document: Document, kind: str, name: str) -> Element:
         return entries[0]
     section = next((child for child in document.root.children if child.tag == "TreeNodesModel"), None)
     if not all(tree.get("ID") for tree in document.trees):
-        cpp_compatibility.name_main_tree(document)
+        cpp_adjustments.name_main_tree(document)
     return document.paste(section or document.add(document.root, "TreeNodesModel"), f'<{kind} ID="{escape(name)}"/>')[0]
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bt_ai import files
-from bt_ai.authoring import cpp_compatibility, references
+from bt_ai.authoring import cpp_adjustments, references
 from bt_ai.authoring.workspace import UNTITLED, Workspace
 from bt_ai.document.dialect import is_call, is_include
 from bt_ai.document.document import Document
@@ -48,7 +48,7 @@ def save_copy(workspace: Workspace, document: Document, path: Path, caller: Docu
 def _rename_main(workspace: Workspace, document: Document, old: str, stem: str) -> str:
     """Name the main tree after a file, unless that ID is taken or another tree is the main one. Return the ID."""
     library = Library(document, workspace.open)
-    trees, new = library.trees, cpp_compatibility.portable_id(library, stem)
+    trees, new = library.trees, cpp_adjustments.portable_id(library, stem)
     if old in trees and new not in trees and document.root.get("main_tree_to_execute", old) == old:
         for element in (element for element in document.root.walk() if element.get("ID") == old):
             if element.tag == "BehaviorTree" or is_call(element):

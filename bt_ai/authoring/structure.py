@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bt_ai.authoring import cpp_compatibility
+from bt_ai.authoring import cpp_adjustments
 from bt_ai.authoring.references import add_missing_includes
 from bt_ai.authoring.workspace import ReadOnlyError, Workspace, is_shipped
 from bt_ai.document import formatting
@@ -110,7 +110,7 @@ def require_siblings(nodes: Sequence[PlanNode]) -> InsertionPoint:
 def integrate(workspace: Workspace, document: Document, elements: Sequence[Element], nodes: Nodes) -> None:
     """Add the includes that newly placed elements need, and make them portable. Call it inside an edit."""
     add_missing_includes(workspace, document, elements, nodes)
-    cpp_compatibility.make_portable(workspace.library(document), document, elements, nodes)
+    cpp_adjustments.make_portable(workspace.library(document), document, elements, nodes)
 
 
 def add(workspace: Workspace, point: InsertionPoint, tag: str, attributes: dict[str, str] | None = None) -> Element:
@@ -190,7 +190,7 @@ def wrap(workspace: Workspace, nodes: Iterable[PlanNode], parent: NodeType) -> E
         element = point.document.add(point.parent, parent.tag, index=point.position)
         for node in nodes:
             point.document.move(node.element, element)
-        cpp_compatibility.use_compact_tags(point.document, element)
+        cpp_adjustments.use_compact_tags(point.document, element)
     return element
 
 
@@ -204,7 +204,7 @@ def unwrap(workspace: Workspace, node: PlanNode) -> list[Element]:
         for offset, child in enumerate(children):
             node.document.move(child, point.parent, point.position + offset)
         node.document.remove(node.element)
-        cpp_compatibility.use_compact_tags(node.document, point.parent)
+        cpp_adjustments.use_compact_tags(node.document, point.parent)
     return children
 
 
@@ -224,7 +224,7 @@ def change_type(workspace: Workspace, node: PlanNode, new: NodeType) -> None:
             document.retag(element, tag)
             for name, value in implied.items():
                 document.set(element, name, value)
-        cpp_compatibility.use_compact_tags(document, element)
+        cpp_adjustments.use_compact_tags(document, element)
 
 
 def set_attribute(workspace: Workspace, node: PlanNode | TreeDefinition, name: str, value: str | None) -> None:
@@ -234,7 +234,7 @@ def set_attribute(workspace: Workspace, node: PlanNode | TreeDefinition, name: s
         value = None
     if element.attributes.get(name) == value:
         return
-    if name == "name" and is_call(element) and value in cpp_compatibility.other_call_names(element):
+    if name == "name" and is_call(element) and value in cpp_adjustments.other_call_names(element):
         raise Error(f"another SubTree in this tree is named '{value}'", hint="BehaviorTree.CPP needs them to differ")
     with workspace.edit("Set the note" if name == "_description" else f"Set {name}", document):
         if was_disabled := name in SAVED_CONDITIONS and is_disabled(element.attributes):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from bt_ai.authoring import cpp_compatibility, key_usage, references, structure
+from bt_ai.authoring import cpp_adjustments, key_usage, references, structure
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.checker.cpp_names import is_port_name
 from bt_ai.document.document import Document
 from bt_ai.document.element import Element
 from bt_ai.errors import Error
-from bt_ai.literals import WrittenLiteral, plain
+from bt_ai.literal_text import WrittenLiteral, plain
 from bt_ai.nodes.conversion import value_text
 from bt_ai.nodes.ports import REQUIRED
 from bt_ai.nodes.registry import Nodes
@@ -23,7 +23,7 @@ def validated_id(workspace: Workspace, document: Document, name: str, nodes: Nod
     if not name.strip():
         raise Error("a tree needs a name")
     library = workspace.library(document)
-    name = cpp_compatibility.portable_id(library, name, nodes)
+    name = cpp_adjustments.portable_id(library, name, nodes)
     beside = (tree.get("ID") for other in workspace.sources().included_with(document) for tree in other.trees)
     if name in library.trees or name in beside:
         raise Error(f"there is already a tree called '{name}'")
@@ -52,7 +52,7 @@ def remove_tree(workspace: Workspace, tree: TreeDefinition) -> None:
 
 
 def make_main(workspace: Workspace, tree: TreeDefinition) -> None:
-    name = tree.element.get("ID") or cpp_compatibility.portable_id(workspace.library(tree.document), tree.name)
+    name = tree.element.get("ID") or cpp_adjustments.portable_id(workspace.library(tree.document), tree.name)
     with workspace.edit(f"Make {name} the main tree", tree.document):
         tree.document.set(tree.element, "ID", name)
         tree.document.set(tree.document.root, "main_tree_to_execute", name)
@@ -60,7 +60,7 @@ def make_main(workspace: Workspace, tree: TreeDefinition) -> None:
 
 def _add_tree(document: Document, name: str) -> Element:
     trees = document.trees
-    cpp_compatibility.name_main_tree(document, [name])
+    cpp_adjustments.name_main_tree(document, [name])
     index = document.root.children.index(trees[-1]) + 1 if trees else None
     return document.add(document.root, "BehaviorTree", {"ID": name}, index)
 
@@ -147,7 +147,7 @@ def inline(workspace: Workspace, plan: Plan, call: PlanNode) -> Element:
                 raise Error(f"'{name}' starts with a value and is then written, which only a subtree can express")
             else:
                 stem = "".join(letter if letter.isalnum() and letter.isascii() else "_" for letter in call.name)
-                renames[name] = cpp_compatibility.unique_name(f"{name}_{stem}", taken, gap="")
+                renames[name] = cpp_adjustments.unique_name(f"{name}_{stem}", taken, gap="")
         elif name in scope.given:
             given = call.element.get(name).strip("{} ")
             renames[name] = given if given not in ("", "=") else _name_in_caller(call, source, name)

@@ -8,7 +8,7 @@ from typing import Any
 from bt_ai.builtin.core import SequentialControl
 from bt_ai.captured_values import PLAIN
 from bt_ai.errors import Error
-from bt_ai.literals import plain
+from bt_ai.literal_text import plain
 from bt_ai.nodes.context import Child
 from bt_ai.nodes.declaration import MANY
 from bt_ai.nodes.ports import In, Port
@@ -158,9 +158,9 @@ def while_do_else(children: Sequence[Child]) -> Status:
         raise _skipped_condition()
     if status is RUNNING or len(children) == 2:
         return children[1].tick() if status is SUCCESS else status
-    chosen, other = (1, 2) if status is SUCCESS else (2, 1)
+    selected, other = (1, 2) if status is SUCCESS else (2, 1)
     children[other].halt()
-    return children[chosen].tick()
+    return children[selected].tick()
 
 
 class _Switch:
@@ -175,16 +175,16 @@ class _Switch:
     literal_cases: "_Cases | None" = None
 
     def tick(self, children: Sequence[Child], variable: In[Any], *cases: In[Any]) -> Status:
-        chosen = children[-1]
+        selected = children[-1]
         if variable.version:
             if (known := self.literal_cases) is None:
                 known = _Cases([case.get() if case.version else None for case in cases])
                 self.literal_cases = None if any(case.connected for case in cases) else known
-            chosen = children[known.index(variable.get())]
-        if self.running is not chosen and self.running is not None:
+            selected = children[known.index(variable.get())]
+        if self.running is not selected and self.running is not None:
             self.running.halt()
-        self.running = chosen
-        return chosen.tick()
+        self.running = selected
+        return selected.tick()
 
 
 class _Cases:

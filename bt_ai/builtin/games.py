@@ -101,7 +101,7 @@ class Limit(_ResetOnLeave):
 class Throttle:
     """Ticks its child at once and then only every so often, and repeats the last result in between.
 
-    Each agent has its own phase, so a crowd does not think on the same tick. Below it, `context.dt` is the time since
+    Each agent has its own phase, so the agents do not all run it in one tick. Below it, `context.dt` is the time since
     the child's last tick, without any time during which the Throttle itself was not reached.
 
     Args:

@@ -23,7 +23,7 @@ def check(
 ) -> list[Problem]:
     """The errors and warnings in tree files, projects and folders, in the order of files and lines.
 
-    Several sets of `nodes` are alternatives: each file is checked against the one that `best_nodes` picks for it.
+    Several sets of `nodes` are alternatives: each file is checked against the set that fits it best.
     `cpp` adds whatever BehaviorTree.CPP would refuse to load.
     """
     given = FileSet([sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources)

@@ -28,9 +28,9 @@ def file_problems(library: Library, nodes: Nodes) -> Iterator[Problem]:
             yield from _include_problems(document, element)
         for tree in document.trees:
             name, place = tree.get("ID"), document.location(tree, "ID")
-            if fault := name_problem(name, registered):
+            if reason := name_problem(name, registered):
                 hint = f"rename it to {tree_id(name, registered)}"
-                yield Problem(f"BehaviorTree.CPP refuses the tree ID '{name}', which {fault}", place, hint)
+                yield Problem(f"BehaviorTree.CPP refuses the tree ID '{name}', which {reason}", place, hint)
             elif not name and len(document.root.children) > 1:
                 yield Problem("BehaviorTree.CPP needs an ID on this tree", place, 'add ID="name"')
     root, included = library.document.root, any(map(is_include, library.document.root.children))

@@ -50,8 +50,8 @@ def _problem(node: PlanNode, message: str, hint: str, attribute: str = "", only_
 
 def _type_problems(plan: Plan, node: PlanNode) -> Iterator[Problem]:
     tag, declared = type_name(node.element), node.type
-    if fault := name_problem(tag):
-        yield _problem(node, f"refuses the node '{tag}', whose name {fault}", "rename it")
+    if reason := name_problem(tag):
+        yield _problem(node, f"refuses the node '{tag}', whose name {reason}", "rename it")
     elif declared.origin and is_standard(BUILTIN.get(tag)):
         known = BUILTIN[tag].ports
         for name in node.element.attributes:

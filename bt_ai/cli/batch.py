@@ -39,7 +39,7 @@ def batch(
     """Play a scenario over many seeds, on all cores. Ctrl-C keeps what has finished."""
     import csv
 
-    from bt_ai import files, output_guard
+    from bt_ai import files, overwrite_guard
     from bt_ai.batches.coverage_file import ENDING, Coverage
     from bt_ai.batches.job import Job, MatchSpec
     from bt_ai.batches.seeds import Seeds
@@ -50,10 +50,13 @@ def batch(
     seed_set = Seeds(seeds)
     if as_json and as_csv:
         raise Error("--json does not go with --csv", hint="--matches FILE.csv writes CSV beside either")
-    for path, ending, kind in ((coverage, ENDING, output_guard.COVERAGE), (matches, ".csv", output_guard.MATCHES)):
+    for path, ending, kind in (
+        (coverage, ENDING, overwrite_guard.COVERAGE),
+        (matches, ".csv", overwrite_guard.MATCHES),
+    ):
         if path:
             files.require_ending(path, ending)
-            output_guard.require_output(path, kind, force)
+            overwrite_guard.require_output(path, kind, force)
     match = Match(Scenario.open(scenario, nodes or ()), next(iter(seed_set)), ticks, engine)
     teams = list(dict.fromkeys(member.team for member in match.world.members))
     job = Job.of(match, timeout=timeout, coverage=bool(coverage))

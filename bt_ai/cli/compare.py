@@ -31,7 +31,7 @@ def compare(
     force: Force = False,
 ) -> None:
     """Play two versions of a tree on the same seeds and seats, say whether they differ, and write a report."""
-    from bt_ai import output_guard
+    from bt_ai import overwrite_guard
     from bt_ai.batches.seeds import Seeds
     from bt_ai.comparison.html_report import html_report
     from bt_ai.comparison.lineups import Lineups
@@ -42,7 +42,7 @@ def compare(
 
     seed_set = Seeds(seeds)
     require_ending(output, ".html")
-    output_guard.require_output(output, output_guard.COMPARISON, force)
+    overwrite_guard.require_output(output, overwrite_guard.COMPARISON, force)
     if recordings:
         require_recordable(recordings, force)
     lineups = Lineups(Scenario.open(scenario, nodes or ()), old, new, team, ticks, timeout)

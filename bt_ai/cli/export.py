@@ -28,7 +28,7 @@ def export(
     force: Force = False,
 ) -> None:
     """Draw a tree, each tree file of a folder, or a unit's tree at one tick of a recording."""
-    from bt_ai import output_guard
+    from bt_ai import overwrite_guard
     from bt_ai.checker.node_set_choice import best_nodes
     from bt_ai.debug.recording import is_recording
     from bt_ai.debug.tick_picture import picture_of
@@ -41,7 +41,7 @@ def export(
     from bt_ai.plan.library import Library
 
     def save(picture: TreePicture, target: Path) -> None:
-        output_guard.require_replaceable(target, output_guard.PICTURE, force)
+        overwrite_guard.require_replaceable(target, overwrite_guard.PICTURE, force)
         picture.save(target)
         echo(target)
 

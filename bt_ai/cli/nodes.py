@@ -20,14 +20,14 @@ def nodes(
     force: Force = False,
 ) -> None:
     """List the nodes and senses that trees can use."""
-    from bt_ai import output_guard
+    from bt_ai import overwrite_guard
     from bt_ai.export.node_reference import markdown, models, reference_sections
     from bt_ai.files import write_bytes
     from bt_ai.match import plugins
 
     worlds = {name: plugins.find_world(name).nodes for name in ([world] if world else plugins.installed_worlds())}
     sections = reference_sections(worlds, plugins.nodes_in(files or ()))
-    formats = {".xml": (models, output_guard.NODE_MODEL), ".md": (markdown, output_guard.NODE_REFERENCE)}
+    formats = {".xml": (models, overwrite_guard.NODE_MODEL), ".md": (markdown, overwrite_guard.NODE_REFERENCE)}
     if output is None:
         for section in sections:
             rows = [(sense.name, "sense", _first_sentence(sense.description)) for sense in section.senses]
@@ -36,7 +36,7 @@ def nodes(
             echo()
     elif output.suffix.lower() in formats:
         writer, kind = formats[output.suffix.lower()]
-        output_guard.require_replaceable(output, kind, force)
+        overwrite_guard.require_replaceable(output, kind, force)
         write_bytes(output, writer(sections).encode())
     else:
         raise Error("cannot tell which kind of file to write", SourceLocation(str(output)), "end it in .xml or .md")

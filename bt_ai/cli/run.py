@@ -39,20 +39,20 @@ def run(
     force: Force = False,
 ) -> None:
     """Play one match without a window."""
-    from bt_ai import output_guard
+    from bt_ai import overwrite_guard
     from bt_ai.debug.match_recorder import MatchRecorder
     from bt_ai.export.states_csv import states_file
     from bt_ai.match.match import Match
     from bt_ai.match.scenario import Scenario
 
     if states:
-        output_guard.require_output(states, output_guard.STATES, force)
+        overwrite_guard.require_output(states, overwrite_guard.STATES, force)
         if record and record.resolve() == states.resolve():
             raise Error("--states and --record name the same file")
     with ExitStack() as stack:
         if as_json:
             stack.enter_context(redirect_stdout(sys.stderr))  # what a node prints must not get into the JSON
-        record = record and stack.enter_context(output_guard.recording_target(record, force))
+        record = record and stack.enter_context(overwrite_guard.recording_target(record, force))
         match = Match(Scenario.open(scenario, nodes or ()), seed, ticks, engine)
         stack.callback(match.close)
         show_progress = stack.enter_context(progress(match.scenario.name, match.ticks))

@@ -27,21 +27,21 @@ def test(
     force: Force = False,
 ) -> None:
     """Play the scenarios that state expectations. The exit status is 1 unless all pass."""
-    from bt_ai import output_guard
+    from bt_ai import overwrite_guard
     from bt_ai.files import common_folder, write_bytes
     from bt_ai.testing.junit import junit_xml
     from bt_ai.testing.scenario_test import RECORDING_ENDING
     from bt_ai.testing.suite_runner import SuiteRunner
 
     if junit:
-        output_guard.require_output(junit, output_guard.JUNIT, force)
+        overwrite_guard.require_output(junit, overwrite_guard.JUNIT, force)
     found, results = _find(sources or [Path()]), []
     tests: dict[Path, Path | None] = dict.fromkeys(found.values())
     if recordings:
         top = common_folder(found)
         for real, path in found.items():
             tests[path] = kept = recordings / real.relative_to(top).with_name(real.stem + RECORDING_ENDING)
-            output_guard.require_replaceable(kept, output_guard.RECORDING, force)
+            overwrite_guard.require_replaceable(kept, overwrite_guard.RECORDING, force)
     runner = SuiteRunner(nodes or (), engine, timeout, force)
     try:
         for path, recording in tests.items():

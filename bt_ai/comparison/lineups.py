@@ -1,4 +1,4 @@
-"""The lineups of a comparison: which unit has which tree. A seat is the team position that a compared tree takes."""
+"""Decides which unit runs which tree in each match of a comparison. A seat is the team that gets a compared tree."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from bt_ai import output_guard
+from bt_ai import overwrite_guard
 from bt_ai.batches.job import LoadedJob, MatchSpec
 from bt_ai.comparison.paired_results import Comparison
 from bt_ai.debug.match_recorder import MatchRecorder
@@ -18,7 +18,7 @@ def require_recordable(folder: Path, force: bool = False) -> None:
         raise Error("this is not a folder", SourceLocation(str(folder)), "--recordings takes a folder")
     for version in ("old", "new"):
         for path in folder.glob(f"seed-*-{version}.btrec"):
-            output_guard.require_replaceable(path, output_guard.RECORDING, force)
+            overwrite_guard.require_replaceable(path, overwrite_guard.RECORDING, force)
 
 
 def record_most_changed(comparison: Comparison, folder: Path, force: bool = False) -> Iterator[Path]:
@@ -30,7 +30,7 @@ def record_most_changed(comparison: Comparison, folder: Path, force: bool = Fals
         for version, lineup in (("old", seat.old), ("new", seat.new)):
             path = folder / f"seed-{pair.seed}-{version}.btrec"
             with (
-                output_guard.recording_target(path, force) as target,
+                overwrite_guard.recording_target(path, force) as target,
                 closing(loaded_job.match(MatchSpec(pair.seed, lineup))) as match,
             ):
                 unit = next(m.name for m in match.world.members if m.team == seat.team and m.name in match.brains)

@@ -31,6 +31,7 @@ class Breakpoint:
     """A rule that stops the debugger at a node's start, result or halt, a change of a key, or a world's event."""
 
     kind: Kind
+    """One of "start", "success", "failure", "halt", "key" and "event"."""
     target: str
     """The name of a node, a key of the blackboard, or a kind of event."""
     node: NodeKey = ()

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any, get_args
 
 from bt_ai import files
-from bt_ai.debug import changes
+from bt_ai.debug import user_interventions
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.breakpoints import NODE_KINDS, Breakpoint, Hit, find_hits
 from bt_ai.debug.cursor import Cursor, finish, require_capability
@@ -17,7 +17,6 @@ from bt_ai.debug.simulated_target import SimulatedTarget
 from bt_ai.debug.stepping import Move, next_stop
 from bt_ai.debug.target import DebugTarget, Job
 from bt_ai.debug.watches import watch
-from bt_ai.document.document_cache import DocumentCache
 from bt_ai.engine.argument_checks import require
 from bt_ai.errors import Error, choices
 from bt_ai.match.match import Match
@@ -53,7 +52,7 @@ class Debugger(Cursor):
         """Start a scenario, or a match that has not begun, and pause once the brains have made tick 0."""
         if not isinstance(source, Match):
             scenario = source if isinstance(source, Scenario) else Scenario.open(source)
-            source = Match(scenario, opener=opener or DocumentCache())
+            source = Match(scenario, opener=opener)
         return cls(SimulatedTarget.start(source, opener))
 
     @classmethod
@@ -229,18 +228,18 @@ class Debugger(Cursor):
     def set_value(self, key: str, value: Any) -> None:
         """Set a key, named as in `look.blackboard()`, to plain data that a recording can store."""
         require_capability(self.course.capabilities.setting_values, "set values")
-        self.course.pending.append(changes.set_value(self.agent, self._tree(self.agent), key, value))
+        self.course.pending.append(user_interventions.set_value(self.agent, self._tree(self.agent), key, value))
 
     def force(self, node: str | NodeKey, status: Status | None, once: bool = False) -> None:
         """Force the result of the nodes with that name or key, or release them with None."""
         require_capability(self.course.capabilities.forcing, "force results")
-        self.course.pending += changes.force(self.agent, self._tree(self.agent).outline, node, status, once)
+        self.course.pending += user_interventions.force(self.agent, self._tree(self.agent).outline, node, status, once)
 
     def order(self, x: float, y: float) -> None:
         """Order the selected unit to a point, in a world that takes orders."""
         if not self.course.capabilities.orders:
             raise Error("the units of this world take no orders")
-        self.course.pending.append(changes.order(self.agent, x, y))
+        self.course.pending.append(user_interventions.order(self.agent, x, y))
 
     def reload(self) -> bool:
         """Apply edits of the tree files, and return whether there were any. On an `Error` the old trees run on."""

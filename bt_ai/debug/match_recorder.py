@@ -3,11 +3,13 @@
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 
+from msgspec import ValidationError, msgpack
+
 from bt_ai import files
 from bt_ai.debug import stored_trees
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.brain_recorder import BrainRecorder, read_senses
-from bt_ai.debug.provenance import provenance_of
+from bt_ai.debug.match_versions import provenance_of
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import ALL_FOLLOWED_UP_TO, REFUSED, AgentInfo, Header, Intervention, Reload, WorldTick
 from bt_ai.debug.serialization import encode
@@ -120,6 +122,12 @@ class MatchRecorder(MatchObserver):
         if not isinstance(frame, Frame):
             returned = f"{type(world).__name__}.frame returned {type(frame).__name__}"
             raise Error(returned, hint="return a bt_ai.shapes.Frame(size, shapes)")
+        if self.match.tick == 0:  # checking every frame would double the cost of storing it
+            try:
+                msgpack.decode(encode(frame), type=Frame)
+            except ValidationError as error:
+                message = f"{type(world).__name__}.frame returned a shape with a wrong value: {error}"
+                raise Error(message, hint='a colour is text such as "#ff8800", and a position is numbers') from None
         return WorldTick(frame, scores, list(self.events))
 
     def _record_tick(self, world_tick: WorldTick | None) -> None:

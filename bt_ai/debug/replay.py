@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bt_ai.debug import stored_trees
 from bt_ai.debug.match_recorder import MatchRecorder
-from bt_ai.debug.provenance import cause_of_difference
+from bt_ai.debug.match_versions import cause_of_difference
 from bt_ai.debug.recording import Recording
 from bt_ai.debug.records import CHUNK_TICKS
 from bt_ai.engine.tree import Tree

@@ -14,7 +14,7 @@ from bt_ai.engine.hooks import Hook
 from bt_ai.engine.py_trees_leaves import HostedBehaviour, host
 from bt_ai.engine.tick_errors import raise_tick_error
 from bt_ai.errors import Error, TickError
-from bt_ai.literals import plain
+from bt_ai.literal_text import plain
 from bt_ai.nodes.context import Child, Context
 from bt_ai.plan.plan import Plan, PlanNode
 from bt_ai.script.operators import describe

@@ -5,7 +5,7 @@ from typing import Any
 from bt_ai.engine.code_writer import CodeWriter
 from bt_ai.engine.port_handles import port_converter
 from bt_ai.engine.slots import Slots
-from bt_ai.literals import WrittenLiteral, plain
+from bt_ai.literal_text import WrittenLiteral, plain
 from bt_ai.nodes.conversion import bare
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import Port
@@ -100,7 +100,7 @@ class Expressions:
             name, known = source.key, "any"
             text = f"{'board' if source.top else 'local'}[{self.constant(name)}]"
         if self._probed:
-            kept = f"value if type(value := {text}) in PLAIN else snapshot(value)"
+            kept = f"value if type(value := {text}) in PLAIN else capture(value)"
             text = f"(log.append(({READ}, {self.constant(name)}, {kept})) or value)"
         return PythonExpression(text, known)
 

@@ -7,7 +7,7 @@ from bt_ai.blackboard import Blackboard
 from bt_ai.captured_values import capture
 from bt_ai.class_caches import class_cache
 from bt_ai.errors import Error
-from bt_ai.literals import WrittenLiteral, plain
+from bt_ai.literal_text import WrittenLiteral, plain
 from bt_ai.nodes.conversion import Unconverted, bare, converter, read_as
 from bt_ai.nodes.declaration import Sense
 from bt_ai.nodes.ports import REQUIRED, Entry, Expression, Key, Port

@@ -1,4 +1,4 @@
-"""The cheapest trace, for coverage and profiling: entries and results, without values, reasons or halts."""
+"""Generates the tick code that logs only node entries and results, for coverage and timing."""
 
 import time
 from collections.abc import Iterable

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _SHARED = "children force halt handle instance returned_running finish_node yielded"
 _NAMES: dict[str, Any] = RUNTIME | {name: getattr(lifecycle, name) for name in _SHARED.split()}
 _NAMES |= {"SUCCESS": SUCCESS, "FAILURE": FAILURE, "RUNNING": RUNNING, "SKIPPED": SKIPPED}
-_NAMES |= {"PLAIN": PLAIN, "snapshot": capture, "assign": assign, "require_seconds": require_seconds}
+_NAMES |= {"PLAIN": PLAIN, "capture": capture, "assign": assign, "require_seconds": require_seconds}
 
 
 def _compile_script(plan: Plan, slots: Slots, reads: bool, node: PlanNode, text: str) -> Callable[["Brain"], Any]:

@@ -1,4 +1,4 @@
-"""py_trees Behaviours as leaves: one instance for each agent, for which py_trees' blackboard is the agent's."""
+"""Runs py_trees Behaviours as leaves. Each agent has its own instance, which uses that agent's blackboard."""
 
 import inspect
 from collections import ChainMap

@@ -1,4 +1,4 @@
-"""Removable wrappers that make a py_trees node log a trace. A visitor would see neither starts nor halts."""
+"""Wraps a py_trees node's methods so that it logs a trace. py_trees' visitors report neither starts nor halts."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol

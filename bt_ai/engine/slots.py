@@ -1,4 +1,4 @@
-"""The layout of an agent's state: one list, which plain and watched code share."""
+"""Assigns each node its positions in the list that holds an agent's state."""
 
 from bt_ai.nodes.declaration import NodeType
 from bt_ai.plan.plan import Plan, PlanNode

@@ -1,4 +1,4 @@
-"""Renders DOT as PNG, SVG or PDF. Graphviz draws the nodes, but its own layout would run lines through them."""
+"""Renders a DOT graph as PNG, SVG or PDF with Graphviz, at the node positions that the graph already has."""
 
 import os
 import tempfile

@@ -9,7 +9,7 @@ from msgspec import Struct
 from bt_ai.captured_values import show
 from bt_ai.engine.brain import Brain
 from bt_ai.errors import Error, choices
-from bt_ai.match.expectations import Given
+from bt_ai.match.expect_and_given import Given
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.world import World
 from bt_ai.status import Status

@@ -11,14 +11,14 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from bt_ai.document.document import Document
+from bt_ai.document.document_cache import DocumentCache
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
 from bt_ai.errors import Error, TickError, choices
 from bt_ai.match import interventions
 from bt_ai.match.checking import require_no_errors
 from bt_ai.match.observer import MatchObserver
-from bt_ai.match.sandbox import Sandbox
+from bt_ai.match.process_state import Sandbox
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.world import MAX_TICKS, Event, World
 from bt_ai.plan.builder import build_plan
@@ -52,7 +52,7 @@ class Match:
         ticks: int | None = None,
         engine: str = "compiled",
         trees: Mapping[str, Tree | None] | None = None,
-        opener: Opener = Document.open,
+        opener: Opener | None = None,
         given: bool = True,
         short_end: bool = True,
     ) -> None:
@@ -85,7 +85,7 @@ class Match:
         self._world_over = _over_method(self.world) if short_end else None
         self.alive = [True] * len(self._teams)
         with self.sandbox:
-            self._spawn(self._load_trees(trees or {}, opener))
+            self._spawn(self._load_trees(trees or {}, opener or DocumentCache()))
             self.given = interventions.read_given(self) if given else []
             """The changes of the `[[given]]` tables that the match has yet to make."""
             self._update_alive(list(self.world.alive()))

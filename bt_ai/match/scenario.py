@@ -15,9 +15,9 @@ from bt_ai.document.document import Document
 from bt_ai.engine.tree import Tree, compile_tree
 from bt_ai.errors import Error
 from bt_ai.match import plugins
+from bt_ai.match.process_state import Sandbox
 from bt_ai.match.project import Imports, imports_of, project_folder, project_imports
 from bt_ai.match.project_modules import ProjectModules
-from bt_ai.match.sandbox import Sandbox
 from bt_ai.match.toml_file import TomlFile
 from bt_ai.match.world import Setup, SetupError, World
 from bt_ai.nodes.registry import Nodes

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from msgspec import Meta, Struct, field
 
 from bt_ai.errors import Error
-from bt_ai.match.expectations import Expect, Given
+from bt_ai.match.expect_and_given import Expect, Given
 from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
 

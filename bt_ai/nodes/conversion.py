@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from bt_ai.class_caches import class_cache
 from bt_ai.errors import Error, choices
-from bt_ai.literals import Syntax, WrittenLiteral
+from bt_ai.literal_text import Syntax, WrittenLiteral
 from bt_ai.script import operators
 from bt_ai.script.operators import describe
 

@@ -90,9 +90,13 @@ class Nodes:
         self.senses: dict[str, Sense] = {}
         self.constants: dict[str, Enum] = {}
         self.action = _Declarer(self, "action")
+        """Decorator that declares a function, generator or class as an action."""
         self.condition = _Declarer(self, "condition")
+        """Decorator that declares a function as a condition."""
         self.control = _Declarer(self, "control")
+        """Decorator that declares a node with several children."""
         self.decorator = _Declarer(self, "decorator")
+        """Decorator that declares a node with one child."""
         for other in others:
             for node in other.types.values():
                 self.add(node)

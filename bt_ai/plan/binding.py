@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from bt_ai.document.dialect import KEY, Dialect
 from bt_ai.errors import Error
-from bt_ai.literals import Spelling, Syntax, TextLiteral, with_spelling
+from bt_ai.literal_text import Spelling, Syntax, TextLiteral, with_spelling
 from bt_ai.nodes.conversion import NoLiteralForm, bare, from_literal, is_list, read_as, type_text
 from bt_ai.nodes.declaration import NodeType, Sense
 from bt_ai.nodes.ports import REQUIRED, Port

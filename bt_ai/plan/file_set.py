@@ -16,7 +16,7 @@ from bt_ai.document.dialect import is_include
 from bt_ai.document.document import Document, NotATreeFile
 from bt_ai.errors import Error, Problem, SourceLocation, choices, raise_errors
 from bt_ai.nodes.declaration import NodeType
-from bt_ai.plan.includes import Finder, files_below
+from bt_ai.plan.includes import Finder
 from bt_ai.plan.library import Library, Opener, TreeDefinition, calls_in, tree_name
 from bt_ai.plan.node_models import models_in
 
@@ -56,7 +56,7 @@ def library_in_folder(document: Document, folder: Path, opener: Opener = Documen
 
 def tree_files(folder: files.PathLike) -> Iterator[Path]:
     """The files below a folder that may hold trees. Hidden folders and installed packages are passed over."""
-    for parent, names in files_below(folder):
+    for parent, names in files.files_below(folder):
         yield from (parent / name for name in names if name.lower().endswith(_ENDINGS) and not name.startswith("."))
 
 

@@ -40,17 +40,6 @@ def included_file(document: Document, element: Element, finder: Finder, projects
         raise Error(f"there is no ROS package '{package}'", place, hint) from None
 
 
-def files_below(folder: files.PathLike) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder with the names of its files, without hidden folders, `node_modules` and virtual environments."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if not (name.startswith(".") or name == "node_modules" or os.path.lexists(Path(parent, name, "pyvenv.cfg")))
-        )
-        yield Path(parent), sorted(names)
-
-
 def _find(finder: Finder, name: str, folder: Path, place: SourceLocation) -> Path:
     try:
         return finder(name, folder, place)
@@ -58,7 +47,7 @@ def _find(finder: Finder, name: str, folder: Path, place: SourceLocation) -> Pat
         wanted = Path(files.with_slashes(name))
         below = (
             (parent / file).relative_to(folder).as_posix()
-            for parent, names in islice(files_below(folder), 200)
+            for parent, names in islice(files.files_below(folder), 200)
             for file in names
             if file.lower() == wanted.name.lower()
         )
@@ -77,7 +66,7 @@ def _packages(name: str, folder: Path, projects: Iterable[Path]) -> Iterator[Pat
     roots = [own.parent if own else folder, *islice((each for each in marked if each != own), 1)]
     roots += [*islice((each for each in above if each.name == "src"), 1), *projects]
     for root in dict.fromkeys(roots):
-        found = [parent for parent, names in islice(files_below(root), _MOST_FOLDERS) if _MANIFEST in names]
+        found = [parent for parent, names in islice(files.files_below(root), _MOST_FOLDERS) if _MANIFEST in names]
         yield from (each for each in sorted(found, key=lambda each: len(each.parts)) if _package_name(each) == name)
     for prefix in filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)):
         if os.path.isdir(share := Path(prefix, "share", name)):  # noqa: PTH112 - Path.is_dir raises on a long name

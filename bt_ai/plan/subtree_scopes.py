@@ -6,7 +6,7 @@ from typing import Any
 from bt_ai.document.dialect import Dialect
 from bt_ai.document.document import Document
 from bt_ai.errors import Error, Problem
-from bt_ai.literals import Syntax, WrittenLiteral
+from bt_ai.literal_text import Syntax, WrittenLiteral
 from bt_ai.nodes.conversion import converter
 from bt_ai.nodes.ports import REQUIRED, Port
 from bt_ai.plan.binding import key_in, subtree_literal, syntax_of

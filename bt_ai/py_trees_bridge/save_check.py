@@ -10,7 +10,7 @@ from py_trees.behaviour import Behaviour
 from bt_ai.captured_values import PLAIN, error_text
 from bt_ai.engine.py_trees_blackboard import Tables, call_with
 from bt_ai.engine.py_trees_leaves import construct
-from bt_ai.engine.random_state import random_state_restored
+from bt_ai.engine.random_guard import random_state_restored
 from bt_ai.errors import Error, Problem
 from bt_ai.nodes.declaration import declare
 from bt_ai.nodes.registry import Nodes

@@ -11,7 +11,7 @@ from typing import Any
 
 from bt_ai.captured_values import PLAIN, capture, show, text_of
 from bt_ai.errors import Error
-from bt_ai.literals import FloatLiteral, IntLiteral, plain
+from bt_ai.literal_text import FloatLiteral, IntLiteral, plain
 
 EPSILON = 2.0**-23
 """Numbers this close are equal: the precision of a C++ float."""

@@ -7,7 +7,7 @@ from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.match_recorder import MatchRecorder, require_agent
 from bt_ai.debug.watches import NotSet, watch
 from bt_ai.errors import Error, SourceLocation, choices
-from bt_ai.match.expectations import Expect
+from bt_ai.match.expect_and_given import Expect
 from bt_ai.outline import OutlineNode
 from bt_ai.script.operators import describe, truth
 from bt_ai.testing.unit_values import UnitValues, located_at

@@ -1,10 +1,11 @@
 """Finds scenario tests. Every run of pytest imports this module, so it imports little."""
 
-import os
 import re
 from collections.abc import Iterator
 from importlib.metadata import entry_points
 from pathlib import Path
+
+from bt_ai.files import files_below
 
 _UNITS = re.compile(rb"^[ \t]*(\[+\s*unit\s*\]|unit\s*=\s*\[(\s|#.*)*+\{)", re.MULTILINE | re.IGNORECASE)
 _WORLD = re.compile(rb"""^[ \t]*world\s*=\s*["']([^"'\n]*)""", re.MULTILINE)
@@ -55,7 +56,6 @@ def _names_our_world(text: bytes) -> bool:
 
 
 def tests_in(folder: Path) -> Iterator[Path]:
-    """The tests in and below a folder, except in hidden folders and virtual environments."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(n for n in folders if not n.startswith(".") and not Path(parent, n, "pyvenv.cfg").exists())
-        yield from filter(is_test, (Path(parent, name) for name in sorted(names) if not name.startswith(".")))
+    """The tests in and below a folder."""
+    for parent, names in files_below(folder):
+        yield from filter(is_test, (parent / name for name in names if not name.startswith(".")))

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from bt_ai import files, output_guard
+from bt_ai import files, overwrite_guard
 from bt_ai.batches.worker import Watchdog
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.match_recorder import MatchRecorder
@@ -116,7 +116,7 @@ def _save_recording(recording: Recording, failure: Failure, target: Path, force:
     view = _view_of(recording, failure)
     node = view.outline.nodes[failure.node].key if view and failure.node is not None else ()
     try:
-        output_guard.require_replaceable(target, output_guard.RECORDING, force)
+        overwrite_guard.require_replaceable(target, overwrite_guard.RECORDING, force)
         files.make_folder(target.parent)
         recording.save(target, (view.tick, view.agent, node) if view else (failure.tick, failure.unit, ()))
     except Error as error:

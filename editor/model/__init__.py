@@ -1,7 +1,6 @@
 """The state of the studio: what is open, selected and running. Nothing here imports Qt."""
 
 from .coverage import OpenCoverage as OpenCoverage
-from .focus import Focus as Focus
 from .messages import Messages as Messages
 from .open_trees import CODELESS_STYLES as CODELESS_STYLES
 from .open_trees import OpenTrees as OpenTrees
@@ -12,3 +11,4 @@ from .running_tree import RunningTree as RunningTree
 from .scenario_editor import ScenarioEditor as ScenarioEditor
 from .session import Session as Session
 from .studio import StudioModel as StudioModel
+from .window_requests import Focus as Focus

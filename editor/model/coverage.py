@@ -17,12 +17,12 @@ from bt_ai.debug.debugger import Debugger
 from bt_ai.errors import Error
 from bt_ai.match.scenario import Scenario
 
-from .focus import Focus
 from .messages import Messages
 from .open_trees import OpenTrees
 from .playback import Playback
 from .running_tree import RunningTree
 from .session import Session, TreeOverride
+from .window_requests import Focus
 
 MatchSource = tuple[Scenario, TreeOverride | None]
 

@@ -24,7 +24,7 @@ from bt_ai.plan.builder import build_plan
 from bt_ai.plan.library import Library, TreeDefinition
 from bt_ai.plan.plan import Plan, PlanNode
 
-from .focus import Focus
+from .window_requests import Focus
 
 CODELESS_STYLES = ("missing", "declared")
 """The styles of nodes that no Python implements."""

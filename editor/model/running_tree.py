@@ -23,7 +23,7 @@ class RunningTree:
         self.editable = False
         """The running trees were loaded from the open documents, and so keep their node IDs through edits."""
         self._mapping: dict[int, int] = {}
-        self._mapping_inputs: tuple[object, object] = None, None
+        self._mapping_inputs: tuple[object, object, bool] = None, None, False
         self.playback.started.connect(self.show)
         self.playback.agent_changed.connect(self._keep_in_view)
         self.playback.moved.connect(self._follow_recorded_tree)
@@ -32,10 +32,11 @@ class RunningTree:
     def to_canvas(self, outline: Outline) -> dict[int, int]:
         """Map a running tree's node indexes to those on the canvas, which may show just one of its subtrees."""
         indexes, tab = self.trees.indexes, self.trees.tab
-        if self._mapping_inputs[0] is not indexes or self._mapping_inputs[1] is not outline:
+        last_indexes, last_outline, was_editable = self._mapping_inputs
+        if last_indexes is not indexes or last_outline is not outline or was_editable != self.editable:
             nodes = outline.nodes if tab and self.editable != (tab.document is None) else ()
             self._mapping = {node.index: indexes[key] for node in nodes if (key := self.trees.shown_key(node.key))}
-            self._mapping_inputs = indexes, outline
+            self._mapping_inputs = indexes, outline, self.editable
         return self._mapping
 
     def from_canvas(self, node: OutlineNode, view: AgentView) -> int | None:

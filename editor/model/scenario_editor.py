@@ -6,15 +6,15 @@ from pathlib import Path
 
 from psygnal import Signal
 
-from bt_ai.authoring.drafts import Draft
+from bt_ai.authoring.autosave import Draft
 from bt_ai.authoring.scenario_draft import Area, ScenarioDraft, TableRef
 from bt_ai.match.scenario import Scenario
 from bt_ai.match.toml_file import TomlFile
 
-from .focus import Focus
 from .open_trees import OpenTrees
 from .playback import Playback
 from .session import Session
+from .window_requests import Focus
 
 Point = tuple[float, float]
 

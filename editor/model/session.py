@@ -122,6 +122,8 @@ class Session:
         plan, debugger = self.trees.plan, self.playback.debugger
         if plan is None:
             raise Error("there is no tree on the canvas to run")
+        if self.playback.attached_game and scenario is None:
+            raise Error("the attached game runs its own trees", hint="to run this tree in a scenario, open one first")
         scenario = scenario or self.fitting_scenario()
         members = [member.name for member in scenario.build_world(scenario.setup).members]
         unit = debugger.agent if debugger and debugger.agent in members else members[0]
@@ -167,4 +169,6 @@ class Session:
             self.playback.agent_changed.emit()
         if update.text:
             self.messages.show(update.text)
+        if update.tree and any(document.modified for document in self.trees.workspace.documents.values()):
+            self.reload()  # a game that has started again has read the files, without the unsaved edits
         self.playback.refresh()

@@ -6,13 +6,13 @@ from pathlib import Path
 from bt_ai.match.scenario import Consent
 
 from .coverage import OpenCoverage
-from .focus import Focus
 from .messages import Messages
 from .open_trees import OpenTrees
 from .playback import Playback
 from .running_tree import RunningTree
 from .scenario_editor import ScenarioEditor
 from .session import Session
+from .window_requests import Focus
 
 
 class StudioModel:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from bt_ai.authoring import drafts
+from bt_ai.authoring import autosave
 from bt_ai.errors import Error
 from bt_ai.home import home_folder
 
@@ -25,16 +25,16 @@ class CrashRecovery:
     watcher: DiskWatcher
 
     def __post_init__(self) -> None:
-        self._drafts = drafts.DraftStore(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
+        self._drafts = autosave.DraftStore(Path(tempfile.mkdtemp(dir=home_folder("drafts"))))
         self._lock = _lock(self._drafts.folder)
         self._closed = False
         self.trees.edited.connect(self.save_drafts)
         self.scenario_editor.changed.connect(self.save_drafts)
 
-    def unsaved(self) -> list[drafts.Draft]:
-        unsaved = [drafts.Draft(each.file, each.text, each.saved_text) for each in self.trees.workspace.unsaved]
+    def unsaved(self) -> list[autosave.Draft]:
+        unsaved = [autosave.Draft(each.file, each.text, each.saved_text) for each in self.trees.workspace.unsaved]
         if (scenario := self.scenario_editor.draft) and scenario.modified:
-            unsaved.append(drafts.Draft(str(scenario.path), scenario.text, scenario.saved_text))
+            unsaved.append(autosave.Draft(str(scenario.path), scenario.text, scenario.saved_text))
         return unsaved
 
     def save_drafts(self) -> bool:
@@ -52,7 +52,7 @@ class CrashRecovery:
         waiting: list[str] = []
         for folder in sorted(self._drafts.folder.parent.iterdir()):
             if folder.is_dir() and folder != self._drafts.folder and (lock := _lock(folder)).isLocked():
-                for path, draft in drafts.read_drafts(folder):
+                for path, draft in autosave.read_drafts(folder):
                     try:
                         restored = self._restore(draft)
                     except Error as error:
@@ -75,11 +75,11 @@ class CrashRecovery:
             else:
                 self.messages.ask(text)
 
-    def _restore(self, draft: drafts.Draft) -> bool:
+    def _restore(self, draft: autosave.Draft) -> bool:
         """Open a draft. False if other unsaved work is in its place."""
         if not draft.text.lstrip("\ufeff \t\r\n").startswith("<"):
             return self.scenario_editor.restore(draft)
-        if document := drafts.restore(self.trees.workspace, draft):
+        if document := autosave.restore(self.trees.workspace, draft):
             self.trees.show_tree(document)
         return document is not None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bt_ai.status import FAILURE, SUCCESS
 
-from .parts import Parts
+from .assembly import Parts
 
 Handler = Callable[[], object]
 

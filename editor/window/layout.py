@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from ..storage.settings import Settings
 from ..widgets import basic
-from .parts import Parts
+from .assembly import Parts
 
 # The names of the modes and of the splitters are part of the stored settings.
 _SIZES = {

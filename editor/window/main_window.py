@@ -14,8 +14,8 @@ from ..storage.settings import Settings
 from ..widgets import basic, theme
 from ..widgets.picker import Choice
 from . import commands
+from .assembly import Parts
 from .layout import Layout
-from .parts import Parts
 
 _MESSAGE_MILLISECONDS = 12_000
 

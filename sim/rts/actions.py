@@ -8,7 +8,7 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Circle
 from bt_ai.status import FAILURE, RUNNING, SUCCESS, Status
 
-from .battlefield import Soldier
+from .match_state import Soldier
 from .move_modes import SQUEEZE, STUCK_TICKS, WALK
 from .scenario import TICKS_PER_SECOND, Point
 from .threats import covers, find_cover, unreachable_shooters

@@ -4,7 +4,7 @@ from bt_ai.nodes.context import Context
 from bt_ai.nodes.registry import Nodes
 from bt_ai.status import FAILURE, SUCCESS, Status
 
-from .battlefield import Alarm, Cause, Soldier
+from .match_state import Alarm, Cause, Soldier
 from .threats import ignore_target
 
 nodes = Nodes()

@@ -7,7 +7,7 @@ import numpy as np
 from bt_ai.match.world import Event
 
 from .arrays import NOBODY
-from .battlefield import Battlefield, Call, Soldier
+from .match_state import Battlefield, Call, Soldier
 from .move_modes import STAND
 from .scenario import TICKS_PER_SECOND
 from .spatial_queries import nearest_callers

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bt_ai.shapes import Box, Circle, Dots, Frame, Line, Segments, Shape, Text
 
-from .battlefield import Battlefield, Call, Soldier
+from .match_state import Battlefield, Call, Soldier
 from .move_modes import STAND
 from .scenario import Point
 

@@ -4,7 +4,7 @@ import math
 
 from bt_ai.nodes.registry import Nodes
 
-from .battlefield import Soldier
+from .match_state import Soldier
 from .scenario import TICKS_PER_SECOND
 from .threats import unreachable_shooters
 

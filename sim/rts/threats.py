@@ -2,7 +2,7 @@
 
 import math
 
-from .battlefield import Alarm, Battlefield, Cause, Soldier, ThreatMemory
+from .match_state import Alarm, Battlefield, Cause, Soldier, ThreatMemory
 from .scenario import Point
 
 SAFE_MARGIN = 0.5

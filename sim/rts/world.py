@@ -14,7 +14,7 @@ from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
 
 from . import actions, alarm_actions, senses, spawning
-from .battlefield import Battlefield, Order, Soldier
+from .match_state import Battlefield, Order, Soldier
 from .move_modes import STAND
 from .rendering import RtsRenderer
 from .scenario import TICKS_PER_SECOND, Point, RtsSetup

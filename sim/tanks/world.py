@@ -9,7 +9,7 @@ from bt_ai.match.world import Event, Member, World, team_colors
 from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
 
-from . import ace, dodging, driving, senses, shooting
+from . import ace, dodging, driving_nodes, senses, shooting
 from .ballistics import Ballistics
 from .bonuses import BonusSystem
 from .referee import Referee
@@ -22,7 +22,7 @@ from .spawning import build_arena
 class TankWorld(World):
     """CodeTanks, the game of the Russian AI Cup of 2012."""
 
-    nodes = Nodes(senses.nodes, driving.nodes, dodging.nodes, shooting.nodes, ace.nodes)
+    nodes = Nodes(senses.nodes, driving_nodes.nodes, dodging.nodes, shooting.nodes, ace.nodes)
     rate = TICKS_PER_SECOND
     setup_type = TankSetup
     columns = ("angle", "vx", "vy", "spin", "turret", "crew", "hull", "reload_left", "premium_shells", "score")

@@ -1,7 +1,7 @@
 import pytest
 
 import bt_ai
-from bt_ai.authoring import drafts, references, save_as, structure
+from bt_ai.authoring import autosave, references, save_as, structure
 from bt_ai.authoring.workspace import Workspace
 
 CALLER = '<root BTCPP_format="4"><include path="{}"/><BehaviorTree ID="main"><SubTree ID="{}"/></BehaviorTree></root>'
@@ -28,10 +28,10 @@ def test_the_caller_of_a_shipped_tree_is_redirected_to_the_users_copy(project, f
 def test_a_draft_comes_back_as_an_edit_of_its_file(project, folder):
     tree = project('<Sleep msec="1"/>')
     structure.set_attribute(tree.workspace, tree["Sleep"], "msec", "2")
-    drafts.DraftStore(folder).sync([drafts.Draft(tree.document.file, tree.document.text, tree.original)])
+    autosave.DraftStore(folder).sync([autosave.Draft(tree.document.file, tree.document.text, tree.original)])
     (folder / "torn.json").write_text('{"file": ')
-    ((_, draft),) = drafts.read_drafts(folder)
-    document = drafts.restore(later := Workspace(), draft)
+    ((_, draft),) = autosave.read_drafts(folder)
+    document = autosave.restore(later := Workspace(), draft)
     assert document.text == tree.document.text
     later.undo()
     assert document.text == tree.original
@@ -39,7 +39,7 @@ def test_a_draft_comes_back_as_an_edit_of_its_file(project, folder):
 
 def test_a_draft_whose_file_is_gone_comes_back_as_a_new_file(folder):
     text = bt_ai.Document.new("lost").text
-    document = drafts.restore(Workspace(), drafts.Draft(str(folder / "lost.xml"), text))
+    document = autosave.restore(Workspace(), autosave.Draft(str(folder / "lost.xml"), text))
     assert (document.text, document.modified) == (text, True)
 
 

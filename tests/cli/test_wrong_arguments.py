@@ -70,6 +70,7 @@ def test_a_class_that_is_no_world_is_refused(cli, write):
         ("self.members =", "self.units =", "Meadow.__init__ did not set members"),
         ("return events", "return", "Meadow.step returned nothing"),
         ("return Frame(", "return (", "Meadow.frame returned tuple"),
+        ('"#3f7d4e"', "(63, 125, 78)", "Meadow.frame returned a shape with a wrong value"),
     ],
 )
 def test_a_world_that_is_incomplete_is_told_what_it_lacks(cli, folder, old, new, message):

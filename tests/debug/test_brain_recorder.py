@@ -8,7 +8,7 @@ import py_trees
 import pytest
 
 import bt_ai
-from bt_ai.debug import provenance, stored_trees
+from bt_ai.debug import match_versions, stored_trees
 from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.brain_recorder import BrainRecorder
 from bt_ai.debug.recording import Recording
@@ -74,4 +74,4 @@ def test_a_recording_lists_only_the_installed_libraries(monkeypatch):
         return "9"
 
     monkeypatch.setattr(metadata, "version", version)
-    assert provenance._versions.__wrapped__().keys() == {"Python", "bt-ai", "py_trees"}
+    assert match_versions._versions.__wrapped__().keys() == {"Python", "bt-ai", "py_trees"}

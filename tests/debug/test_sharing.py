@@ -13,7 +13,7 @@ import pytest
 import bt_ai
 from bt_ai.batches.coverage_file import Coverage
 from bt_ai.batches.node_stats import Example
-from bt_ai.debug import provenance
+from bt_ai.debug import match_versions
 from bt_ai.debug.serialization import unpack
 from tests.match.games import SHORT_LIFE, WALK, write_walk
 
@@ -98,10 +98,10 @@ def test_a_replay_that_goes_differently_names_the_cause(write, cli, monkeypatch,
     cli("run", write_walk(write, machine, '<Walk pace="{speed}"/>'), "--record", "run.btrec")
     monkeypatch.setenv("WALK_SPEED", "2")
     if "maths" in cause:
-        monkeypatch.setattr(provenance, "_maths_checksum", lambda: -1)
+        monkeypatch.setattr(match_versions, "_maths_checksum", lambda: -1)
     elif "numpy" in cause:
-        versions = provenance._versions() | {"numpy": "0"}
-        monkeypatch.setattr(provenance, "_versions", lambda: versions)
+        versions = match_versions._versions() | {"numpy": "0"}
+        monkeypatch.setattr(match_versions, "_versions", lambda: versions)
     else:
         write("walk.py", f"{WALK}{machine} + 1")
     with pytest.raises(bt_ai.Error, match=cause) as refusal:

@@ -95,10 +95,11 @@ def test_the_files_of_a_workspace_share_no_id(write, folder):
     assert len({each for document in documents for each in ids(document)}) == 4 * len(ids(documents[0]))
 
 
-def test_a_debugger_tells_the_nodes_of_a_file_from_those_of_its_copy(write):
+@pytest.mark.parametrize("source", [str, lambda path: bt_ai.Match(bt_ai.Scenario.open(path))], ids=["file", "match"])
+def test_a_debugger_tells_the_nodes_of_a_file_from_those_of_its_copy(write, source):
     units = "".join(f'[[unit]]\nname = "{name}"\nteam = "{name}"\ntree = "{name}.xml"\n' for name in "ab")
     write("a.xml", TEXT), write("b.xml", TEXT)
-    with bt_ai.Debugger.start(write("copies.toml", f'world = "tanks"\n{units}')) as debugger:
+    with bt_ai.Debugger.start(source(write("copies.toml", f'world = "tanks"\n{units}'))) as debugger:
         first, second = ({node.key for node in debugger.recording.tree(tree).outline.nodes} for tree in (0, 1))
     assert not first & second
 

@@ -34,6 +34,24 @@ def test_the_game_s_own_file_is_highlighted_and_an_edit_reaches_the_game_unsaved
     window.model.trees.after_edit()
     qtbot.waitUntil(lambda: game.ask("cats['kit'].agent.doing") == "purring", timeout=LONG)
     assert "napping" in (folder / "cat.xml").read_text(encoding="utf-8")
+    game.kill()
+    restarted = Game("cats")
+    try:
+        qtbot.waitUntil(lambda: restarted.ask("cats['kit'].agent.doing") == "purring", timeout=LONG)
+    finally:
+        restarted.kill()
+
+
+def test_a_file_that_was_open_before_attaching_shows_live_statuses(game, studio, qtbot):
+    window = studio("cat.xml")
+    window.parts.run_actions.attach(bt_ai.connect())
+    qtbot.waitUntil(lambda: bool(window.parts.canvas.decorations.highlights), timeout=LONG)
+    assert len(window.model.trees.tabs) == 1
+
+
+def test_running_a_tree_while_attached_is_refused_with_the_reason(window):
+    with pytest.raises(bt_ai.Error, match="the attached game runs its own trees"):
+        window.model.session.run_tree()
 
 
 def test_a_breakpoint_on_the_canvas_holds_the_game_until_play(window, game, qtbot):

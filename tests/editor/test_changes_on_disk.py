@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bt_ai.authoring.drafts import Draft, DraftStore
+from bt_ai.authoring.autosave import Draft, DraftStore
 from bt_ai.editor.widgets import dialogs
 from bt_ai.home import home_folder
 

@@ -11,7 +11,7 @@ from bt_ai.status import SUCCESS, Status
 from ..entities import Bonus, Tank
 from ..geometry import Spot, raycast
 from ..rendering import DANGER, PLAN, dashed_line
-from ..steering import detour_point, first_obstacle
+from ..track_control import detour_point, first_obstacle
 from .hit_prediction import can_hit_tank, clamp01, predict_hits, weighted_damage
 from .rollouts import HORIZON, STEPS, TIMES, Floats, extrapolate, facing, position
 from .shot_value import COVERED_DANGER, occlusion, shot_value, static_cover, targeting_probability, wall_proximity

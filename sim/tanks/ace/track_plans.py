@@ -1,4 +1,4 @@
-"""The candidate track plans that the ace searches, and the one that it selects. The trees call that one its course."""
+"""Generates the sequences of track speeds that the ace compares, and holds the selected one (its course)."""
 
 from itertools import product
 

@@ -1,4 +1,4 @@
-"""Checked interventions, made from the arguments that a user gives to the debugger."""
+"""Checks the arguments of the debugger's `set_value`, `force` and `order`, and makes interventions from them."""
 
 from numbers import Real
 from typing import Any

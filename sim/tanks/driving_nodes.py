@@ -11,7 +11,7 @@ from bt_ai.status import RUNNING, SUCCESS, Status
 from .entities import Bonus, Tank
 from .geometry import Spot
 from .rendering import PLAN, dashed_line, outline
-from .steering import detour_point, first_obstacle, is_beside_occupied_goal, steer
+from .track_control import detour_point, first_obstacle, is_beside_occupied_goal, steer
 
 nodes = Nodes()
 

@@ -161,7 +161,7 @@ class Battlefield:
 
     def __init__(self, walls: Walls, spawns: Sequence[Spawn]) -> None:
         from .movement import Movement  # imported late, so that checking a tree loads neither scipy nor pymunk
-        from .perception import Perception
+        from .nearest_enemy import Perception
 
         self.walls, self.open_ground, self.tick = walls, not walls.boxes, 0
         ranked = sorted(spawns, key=lambda spawn: spawn.name)

@@ -1,4 +1,4 @@
-"""Positions in a recording's list of agents for those of an attached game, which come and go."""
+"""Gives each agent of an attached game an index in the recording's list of agents, as agents come and go."""
 
 from collections.abc import Collection
 
@@ -6,7 +6,7 @@ from bt_ai.debug.records import AgentInfo, Header
 from bt_ai.shapes import NOWHERE, UNIT
 
 
-class AgentSlots:
+class AgentIndexes:
     """The slot of an agent that goes without ever being watched is reused, so a long game does not fill the list."""
 
     def __init__(self, header: Header) -> None:
