@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import textwrap
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 from bt_ai.cli import main
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# A shell's background job ignores Ctrl-C, and the programs that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Outcome(NamedTuple):
