@@ -13,7 +13,6 @@ from bt_ai.debug.agent_view import AgentView
 from bt_ai.debug.match_recorder import MatchRecorder
 from bt_ai.debug.recording import Recording, is_recording
 from bt_ai.debug.why import overview, why, why_no_record
-from bt_ai.document.document import Document
 from bt_ai.errors import Error, SourceLocation
 from bt_ai.match.match import Match
 from bt_ai.match.scenario import Scenario
@@ -39,7 +38,7 @@ def run_test(
     nodes: Iterable[Path] = (),
     engine: str = "compiled",
     recording: Path | None = None,
-    opener: Opener = Document.open,
+    opener: Opener | None = None,
     force: bool = False,
     watchdog: Watchdog | None = None,
 ) -> ScenarioTestResult:

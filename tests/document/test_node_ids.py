@@ -9,6 +9,7 @@ from bt_ai import Document
 from bt_ai.authoring.save_as import save_copy
 from bt_ai.authoring.workspace import Workspace
 from bt_ai.document.document_cache import DocumentCache
+from bt_ai.testing.scenario_test import run_test
 
 TEXT = """<root BTCPP_format="4" main_tree_to_execute="main">
   <BehaviorTree ID="main">
@@ -110,3 +111,14 @@ def test_a_key_finds_one_node_where_two_files_have_equal_trees_without_ids(write
     outer = write("outer.xml", f'<root><include path="inner.xml"/><BehaviorTree>{body}</BehaviorTree></root>')
     outline = bt_ai.load(outer).outline
     assert all(outline.at(node.key) == [node] for node in outline.nodes)
+
+
+def test_the_recording_of_a_failed_test_tells_the_nodes_of_a_file_from_those_of_its_copy(write):
+    units = "".join(f'[[unit]]\nname = "{name}"\nteam = "{name}"\ntree = "{name}.xml"\n' for name in "ab")
+    write("a.xml", TEXT), write("b.xml", TEXT)
+    test = write("test_copies.toml", f'world = "tanks"\nticks = 2\n{units}[[expect]]\nunit = "a"\nat_end = "x < 0"\n')
+    recording = test.with_suffix(".btrec")
+    assert run_test(test, recording=recording).failures
+    with bt_ai.Debugger.open(recording) as debugger:
+        first, second = ({node.key for node in debugger.recording.tree(tree).outline.nodes} for tree in (0, 1))
+    assert not first & second
