@@ -16,11 +16,11 @@ from bt_ai.debug.serialization import encode
 from bt_ai.debug.timeline import TimelineEvent
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
-from bt_ai.errors import Error, choices
+from bt_ai.errors import Error
 from bt_ai.match import interventions
 from bt_ai.match.match import Match
 from bt_ai.match.observer import MatchObserver
-from bt_ai.match.world import Event, team_colors
+from bt_ai.match.world import Event, team_colors, unknown_unit
 from bt_ai.shapes import Frame
 
 
@@ -217,4 +217,4 @@ def require_agent(agents: Sequence[AgentInfo], name: str) -> AgentInfo:
     for agent in agents:
         if agent.name == name:
             return agent
-    raise Error(f"there is no unit '{name}'", hint=choices(name, (agent.name for agent in agents), "the units"))
+    raise unknown_unit(name, (agent.name for agent in agents))

@@ -14,13 +14,13 @@ from msgspec import Struct, structs
 from bt_ai.document.document_cache import DocumentCache
 from bt_ai.engine.brain import Brain
 from bt_ai.engine.tree import Tree
-from bt_ai.errors import Error, TickError, choices
+from bt_ai.errors import Error, TickError
 from bt_ai.match import interventions
 from bt_ai.match.checking import require_no_errors
 from bt_ai.match.observer import MatchObserver
 from bt_ai.match.process_state import Sandbox
 from bt_ai.match.scenario import Scenario
-from bt_ai.match.world import MAX_TICKS, Event, World
+from bt_ai.match.world import MAX_TICKS, Event, World, unknown_unit
 from bt_ai.plan.builder import build_plan
 from bt_ai.plan.library import Opener
 
@@ -119,7 +119,7 @@ class Match:
         if not name and len(self.brains) != 1:
             raise Error("this does not say which unit it is about", hint='add unit = "..."')
         if name and name not in (names := [member.name for member in self.world.members]):
-            raise Error(f"there is no unit '{name}'", hint=choices(name, names, "the units"))
+            raise unknown_unit(name, names)
         return name or next(iter(self.brains))
 
     def keys_of(self, unit: str) -> set[str]:

@@ -1,12 +1,12 @@
 """The interface of a world, and the scenario tables that it is built from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec import Meta, Struct, field
 
-from bt_ai.errors import Error
+from bt_ai.errors import Error, choices
 from bt_ai.match.expect_and_given import Expect, Given
 from bt_ai.nodes.registry import Nodes
 from bt_ai.shapes import Frame, Shape
@@ -178,3 +178,8 @@ def team_colors(members: Sequence[Member]) -> dict[str, str]:
     free = [color for color in TEAM_COLORS if color not in named.values()] or list(TEAM_COLORS)
     others = [team for team in teams if team not in named]
     return {team: named.get(team) or free[others.index(team) % len(free)] for team in teams}
+
+
+def unknown_unit(name: str, names: Iterable[str]) -> Error:
+    """The error for a name that is none of the units' `names`."""
+    return Error(f"there is no unit '{name}'", hint=choices(name, names, "the units"))
